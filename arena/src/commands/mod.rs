@@ -1,0 +1,32 @@
+//! The command line: one module a command.
+
+mod games;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Pits board-game AIs against each other.
+#[derive(Parser)]
+#[command(name = "arena", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the games and their options
+    Games(games::Args),
+}
+
+/// Runs the command that the process's arguments name, and gives its exit status.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Games(args) => games::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}

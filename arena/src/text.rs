@@ -1,0 +1,22 @@
+//! Making untrusted text safe to show.
+
+use std::borrow::Cow;
+
+/// One line with no control character, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let safe = |c: char| match c {
+        _ if c.is_whitespace() => ' ',
+        _ if c.is_control() || reorders(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.trim().chars().map(safe).collect()
+}
+
+/// Text that a spreadsheet will not take for a formula.
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    match text.starts_with(['=', '+', '-', '@']) {
+        true => format!("'{text}").into(),
+        false => text.into(),
+    }
+}

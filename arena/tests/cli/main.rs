@@ -1,0 +1,4 @@
+//! Tests through the real binary, real plugins and real child processes. One module a topic.
+
+mod games;
+mod support;

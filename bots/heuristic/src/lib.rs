@@ -1,0 +1,9 @@
+//! Looks one move ahead, with a short rule of thumb for each game.
+
+mod ur;
+
+use bot_api::games;
+
+bot_api::export! {
+    games::ur::Ur => ur::Racer,
+}

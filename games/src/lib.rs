@@ -1,0 +1,42 @@
+//! The rules of the arena's games: the [`Game`] trait, and one module a game.
+//!
+//! ```
+//! use games::{Game, Options, Phase, Random, Rng, ur::Ur};
+//!
+//! let mut rng = Rng::from_number(1);
+//! let mut game = Ur::new(&Options::default())?;
+//! loop {
+//!     match game.phase() {
+//!         Phase::Chance(_) => game.resolve(game.sample_chance(&mut rng)),
+//!         Phase::Move(_) => match rng.pick(&game.moves()) {
+//!             Some(&chosen) => game.play(chosen),
+//!             None => game.pass(),
+//!         },
+//!         Phase::Over => break,
+//!     }
+//! }
+//! assert_eq!(game.points(0).max(game.points(1)), 7);
+//! # Ok::<(), games::OptionError>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod game;
+mod list;
+mod move_list;
+mod options;
+mod outcome;
+mod picture;
+mod random;
+
+pub mod ur;
+
+pub use error::{MoveError, PositionError};
+pub use game::{Chance, Game, MAX_SEATS, Phase, Plain};
+pub use list::names;
+pub use move_list::MoveList;
+pub use options::{OptionError, OptionSpec, Options};
+pub use outcome::{Ending, Outcome};
+pub use picture::{Paint, Picture};
+pub use random::{Random, Rng};

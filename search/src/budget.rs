@@ -1,0 +1,96 @@
+//! How much a search may do.
+
+use std::time::{Duration, Instant};
+
+/// Limits on one search. Depth and nodes repeat exactly; time does not.
+///
+/// ```
+/// use std::time::Duration;
+/// use search::Budget;
+///
+/// let usual = Budget::depth(4);
+/// assert_eq!(usual.or_clocks(None, None), usual);
+/// assert!(usual.or_clocks(Some(Duration::from_millis(100)), None).time.is_some());
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Budget {
+    /// The most moves to look ahead.
+    pub depth: Option<u32>,
+    /// The most positions, or playouts, to visit.
+    pub nodes: Option<u64>,
+    /// The longest to think.
+    pub time: Option<Duration>,
+}
+
+impl Budget {
+    /// A limit on depth alone.
+    pub fn depth(depth: u32) -> Self {
+        Self {
+            depth: Some(depth),
+            ..Self::default()
+        }
+    }
+
+    /// A limit on nodes alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self {
+            nodes: Some(nodes),
+            ..Self::default()
+        }
+    }
+
+    /// A limit on time alone.
+    pub fn time(time: Duration) -> Self {
+        Self {
+            time: Some(time),
+            ..Self::default()
+        }
+    }
+
+    /// A safe share of the user's clocks if either is set, and otherwise this budget.
+    #[must_use]
+    pub fn or_clocks(self, move_time: Option<Duration>, time_left: Option<Duration>) -> Self {
+        let shares = [move_time.map(|t| t * 3 / 4), time_left.map(|t| t / 30)];
+        shares.into_iter().flatten().min().map_or(self, Self::time)
+    }
+
+    /// Starts spending.
+    pub fn start(self) -> Meter {
+        Meter {
+            nodes: 0,
+            most_nodes: self.nodes.unwrap_or(u64::MAX),
+            // Elapsed time is never less than one thread's CPU time, which is what the arena charges.
+            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+        }
+    }
+}
+
+/// Counts a search's nodes against its [`Budget`].
+#[derive(Clone, Debug)]
+pub struct Meter {
+    nodes: u64,
+    most_nodes: u64,
+    deadline: Option<Instant>,
+}
+
+impl Meter {
+    /// Counts a node, and says whether the budget allows it. After one no, every answer is no.
+    #[inline]
+    pub fn spend(&mut self) -> bool {
+        const NODES_A_CLOCK_READ: u64 = 16;
+        if self.nodes.is_multiple_of(NODES_A_CLOCK_READ)
+            && self.deadline.is_some_and(|end| Instant::now() >= end)
+        {
+            self.most_nodes = 0;
+        }
+        let allowed = self.nodes < self.most_nodes;
+        self.nodes += u64::from(allowed);
+        allowed
+    }
+
+    /// The nodes counted so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
