@@ -30,6 +30,7 @@ mod outcome;
 mod picture;
 mod random;
 
+pub mod backgammon;
 pub mod quoridor;
 pub mod ur;
 

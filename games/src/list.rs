@@ -14,6 +14,7 @@ macro_rules! each_game {
     ($G:ident => $body:expr) => {
         $crate::each_game!(@list $G, $body,
             $crate::ur::Ur,
+            $crate::backgammon::Backgammon,
             $crate::quoridor::Quoridor,
         )
     };

@@ -1,5 +1,6 @@
 //! Looks one move ahead, with a short rule of thumb for each game.
 
+mod backgammon;
 mod quoridor;
 mod ur;
 
@@ -7,5 +8,6 @@ use bot_api::games;
 
 bot_api::export! {
     games::ur::Ur => ur::Racer,
+    games::backgammon::Backgammon => backgammon::Builder,
     games::quoridor::Quoridor => quoridor::Runner,
 }
