@@ -4,6 +4,7 @@
 
 mod commands;
 mod end;
+mod stats;
 mod text;
 
 pub use commands::main;

@@ -1,0 +1,30 @@
+//! From results to standings, ratings and verdicts. `docs/statistics.md` gives the methods.
+//!
+//! Rows stream into a [`Tally`], which keeps sums for each table of bots. A [`Summary`] is the
+//! plain data drawn from those sums, and [`Sprt`] is the sequential test.
+
+mod display;
+mod estimate;
+mod export;
+mod graph;
+mod lengths;
+mod matrix;
+mod notes;
+mod pairing;
+mod rating;
+mod seats;
+mod sprt;
+mod standing;
+mod summary;
+mod table;
+mod tally;
+mod uncertainty;
+
+pub use estimate::Interval;
+pub use lengths::{Bin, Lengths};
+pub use pairing::Pairing;
+pub use seats::SeatScore;
+pub use sprt::{Outcomes, Sprt, SprtArgs, Verdict};
+pub use standing::Standing;
+pub use summary::Summary;
+pub use tally::{Row, Tally};
