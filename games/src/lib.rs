@@ -29,8 +29,12 @@ mod options;
 mod outcome;
 mod picture;
 mod random;
+mod sowing;
 
 pub mod backgammon;
+pub mod dominoes;
+pub mod oware;
+pub mod oware_abapa;
 pub mod quoridor;
 pub mod ur;
 

@@ -16,6 +16,9 @@ macro_rules! each_game {
             $crate::ur::Ur,
             $crate::backgammon::Backgammon,
             $crate::quoridor::Quoridor,
+            $crate::oware::Oware,
+            $crate::oware_abapa::OwareAbapa,
+            $crate::dominoes::Dominoes,
         )
     };
     (@list $G:ident, $body:expr, $($game:ty,)*) => {
