@@ -1,6 +1,7 @@
 //! The command line: one module a command.
 
 mod games;
+mod solve;
 
 use std::process::ExitCode;
 
@@ -18,12 +19,15 @@ struct Cli {
 enum Command {
     /// List the games and their options
     Games(games::Args),
+    /// Work out the exact value of every position of Ur
+    Solve(solve::Args),
 }
 
 /// Runs the command that the process's arguments name, and gives its exit status.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Games(args) => games::run(args),
+        Command::Solve(args) => solve::run(args),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

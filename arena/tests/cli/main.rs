@@ -1,4 +1,5 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
 mod games;
+mod solve;
 mod support;
