@@ -31,6 +31,16 @@ pub(super) trait Grid:
         Self::rectangle(x..x + 1, y..y + 1)
     }
 
+    #[inline]
+    fn with_left_and_right(self) -> Self {
+        self | self.left() | self.right()
+    }
+
+    #[inline]
+    fn with_up_and_down(self) -> Self {
+        self | self.up() | self.down()
+    }
+
     /// The points one link away to either side. A link goes by its left end.
     #[inline]
     fn sideways(self, links: Self) -> Self {

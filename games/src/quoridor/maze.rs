@@ -44,23 +44,29 @@ struct Chain<G> {
 }
 
 impl<G: Grid> Chain<G> {
-    /// With the points one link further. Only level links cross the ray, which is upright.
     #[inline(always)]
-    fn extended(self, level: G, upright: G, ray: G) -> Self {
-        let grow = |same: G, other: G| {
-            same | same.upright(upright) | same.sideways(level & !ray) | other.sideways(level & ray)
-        };
+    fn map(self, change: impl Fn(G) -> G) -> Self {
         Self {
-            even: grow(self.even, self.odd),
-            odd: grow(self.odd, self.even),
+            even: change(self.even),
+            odd: change(self.odd),
         }
     }
 
-    /// The points where these links would close a loop that crosses the ray an odd number of times.
+    /// With the points one of these level links further. Only such links cross the upright ray.
     #[inline(always)]
-    fn closed_by(self, level: G, upright: G, ray: G) -> G {
-        let extended = self.extended(level, upright, ray);
-        extended.even & extended.odd
+    fn widened(self, links: G, ray: G) -> Self {
+        let (clear, crossing) = (links & !ray, links & ray);
+        Self {
+            even: self.even | self.even.sideways(clear) | self.odd.sideways(crossing),
+            odd: self.odd | self.odd.sideways(clear) | self.even.sideways(crossing),
+        }
+    }
+
+    /// The centres at which a horizontal wall, and a vertical one, would join even to odd.
+    #[inline(always)]
+    fn closing_walls(self, ray: G) -> (G, G) {
+        let (wider, taller) = (self.widened(!G::EMPTY, ray), self.map(G::with_up_and_down));
+        (wider.even & wider.odd, taller.even & taller.odd)
     }
 }
 
@@ -139,13 +145,9 @@ impl<G: Grid> Maze<G> {
         let mut unvisited = (ray | ray.left()) & (level | level.right() | upright | upright.up());
         let mut cutting = (G::EMPTY, G::EMPTY);
         loop {
-            let longer = chain.extended(level, upright, ray);
-            if longer != chain {
-                chain = longer;
-                continue;
-            }
-            cutting.0 = cutting.0 | chain.closed_by(!G::EMPTY, G::EMPTY, ray);
-            cutting.1 = cutting.1 | chain.closed_by(G::EMPTY, !G::EMPTY, ray);
+            chain = self.whole_chain(chain, ray);
+            let closing = chain.closing_walls(ray);
+            cutting = (cutting.0 | closing.0, cutting.1 | closing.1);
             unvisited = unvisited & !(chain.even | chain.odd);
             if unvisited == G::EMPTY {
                 return cutting;
@@ -154,6 +156,27 @@ impl<G: Grid> Maze<G> {
                 even: unvisited.first(),
                 odd: G::EMPTY,
             };
+        }
+    }
+
+    /// Adds to a chain every wall that is joined to it.
+    #[inline(always)]
+    fn whole_chain(&self, mut chain: Chain<G>, ray: G) -> Chain<G> {
+        let crossing = self.horizontal & (ray | ray.right());
+        let clear = self.horizontal & !crossing;
+        loop {
+            let mut longer = chain
+                .map(|points| points | (points.with_left_and_right() & clear).with_left_and_right())
+                .map(|points| {
+                    points | (points.with_up_and_down() & self.vertical).with_up_and_down()
+                });
+            if crossing != G::EMPTY {
+                longer = longer.widened(crossing | crossing.left(), ray);
+            }
+            if longer == chain {
+                return chain;
+            }
+            chain = longer;
         }
     }
 

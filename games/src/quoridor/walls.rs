@@ -1,6 +1,6 @@
 //! Sets of walls.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 use serde::Serialize;
 
 use super::{Cell, Kind, Move};
@@ -58,13 +58,13 @@ impl Walls {
 }
 
 /// For each byte, the places of its set bits, and their number.
-static SET_BITS: ([[u8; 8]; 256], [u8; 256]) = {
+static SET_BITS: ([[u16; 8]; 256], [u8; 256]) = {
     let (mut places, mut counts) = ([[0; 8]; 256], [0; 256]);
     let mut index = 0;
     while index < 256 * 8 {
         let (byte, bit) = (index / 8, index % 8);
         if byte >> bit & 1 != 0 {
-            places[byte][counts[byte] as usize] = bit as u8;
+            places[byte][counts[byte] as usize] = bit as u16;
             counts[byte] += 1;
         }
         index += 1;
@@ -73,11 +73,12 @@ static SET_BITS: ([[u8; 8]; 256], [u8; 256]) = {
 };
 
 /// Writes `first`, shifted right by each set bit of `columns`, and returns their number. It fills
-/// eight places whatever that number, which takes one vector store and no branch.
+/// eight places whatever that number, which takes no branch.
 #[inline]
 pub(super) fn write_eight(first: Move, columns: u8, out: &mut [Move]) -> usize {
     let (places, counts) = &SET_BITS;
-    let walls = places[usize::from(columns)].map(|column| first.shifted(column.into(), 0));
-    out[..8].copy_from_slice(&walls);
+    // No code overflows, so one wide sum adds all eight.
+    let [places, firsts] = [places[usize::from(columns)], [first.code; 8]].map(cast::<_, u128>);
+    out[..8].copy_from_slice(&cast::<_, [Move; 8]>(places + firsts));
     counts[usize::from(columns)].into()
 }
