@@ -2,6 +2,7 @@
 
 mod games;
 mod solve;
+mod stats;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Standings, ratings and pairings from runs or CSV files
+    Stats(stats::Args),
     /// List the games and their options
     Games(games::Args),
     /// Work out the exact value of every position of Ur
@@ -26,6 +29,7 @@ enum Command {
 /// Runs the command that the process's arguments name, and gives its exit status.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Stats(args) => stats::run(args),
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
     };

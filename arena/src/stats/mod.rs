@@ -12,17 +12,21 @@ mod matrix;
 mod notes;
 mod pairing;
 mod rating;
+mod read;
 mod seats;
 mod sprt;
 mod standing;
 mod summary;
 mod table;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod uncertainty;
 
 pub use estimate::Interval;
 pub use lengths::{Bin, Lengths};
 pub use pairing::Pairing;
+pub use read::{ResultsFile, read_results};
 pub use seats::SeatScore;
 pub use sprt::{Outcomes, Sprt, SprtArgs, Verdict};
 pub use standing::Standing;

@@ -2,4 +2,6 @@
 
 mod games;
 mod solve;
+mod stats;
+mod stats_input;
 mod support;
