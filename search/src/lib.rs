@@ -3,5 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod budget;
+mod expectimax;
 
 pub use budget::{Budget, Meter};
+pub use expectimax::Expectimax;

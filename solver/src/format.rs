@@ -1,11 +1,12 @@
 //! A table's bytes: a header, a value for each position, and the CRC-32 of all that.
 //! Numbers are little-endian.
 
+use std::io::{self, Read, Write};
+
 const MAGIC: [u8; 8] = *b"arena-ur";
 const VERSION: u32 = 1;
 
 pub const HEADER_BYTES: usize = 16;
-pub const CHECKSUM_BYTES: usize = 4;
 /// A chance in fixed point. From 1/2 up, that is as fine as the `f32` that it was solved in.
 pub const VALUE_BYTES: usize = 3;
 const CERTAIN: f64 = 0xff_ffff as f64;
@@ -29,16 +30,33 @@ pub fn decode(values: &[u8], index: usize) -> f64 {
     f64::from(u32::from_le_bytes([low, middle, high, 0])) / CERTAIN
 }
 
-/// What is wrong with a file that should hold this many values, if anything is.
-pub fn flaw(file: &[u8], pieces: usize, values: usize) -> Option<&'static str> {
-    let size = HEADER_BYTES + values * VALUE_BYTES + CHECKSUM_BYTES;
-    if file.len() >= HEADER_BYTES && !file.starts_with(&header(pieces)) {
-        return Some("damaged, or of another version");
+/// Copies everything, and gives its length and its checksum.
+pub fn copy(mut from: impl Read, mut to: impl Write) -> io::Result<(usize, [u8; 4])> {
+    // Small enough to stay in the cache between reading and summing.
+    let mut buffer = vec![0; 1 << 17];
+    let (mut copied, mut checksum) = (0, crc32fast::Hasher::new());
+    while let length @ 1.. = from.read(&mut buffer)? {
+        checksum.update(&buffer[..length]);
+        to.write_all(&buffer[..length])?;
+        copied += length;
     }
-    if file.len() < size {
-        return Some("damaged: it is cut short");
+    Ok((copied, checksum.finalize().to_le_bytes()))
+}
+
+/// What is wrong with a file that should hold this many values, if anything is. Reading it, rather
+/// than its mapping, keeps the table out of the process's resident memory.
+pub fn flaw(mut file: impl Read, pieces: usize, values: usize) -> io::Result<Option<&'static str>> {
+    let (mut start, mut end) = (Vec::new(), Vec::new());
+    (&mut file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+    if !header(pieces).starts_with(&start) {
+        return Ok(Some("damaged, or of another version"));
     }
-    let (content, checksum) = file.split_at(size - CHECKSUM_BYTES);
-    let intact = checksum == crc32fast::hash(content).to_le_bytes();
-    (!intact).then_some("damaged: its checksum does not match")
+    let size = HEADER_BYTES + values * VALUE_BYTES;
+    let content = start.chain(&mut file).take(size as u64);
+    let (length, checksum) = copy(content, io::sink())?;
+    file.take(checksum.len() as u64 + 1).read_to_end(&mut end)?;
+    Ok(match length < size || end.len() < checksum.len() {
+        true => Some("damaged: it is cut short"),
+        false => (end != checksum).then_some("damaged: its checksum does not match"),
+    })
 }

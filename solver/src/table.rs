@@ -35,13 +35,14 @@ impl UrTable {
             }
             opened => opened.map_err(TableError::io(&path))?,
         };
+        let flaw = format::flaw(&file, pieces, layout.positions());
+        if let Some(flaw) = flaw.map_err(TableError::io(&path))? {
+            return Err(TableError::Damaged { path, pieces, flaw });
+        }
         // SAFETY: a table is never changed in place. The solver replaces it by renaming another
         // file, which leaves this mapping as it is.
         let file = unsafe { Mmap::map(&file) }.map_err(TableError::io(&path))?;
-        match format::flaw(&file, pieces, layout.positions()) {
-            Some(flaw) => Err(TableError::Damaged { path, pieces, flaw }),
-            None => Ok(Self { file, layout }),
-        }
+        Ok(Self { file, layout })
     }
 
     /// A seat's chance to win if both play perfectly from here: before a roll, after it, or at the end.

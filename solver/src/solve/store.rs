@@ -1,7 +1,7 @@
 //! The table while it is being solved.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::Path;
 
@@ -43,16 +43,8 @@ impl<'a> Store<'a> {
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder)?;
         let header = format::header(self.layout.pieces());
-        let content = io::Read::chain(&header[..], self.file);
-        let mut content = BufReader::with_capacity(1 << 20, content);
-        let mut checksum = crc32fast::Hasher::new();
-        while let chunk @ [_, ..] = content.fill_buf()? {
-            checksum.update(chunk);
-            table.write_all(chunk)?;
-            let length = chunk.len();
-            content.consume(length);
-        }
-        table.write_all(&checksum.finalize().to_le_bytes())?;
+        let (_, checksum) = format::copy(header.chain(self.file), &mut table)?;
+        table.write_all(&checksum)?;
         table.as_file().sync_all()?;
         table.persist(UrTable::path(folder, self.layout.pieces()))?;
         Ok(())
