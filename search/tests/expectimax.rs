@@ -63,7 +63,10 @@ fn the_move_and_its_value_are_those_of_a_plain_search() {
 fn a_budget_that_runs_out_gives_the_deepest_finished_search() {
     let game = start().with_position("w,2,8/w,5,6/2").unwrap();
     let search = |budget| Expectimax::new().search(&game, budget, race);
-    assert_eq!(search(Budget::time(Duration::ZERO)), search(Budget::depth(1)));
+    assert_eq!(
+        search(Budget::time(Duration::ZERO)),
+        search(Budget::depth(1))
+    );
     assert_eq!(search(Budget::nodes(1)), search(Budget::depth(1)));
     assert_eq!(search(Budget::nodes(50)), search(Budget::depth(2)));
 }

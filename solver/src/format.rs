@@ -47,7 +47,9 @@ pub fn copy(mut from: impl Read, mut to: impl Write) -> io::Result<(usize, [u8; 
 /// than its mapping, keeps the table out of the process's resident memory.
 pub fn flaw(mut file: impl Read, pieces: usize, values: usize) -> io::Result<Option<&'static str>> {
     let (mut start, mut end) = (Vec::new(), Vec::new());
-    (&mut file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+    (&mut file)
+        .take(HEADER_BYTES as u64)
+        .read_to_end(&mut start)?;
     if !header(pieces).starts_with(&start) {
         return Ok(Some("damaged, or of another version"));
     }
