@@ -128,7 +128,10 @@ impl Display for Summary {
         }
         if !all_pairings {
             let count = self.pairings.len();
-            writeln!(f, "The {count} pairings are in pairings.csv and --json.")?;
+            writeln!(
+                f,
+                "--json and a run's pairings.csv list all {count} pairings."
+            )?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))
     }

@@ -19,9 +19,10 @@ impl Matrix {
         &self.cells[row * self.size..][..self.size]
     }
 
-    /// The product x' M x.
+    /// The product x' M x, of a symmetric matrix.
     pub fn quadratic_form(&self, x: &[f64]) -> f64 {
-        let term = |row| x[row] * dot(self.row(row), x);
+        let below = |row| dot(&self.row(row)[..row], &x[..row]);
+        let term = |row| x[row] * (2.0 * below(row) + self[(row, row)] * x[row]);
         (0..self.size).map(term).sum()
     }
 
@@ -78,6 +79,15 @@ impl Cholesky {
     }
 }
 
+/// Summed in several lanes, since one chain of additions cannot be vectorised.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        for (lane, (a, b)) in lanes.iter_mut().zip(a.iter().zip(b)) {
+            *lane += a * b;
+        }
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
+    lanes.into_iter().chain(rest).sum()
 }

@@ -1,5 +1,7 @@
 //! The sums kept for one table: the games among one set of bots, in any seat order.
 
+use std::ops::Range;
+
 use super::estimate::Moments;
 use super::lengths::LengthSums;
 use super::sprt::Outcomes;
@@ -25,7 +27,7 @@ pub struct Member {
 /// A deal, and the source whose deals it is numbered among.
 pub type DealKey = (u32, u64);
 
-/// Every sum is up to date after each row, so a table can be read in the middle of a sample.
+/// A table can be read in the middle of a sample: what is read includes the newest one.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     /// In the order of their bots' numbers.
@@ -34,7 +36,7 @@ pub struct Table {
     pub games_with_points: u64,
     pub samples: u64,
     pub lengths: LengthSums,
-    /// For each two members, the sum over the samples of the product of their scores.
+    /// For each two members, the product of their scores, summed over all samples but the newest.
     products: Box<[f64]>,
     /// The members' scores, for one group of deals after another.
     by_deal: Vec<f64>,
@@ -73,12 +75,18 @@ impl Table {
         }
         self.games += 1;
         self.newest_games += 1;
+        let group = row.deal.map(|deal| self.deal_group(deal));
+        let mut group = group.and_then(|cells| self.by_deal.get_mut(cells));
         for (seat, (&bot, &score)) in row.bots.iter().zip(row.scores).enumerate() {
-            let place = self.place(bot);
-            self.add_score(place, score);
+            let place = self.members.partition_point(|member| member.bot < bot);
             let member = &mut self.members[place];
+            member.score += score;
+            member.newest += score;
             member.points += row.points.map_or(0, |points| points[seat].into());
             member.faults += u64::from(row.at_fault == Some(seat));
+            if let Some(group) = &mut group {
+                group[place] += score;
+            }
         }
         self.games_with_points += u64::from(row.points.is_some());
         if let Some(turns) = row.turns {
@@ -86,17 +94,12 @@ impl Table {
         }
     }
 
-    /// Counts a row toward its group of deals, and gives the number of cells that this added.
+    /// Makes room to sum the scores of this deal's group, and gives the number of new cells.
     #[inline]
-    pub fn add_by_deal(&mut self, row: &Row, deal: u64) -> usize {
-        let start = (deal % DEAL_GROUPS as u64) as usize * self.members.len();
-        let added = (start + self.members.len()).saturating_sub(self.by_deal.len());
+    pub fn follow_deal(&mut self, deal: u64) -> usize {
+        let added = self.deal_group(deal).end.saturating_sub(self.by_deal.len());
         if added > 0 {
-            self.by_deal.resize(start + self.members.len(), 0.0);
-        }
-        for (&bot, score) in row.bots.iter().zip(row.scores) {
-            let place = self.place(bot);
-            self.by_deal[start + place] += score;
+            self.by_deal.resize(self.by_deal.len() + added, 0.0);
         }
         added
     }
@@ -110,14 +113,21 @@ impl Table {
         self.by_deal.chunks(self.members.len())
     }
 
-    /// Where a bot of this table stands among its members.
+    /// Where the scores of this deal's group belong in `by_deal`.
     #[inline]
-    fn place(&self, bot: usize) -> usize {
-        self.members.iter().filter(|other| other.bot < bot).count()
+    fn deal_group(&self, deal: u64) -> Range<usize> {
+        let start = (deal % DEAL_GROUPS as u64) as usize * self.members.len();
+        start..start + self.members.len()
     }
 
     #[inline]
     fn start_sample(&mut self, deal: Option<DealKey>) {
+        let mut products = self.products.iter_mut();
+        for first in &self.members {
+            for (second, product) in self.members.iter().zip(&mut products) {
+                *product += first.newest * second.newest;
+            }
+        }
         if let Some(score) = self.newest_outcome() {
             self.outcomes.add(score, self.newest_games);
         }
@@ -127,23 +137,6 @@ impl Table {
         self.samples += 1;
         self.newest_deal = deal;
         self.newest_games = 0;
-    }
-
-    /// Moves the newest sample's share of `products` along with one member's score.
-    #[inline]
-    fn add_score(&mut self, place: usize, score: f64) {
-        let size = self.members.len();
-        // With two members, the sums cost less than a branch that is taken at random.
-        if size > 2 && score == 0.0 {
-            return;
-        }
-        for (other, member) in self.members.iter().enumerate() {
-            self.products[place * size + other] += score * member.newest;
-            self.products[other * size + place] += score * member.newest;
-        }
-        self.products[place * size + place] += score * score;
-        self.members[place].newest += score;
-        self.members[place].score += score;
     }
 
     /// The first member's mean score in the newest sample, if two bots share the seats evenly.
@@ -168,7 +161,7 @@ impl Table {
 
     /// The sum over the samples of the product of two members' scores.
     pub fn product(&self, a: usize, b: usize) -> f64 {
-        self.products[a * self.members.len() + b]
+        self.products[a * self.members.len() + b] + self.members[a].newest * self.members[b].newest
     }
 
     /// Member `a`'s share of what `a` and `b` won between them, seat for seat.

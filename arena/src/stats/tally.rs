@@ -81,12 +81,12 @@ impl Tally {
     pub fn add(&mut self, row: &Row) {
         let deal = row.deal.map(|deal| (self.source, deal));
         let number = self.table_of(row.bots);
+        if let Some(deal) = row.deal {
+            self.follow_deal(number, deal);
+        }
         let table = &mut self.tables[number];
         self.out_of_order |= deal.is_some_and(|deal| table.is_past(deal));
         table.add(row, deal);
-        if let Some(deal) = row.deal {
-            self.add_by_deal(number, row, deal);
-        }
         if let Some(turns) = row.turns {
             self.histogram.add(turns);
         }
@@ -161,6 +161,7 @@ impl Tally {
         self.last_table
     }
 
+    #[cold]
     fn new_table(&mut self) -> usize {
         let (bots, number) = (&self.last_bots[..], self.tables.len());
         self.table_numbers.insert(bots.into(), number);
@@ -168,9 +169,9 @@ impl Tally {
         number
     }
 
-    fn add_by_deal(&mut self, table: usize, row: &Row, deal: u64) {
+    fn follow_deal(&mut self, table: usize, deal: u64) {
         if self.follows_deals() {
-            self.deal_cells += self.tables[table].add_by_deal(row, deal);
+            self.deal_cells += self.tables[table].follow_deal(deal);
             if !self.follows_deals() {
                 self.tables.iter_mut().for_each(Table::forget_deals);
             }

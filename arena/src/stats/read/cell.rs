@@ -1,4 +1,4 @@
-//! The text and numbers in one cell. Each reader first tries the form that the arena writes.
+//! The text and numbers in one cell.
 
 use std::borrow::Cow;
 
@@ -45,13 +45,13 @@ pub fn quoted(cell: &[u8]) -> String {
     format!("`{}`", printable(&start))
 }
 
-/// A number such as `0.5`, `0,5`, `50 %`, `1/2` or `½`.
+/// A number from 0 to 1, such as `0.5`, `0,5`, `50 %`, `1/2` or `½`.
 #[inline]
-pub fn real(cell: &[u8]) -> Option<f64> {
+pub fn score(cell: &[u8]) -> Option<f64> {
     match cell {
-        b"0" => Some(0.0),
-        b"1" => Some(1.0),
-        _ => spelled_real(&text(cell)),
+        [digit @ b'0'..=b'1'] => Some((digit - b'0').into()),
+        b"0.5" => Some(0.5),
+        _ => spelled_real(&text(cell)).filter(|score| (0.0..=1.0).contains(score)),
     }
 }
 
@@ -72,20 +72,20 @@ fn spelled_real(text: &str) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// A whole number such as `1234`, `1234.0`, `1,234` or `1 234`.
+/// A number of plain digits, as the arena writes it.
 #[inline]
-pub fn whole(cell: &[u8]) -> Option<i128> {
-    if (1..=18).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit) {
-        let digits = cell.iter().map(|digit| u64::from(digit - b'0'));
-        return Some(digits.fold(0, |value, digit| value * 10 + digit).into());
-    }
-    match cell {
-        [] => None,
-        _ => spelled_whole(&text(cell)),
-    }
+pub fn digits(cell: &[u8]) -> Option<u64> {
+    let append = |value: u64, digit: &u8| {
+        let is_digit = digit.is_ascii_digit();
+        is_digit.then(|| value * 10 + u64::from(digit - b'0'))
+    };
+    let fits = (1..=19).contains(&cell.len());
+    fits.then(|| cell.iter().try_fold(0, append))?
 }
 
-fn spelled_whole(text: &str) -> Option<i128> {
+/// A whole number such as `-1234`, `1234.0`, `1,234` or `1 234`.
+pub fn whole(cell: &[u8]) -> Option<i128> {
+    let text = &*text(cell);
     let with_zero_fraction = || {
         let (digits, fraction) = text.rsplit_once(['.', ','])?;
         let zero = fraction.bytes().all(|digit| digit == b'0');
@@ -110,7 +110,6 @@ fn ungrouped(text: &str) -> Option<i128> {
 
 /// Whether a cell is like `7.000` or `7,000`, which is seven in one country and seven thousand
 /// in the next.
-#[inline]
 pub fn is_ambiguous(cell: &[u8]) -> bool {
     let before = match cell.trim_ascii() {
         [before @ .., b'.' | b',', b'0', b'0', b'0'] => before,

@@ -138,6 +138,7 @@ pub struct Records<'a> {
 }
 
 impl Records<'_> {
+    #[inline]
     pub fn next_record(&mut self) -> Result<Option<&ByteRecord>, ReadError> {
         match self.reader.read_byte_record(&mut self.record) {
             Ok(more) => Ok(more.then_some(&self.record)),

@@ -98,6 +98,7 @@ impl Header {
         Ok(header)
     }
 
+    #[inline]
     pub fn check_length(&self, record: &ByteRecord) -> Result<(), String> {
         let (cells, columns) = (record.len(), self.names.len());
         let spills = || {

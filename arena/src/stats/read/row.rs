@@ -37,18 +37,17 @@ impl<'a> RowParser<'a> {
         }
     }
 
-    /// New bots are named to the tally only once the rest of the row has proved sound.
+    #[inline]
     pub fn parse(&mut self, record: &ByteRecord, tally: &mut Tally) -> Result<Row<'_>, String> {
         let header = self.header;
         header.check_length(record)?;
         let cell = |column: Option<usize>| column.and_then(|c| record.get(c)).unwrap_or_default();
-        // A deal is only a label, so either reading of `7.000` serves.
-        let deal = whole(cell(header.deal), || "deal".into())?;
-        let turns = amount(cell(header.turns), || "turns".into())?;
-        self.read_points(record)?;
-        self.read_scores(record, cell(header.winner))?;
-        let at_fault = self.seat_at_fault(record, cell(header.at_fault))?;
         self.read_bots(record, tally)?;
+        self.read_scores(record, cell(header.winner))?;
+        self.read_points(record)?;
+        let deal = whole(cell(header.deal), Column::Deal)?;
+        let turns = whole(cell(header.turns), Column::Turns)?;
+        let at_fault = self.seat_at_fault(record, cell(header.at_fault))?;
         Ok(Row {
             deal,
             bots: &self.bots,
@@ -80,7 +79,9 @@ impl<'a> RowParser<'a> {
         spelling: &[u8],
         tally: &mut Tally,
     ) -> Result<usize, String> {
-        self.check_names(record)?;
+        if cell::is_blank(spelling) || self.header.is_filler(record) {
+            return Err(format!("bot_{} is empty", self.bots.len() + 1));
+        }
         let bot = tally.bot(&cell::text(spelling));
         if bot >= MOST_BOTS {
             return Err(format!("more than {MOST_BOTS} bots cannot be rated"));
@@ -89,18 +90,10 @@ impl<'a> RowParser<'a> {
         Ok(bot)
     }
 
-    fn check_names(&self, record: &ByteRecord) -> Result<(), String> {
-        let mut names = self.header.bots.iter().map(|&column| &record[column]);
-        match names.position(cell::is_blank) {
-            Some(seat) => Err(format!("bot_{} is empty", seat + 1)),
-            None => Ok(()),
-        }
-    }
-
     fn read_points(&mut self, record: &ByteRecord) -> Result<(), String> {
         self.points.clear();
         for (&column, seat) in self.header.points.iter().zip(1..) {
-            let points: Option<i32> = amount(&record[column], || format!("points_{seat}"))?;
+            let points: Option<i32> = whole(&record[column], Column::Points(seat))?;
             self.points.extend(points);
         }
         match self.points.len() {
@@ -112,19 +105,21 @@ impl<'a> RowParser<'a> {
     fn read_scores(&mut self, record: &ByteRecord, winner: &[u8]) -> Result<(), String> {
         let winners = self.seats_named(record, winner, "winner")?;
         let cells = || self.header.scores.iter().map(|&column| &record[column]);
-        let unscored = |cell| cell::real(cell).is_none() && cell::is_missing(cell);
         self.scores.clear();
-        if self.header.scores.is_empty() || winners != 0 && cells().all(unscored) {
-            let wins = |seat: usize| f64::from(winners == 0 || winners >> seat & 1 == 1);
-            self.scores.extend((0..self.header.bots.len()).map(wins));
-        } else {
-            for (cell, seat) in cells().zip(1..) {
-                self.scores.push(score(cell, seat)?);
-            }
+        self.scores.extend(cells().map_while(cell::score));
+        if self.scores.len() == self.bots.len() {
             check_scores(&self.scores, winners, winner)?;
+        } else if self.header.scores.is_empty() || winners != 0 && cells().all(cell::is_missing) {
+            let wins = |seat: usize| f64::from(winners == 0 || winners >> seat & 1 == 1);
+            self.scores.extend((0..self.bots.len()).map(wins));
+        } else {
+            let seat = self.scores.len();
+            return Err(bad_score(&record[self.header.scores[seat]], seat + 1));
         }
         let total: f64 = self.scores.iter().sum();
-        self.scores.iter_mut().for_each(|score| *score /= total);
+        if total != 1.0 {
+            self.scores.iter_mut().for_each(|score| *score /= total);
+        }
         Ok(())
     }
 
@@ -136,19 +131,30 @@ impl<'a> RowParser<'a> {
     }
 
     /// A bit for each seat whose bot a cell names. No bit is set if it names nobody.
+    #[inline]
     fn seats_named(&self, record: &ByteRecord, name: &[u8], column: &str) -> Result<u64, String> {
         if name.is_empty() {
             return Ok(0);
         }
-        let exact = self.seats_where(record, |bot| bot == name);
-        if exact != 0 {
-            return Ok(exact);
+        let named = self.known.get(name);
+        match self.seats_where(|seat| Some(&self.bots[seat]) == named) {
+            0 => self.seats_named_loosely(record, name, column),
+            seats => Ok(seats),
         }
-        self.check_names(record)?;
+    }
+
+    #[cold]
+    fn seats_named_loosely(
+        &self,
+        record: &ByteRecord,
+        name: &[u8],
+        column: &str,
+    ) -> Result<u64, String> {
+        let bot = |seat: usize| cell::text(&record[self.header.bots[seat]]);
         let text = cell::text(name);
         let lower = text.to_lowercase();
-        let trimmed = self.seats_where(record, |bot| cell::text(bot) == text);
-        let any_case = self.seats_where(record, |bot| cell::text(bot).to_lowercase() == lower);
+        let trimmed = self.seats_where(|seat| bot(seat) == text);
+        let any_case = self.seats_where(|seat| bot(seat).to_lowercase() == lower);
         match (trimmed, any_case) {
             (0, 0) if cell::is_missing(name) || DRAWS.contains(&&*lower) => Ok(0),
             (0, 0) => Err(format!(
@@ -159,20 +165,20 @@ impl<'a> RowParser<'a> {
         }
     }
 
-    fn seats_where(&self, record: &ByteRecord, fits: impl Fn(&[u8]) -> bool) -> u64 {
-        let bit = |(seat, &column): (usize, &usize)| u64::from(fits(&record[column])) << seat;
-        self.header.bots.iter().enumerate().map(bit).sum()
+    fn seats_where(&self, fits: impl Fn(usize) -> bool) -> u64 {
+        seat_bits(self.bots.len(), fits)
     }
 }
 
-fn score(cell: &[u8], seat: usize) -> Result<f64, String> {
-    match cell::real(cell) {
-        Some(score @ 0.0..=1.0) => Ok(score),
-        _ if cell::is_blank(cell) => Err(format!("score_{seat} is empty")),
-        _ => Err(format!(
-            "score_{seat} is {}, not a number from 0 to 1",
-            quoted(cell)
-        )),
+/// A bit for each seat that fits. It has no branch, as the winning seat cannot be predicted.
+fn seat_bits(seats: usize, fits: impl Fn(usize) -> bool) -> u64 {
+    (0..seats).map(|seat| u64::from(fits(seat)) << seat).sum()
+}
+
+fn bad_score(cell: &[u8], seat: usize) -> String {
+    match cell::is_blank(cell) {
+        true => format!("score_{seat} is empty"),
+        false => format!("score_{seat} is {}, not a number from 0 to 1", quoted(cell)),
     }
 }
 
@@ -182,36 +188,49 @@ fn check_scores(scores: &[f64], winners: u64, winner: &[u8]) -> Result<(), Strin
         return Err(format!("the scores add up to {}, not to 1", total as f32));
     }
     let best = scores.iter().copied().fold(0.0, f64::max);
-    let won = |(seat, &score): (usize, &f64)| winners >> seat & 1 == 1 && score == best;
-    if winners != 0 && !scores.iter().enumerate().any(won) {
+    if winners != 0 && winners & seat_bits(scores.len(), |seat| scores[seat] == best) == 0 {
         let winner = quoted(winner);
         return Err(format!("winner is {winner}, but another bot scored more"));
     }
     Ok(())
 }
 
+/// A column of whole numbers.
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Deal,
+    Turns,
+    Points(usize),
+}
+
 /// A whole number, or `None` if the cell is missing.
 #[inline]
-fn whole<T: TryFrom<i128>>(cell: &[u8], column: impl Fn() -> String) -> Result<Option<T>, String> {
-    let refuse = |rule| Err(format!("{} is {}, {rule}", column(), quoted(cell)));
-    match cell::whole(cell).map(T::try_from) {
+fn whole<T: TryFrom<i128>>(cell: &[u8], column: Column) -> Result<Option<T>, String> {
+    match cell::digits(cell).map(|plain| T::try_from(plain.into())) {
         Some(Ok(value)) => Ok(Some(value)),
-        Some(Err(_)) => refuse("which is out of range"),
-        None if cell::is_missing(cell) => Ok(None),
-        None => refuse("not a whole number"),
+        _ if cell.is_empty() => Ok(None),
+        _ => spelled_whole(cell, column),
     }
 }
 
-/// A whole number whose size matters.
-#[inline]
-fn amount<T: TryFrom<i128>>(cell: &[u8], column: impl Fn() -> String) -> Result<Option<T>, String> {
-    if cell::is_ambiguous(cell) {
-        let (column, cell) = (column(), quoted(cell));
-        return Err(format!(
-            "{column} is {cell}, which may mean units or thousands; save it as plain digits"
-        ));
-    }
-    whole(cell, column)
+#[cold]
+fn spelled_whole<T: TryFrom<i128>>(cell: &[u8], column: Column) -> Result<Option<T>, String> {
+    let rule = match cell::whole(cell).map(T::try_from) {
+        // A deal is only a label, so either reading serves.
+        _ if column != Column::Deal && cell::is_ambiguous(cell) => {
+            "which may mean units or thousands; save it as plain digits"
+        }
+        Some(Ok(value)) => return Ok(Some(value)),
+        None if cell::is_missing(cell) => return Ok(None),
+        Some(Err(_)) => "which is out of range",
+        None => "not a whole number",
+    };
+    let name = match column {
+        Column::Deal => "deal".into(),
+        Column::Turns => "turns".into(),
+        Column::Points(seat) => format!("points_{seat}"),
+    };
+    Err(format!("{name} is {}, {rule}", quoted(cell)))
 }
 
 /// Other programs, and later releases, may know other ends. Those count like `normal`.
