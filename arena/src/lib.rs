@@ -2,9 +2,16 @@
 //!
 //! The stable interface is the `arena` command, so this library exports only its entry point.
 
+mod bot;
 mod commands;
+mod deal;
 mod end;
+mod limits;
+mod referee;
+mod run;
+mod seat;
 mod stats;
 mod text;
+mod tournament;
 
 pub use commands::main;

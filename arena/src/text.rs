@@ -20,3 +20,12 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
         false => text.into(),
     }
 }
+
+/// One word of a command that the user may paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=,+@%".contains(c);
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false => shlex::try_quote(word).map_or_else(|_| printable(word), String::from),
+    }
+}

@@ -1,12 +1,23 @@
 //! The command line: one module a command.
 
+mod build;
+mod conclusion;
+mod game_args;
 mod games;
+mod match_args;
+mod moves;
+mod perft;
+mod position_args;
+mod run;
+mod seat_args;
 mod solve;
 mod stats;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::seat;
 
 /// Pits board-game AIs against each other.
 #[derive(Parser)]
@@ -18,6 +29,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a round robin, and write its results
+    Run(run::Args),
+    /// Build bots from their folders
+    Build(build::Args),
+    /// List the legal moves of a position
+    Moves(moves::Args),
+    /// Count move sequences, in a game without chance
+    Perft(perft::Args),
     /// Standings, ratings and pairings from runs or CSV files
     Stats(stats::Args),
     /// List the games and their options
@@ -28,13 +47,45 @@ enum Command {
 
 /// Runs the command that the process's arguments name, and gives its exit status.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|word| word == seat::SEAT_ARGUMENT)
+    {
+        return finish(
+            seat::serve()
+                .map(|()| ExitCode::SUCCESS)
+                .map_err(Into::into),
+        );
+    }
+    end_quietly_on_closed_output();
+    finish(match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Moves(args) => moves::run(args),
+        Command::Perft(args) => perft::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
-    };
+    })
+}
+
+fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::from(2)
     })
+}
+
+/// Printing panics once the reader has gone, as `head` does. Restoring `SIGPIPE` is no remedy: a
+/// bot that died would then kill the arena.
+fn end_quietly_on_closed_output() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        match panic.payload().downcast_ref::<String>() {
+            Some(text) if text.starts_with("failed printing") && text.contains("Broken pipe") => {
+                std::process::exit(128 + libc::SIGPIPE)
+            }
+            _ => report(panic),
+        }
+    }));
 }

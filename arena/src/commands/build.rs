@@ -1,0 +1,49 @@
+//! `arena build`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::bot::{build, buildable_folders};
+
+#[derive(clap::Args)]
+#[command(after_help = "Building runs a bot's build scripts with no guard.
+
+Examples:
+  arena build
+  arena build mybot")]
+pub struct Args {
+    /// A bot's folder, or a folder of them. `x/name/` becomes `x/name.so`
+    #[arg(value_name = "PATH", default_value = "bots")]
+    paths: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let mut folders = Vec::new();
+    for path in &args.paths {
+        let found = buildable_folders(path);
+        ensure!(
+            !found.is_empty(),
+            "{} is not a bot's folder, and holds none; `arena new` makes one",
+            path.display()
+        );
+        folders.extend(found);
+    }
+    let mut failed = 0;
+    for folder in &folders {
+        match build(folder) {
+            Ok(library) => println!("{}", library.display()),
+            Err(error) => {
+                eprintln!("error: {}: {error:#}", folder.display());
+                failed += 1;
+            }
+        }
+    }
+    ensure!(
+        failed == 0,
+        "{failed} of {} bots did not build",
+        folders.len()
+    );
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,136 @@
+//! How a run ends for its user: what went wrong, where the results are, and how to go on.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, bail};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::flag;
+
+use super::match_args::MatchArgs;
+use crate::end::FaultKind;
+use crate::run::{FAULTS, FaultRow};
+use crate::text::{printable, shell_word};
+use crate::tournament::Conclusion;
+
+const INTERRUPTED: u8 = 130;
+
+/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
+pub fn stop_on_signals() -> Result<Arc<AtomicBool>> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_shutdown(signal, INTERRUPTED.into(), stop.clone())?;
+        flag::register(signal, stop.clone())?;
+    }
+    // With a handler, a write past the limit on a file's size is an error that can be explained.
+    flag::register(SIGXFSZ, Arc::default())?;
+    Ok(stop)
+}
+
+/// This very command, made to name the run's folder.
+fn command_to_go_on(folder: &Path, flags: &MatchArgs) -> String {
+    let mut words: Vec<String> = std::env::args().collect();
+    if flags.out.is_none() {
+        let end = words
+            .iter()
+            .position(|word| word == "--")
+            .unwrap_or(words.len());
+        words.splice(end..end, ["--out".to_owned(), folder.display().to_string()]);
+    }
+    words
+        .iter()
+        .map(|word| shell_word(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// For each bot with faults, the first that cost it a game, and how to see it.
+fn describe_faults(folder: &Path, faults: &[FaultRow]) -> String {
+    let mut by_bot: BTreeMap<&str, Vec<&FaultRow>> = BTreeMap::new();
+    for fault in faults
+        .iter()
+        .filter(|fault| fault.kind != FaultKind::Disqualified.name())
+    {
+        by_bot.entry(&fault.bot).or_default().push(fault);
+    }
+    let mut text = String::new();
+    for (bot, faults) in by_bot {
+        let forfeits = faults.iter().filter(|fault| fault.forfeit).count();
+        let first = faults
+            .iter()
+            .find(|fault| fault.forfeit)
+            .unwrap_or(&faults[0]);
+        let count = match faults.len() - forfeits {
+            0 => format!("{forfeits} forfeited"),
+            others => {
+                format!("{forfeits} forfeited, and {others} that did not recur when played alone")
+            }
+        };
+        let (id, kind, folder) = (
+            first.game_id,
+            &first.kind,
+            shell_word(&folder.to_string_lossy()),
+        );
+        text += &printable(&format!(
+            "{bot}: {count}. Game {id}, {kind}: {:.300}",
+            first.message
+        ));
+        text += &format!("\n    arena replay {folder} {id} --rerun\n");
+    }
+    if !text.is_empty() {
+        text = format!(
+            "Faults, all listed in {}:\n{text}\n",
+            folder.join(FAULTS).display()
+        );
+    }
+    text
+}
+
+fn warn_of_repeats(conclusion: &Conclusion) {
+    const MOST_NAMED: usize = 10;
+    let bots = &conclusion.run.manifest.bots;
+    for repeats in conclusion.repeats.iter().take(MOST_NAMED) {
+        let names: Vec<&str> = repeats.bots.iter().map(|&bot| &*bots[bot].name).collect();
+        eprintln!(
+            "warning: {} mostly repeats its games ({} distinct in {}), so its intervals are too narrow; raise --opening-moves",
+            names.join(" v "),
+            repeats.distinct,
+            repeats.games
+        );
+    }
+    if let Some(more @ 1..) = conclusion.repeats.len().checked_sub(MOST_NAMED) {
+        eprintln!("warning: so do {more} more pairings");
+    }
+}
+
+/// Says what follows the results, and gives the exit status.
+pub fn conclude(conclusion: Conclusion, flags: &MatchArgs) -> Result<ExitCode> {
+    let (run, games) = (&conclusion.run, conclusion.games);
+    let go_on = command_to_go_on(&run.path, flags);
+    if let Some(error) = &conclusion.error {
+        bail!(
+            "{error:#}\nThe games on disk are kept. Once that is mended, go on with:\n    {go_on}"
+        );
+    }
+    let faults = run.faults()?;
+    match flags.json {
+        true => eprint!("{}", describe_faults(&run.path, &faults)),
+        false => print!("{}", describe_faults(&run.path, &faults)),
+    }
+    warn_of_repeats(&conclusion);
+    if !conclusion.is_finished() {
+        let total = run.manifest.total_games();
+        eprintln!("Interrupted after {games} of {total} games. Go on with:\n    {go_on}");
+        return Ok(ExitCode::from(INTERRUPTED));
+    }
+    let (new, seconds) = (conclusion.new_games, conclusion.elapsed.as_secs_f64());
+    eprintln!(
+        "Played {new} games in {seconds:.1} s. {} holds all {games}.",
+        run.path.display()
+    );
+    let is_clean = run.manifest.left_out.is_empty() && !faults.iter().any(|fault| fault.forfeit);
+    Ok(ExitCode::from(u8::from(flags.strict && !is_clean)))
+}

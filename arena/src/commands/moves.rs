@@ -1,0 +1,72 @@
+//! `arena moves`.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use games::{Game, Phase};
+use serde_json::{Value, json};
+
+use super::game_args::for_game;
+use super::match_args::parse_seed;
+use super::position_args::PositionArgs;
+use crate::deal::{Deals, Dice};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arena moves --game ur --position 2,w,w,w,w,w,h/4,5,w,w,w,w,h/3
+  arena moves --game quoridor --after \"e8 e2 a3h\" --json")]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Without --position, the first roll or deal is that of a run with this seed
+    #[arg(long, default_value = "0", value_parser = parse_seed)]
+    seed: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    for_game!(&args.position.game.game, G => list::<G>(&args))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list<G: Game>(args: &Args) -> Result<()> {
+    let mut game: G = args.position.reach()?;
+    let deals = Deals::new(&args.seed);
+    let mut dice: Vec<Dice> = (0..game.seats()).map(|seat| deals.dice(0, seat)).collect();
+    while let Phase::Chance(seat) = game.phase() {
+        ensure!(
+            args.position.position.is_none(),
+            "the position has no roll; add it after a last `/`"
+        );
+        game.resolve(game.sample_chance(&mut dice[seat]));
+    }
+
+    let moves = game.moves();
+    if args.json {
+        let described = moves.iter().map(|&legal| {
+            let mut after = game.clone();
+            after.play(legal);
+            match after.position() {
+                Some(after) => json!({"move": legal.to_string(), "after": after}),
+                None => json!({"move": legal.to_string()}),
+            }
+        });
+        let points: Vec<i32> = (0..game.seats()).map(|seat| game.points(seat)).collect();
+        let over = game.phase() == Phase::Over;
+        println!(
+            "{}",
+            json!({"over": over, "points": points, "moves": described.collect::<Value>()})
+        );
+        return Ok(());
+    }
+    println!("{}", game.draw(None));
+    match (game.phase(), moves.len()) {
+        (Phase::Move(seat), 0) => println!("Seat {} has no legal move, and passes.", seat + 1),
+        (Phase::Move(seat), count) => println!("Legal moves of seat {} ({count}):", seat + 1),
+        _ => println!("The game is over."),
+    }
+    moves.iter().for_each(|legal| println!("{legal}"));
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! `arena perft`.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use games::{Game, MoveList};
+
+use super::game_args::for_game;
+use super::position_args::PositionArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  arena perft --game quoridor --set size=5 --depth 4")]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// The length of the move sequences to count
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(..=100))]
+    depth: u8,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    for_game!(&args.position.game.game, G => print_counts::<G>(&args))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_counts<G: Game>(args: &Args) -> Result<()> {
+    ensure!(
+        !G::HAS_CHANCE,
+        "perft is for games without chance, and {} has chance",
+        G::NAME
+    );
+    let game: G = args.position.reach()?;
+    for depth in args.depth.min(1)..=args.depth {
+        let mut plies = vec![(MoveList::new(), game.clone()); depth.into()];
+        println!("depth {depth}: {}", count(&game, &mut plies));
+    }
+    Ok(())
+}
+
+/// The sequences of as many moves as there are `plies`, each of which is room for one depth.
+fn count<G: Game>(game: &G, plies: &mut [(MoveList<G>, G)]) -> u64 {
+    match plies {
+        [] => 1,
+        [(moves, _)] => moves.fill(game).len() as u64,
+        [(moves, after), deeper @ ..] => {
+            let count_after = |&legal: &G::Move| {
+                after.clone_from(game);
+                after.play(legal);
+                count(after, deeper)
+            };
+            moves.fill(game).iter().map(count_after).sum()
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The flags that set up a position.
+
+use anyhow::{Context, Result, ensure};
+use games::{Game, Phase};
+
+use super::game_args::GameArgs;
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Start from this position, in the games that have a text for it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub position: Option<String>,
+    /// Play these moves first, in a game without chance
+    #[arg(long, value_name = "MOVES")]
+    after: Option<String>,
+}
+
+impl PositionArgs {
+    /// `G` is the game that `--game` names.
+    pub fn reach<G: Game>(&self) -> Result<G> {
+        let mut game: G = self.game.start()?;
+        if let Some(text) = &self.position {
+            game = game.with_position(text)?;
+        }
+        let after = self.after.as_deref().unwrap_or_default();
+        let texts = after.split(|c: char| c.is_whitespace() || c == ',');
+        for (number, text) in (1..).zip(texts.filter(|text| !text.is_empty())) {
+            ensure!(
+                !G::HAS_CHANCE,
+                "--after is for games without chance; for {}, use --position",
+                G::NAME
+            );
+            ensure!(
+                game.phase() != Phase::Over,
+                "move {number} of --after, `{text}`, comes after the game is over"
+            );
+            let legal = game
+                .parse_move(text)
+                .with_context(|| format!("move {number} of --after"))?;
+            game.play(legal);
+        }
+        Ok(game)
+    }
+}

@@ -1,0 +1,63 @@
+//! The flags that say how bots are held, and what they may spend.
+
+use std::time::Duration;
+
+use crate::limits::Limits;
+use crate::seat::Isolation;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Limits on bots")]
+pub struct SeatArgs {
+    /// CPU time for one move, such as 100ms. Bots are told of it [default: a guard of 5s, untold]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    move_time: Option<Duration>,
+    /// CPU time for all of a bot's moves in one game, such as 3m
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    game_time: Option<Duration>,
+    /// Memory for each of a bot's processes, such as 512M [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
+    /// Load plugins into the arena itself: faster, but with no guard of any kind
+    #[arg(long)]
+    in_process: bool,
+}
+
+impl SeatArgs {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            move_time: self.move_time,
+            game_time: self.game_time,
+            memory: self.memory,
+        }
+    }
+
+    /// Warns of the guards that will be missing.
+    pub fn isolation(&self) -> Isolation {
+        if !self.in_process {
+            return Isolation::ChildProcess;
+        }
+        if self.limits() != Limits::default() {
+            eprintln!(
+                "warning: with --in-process, plugins are told their limits but not held to them"
+            );
+        }
+        Isolation::InProcess
+    }
+}
+
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let allowed = Duration::from_millis(1)..=Duration::from_secs(30 * 24 * 3600);
+    let time = humantime::parse_duration(text)
+        .ok()
+        .filter(|time| allowed.contains(time));
+    time.ok_or("write a time from 1ms to 30days with its unit, such as 100ms, 2s or 3m".to_owned())
+}
+
+fn parse_memory(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .ok();
+    let bytes = bytes.filter(|bytes| (8 << 20..=1 << 44).contains(bytes));
+    bytes.ok_or("write a size from 8M to 16T with its unit, such as 512M or 2G".to_owned())
+}

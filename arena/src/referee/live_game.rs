@@ -1,0 +1,165 @@
+//! One game in the referee's hands. Its buffers serve game after game, so that play allocates nothing.
+
+use games::{Game, MoveList, Phase, Random};
+
+use super::{Docket, Rules, Step};
+use crate::deal::Dice;
+use crate::end::End;
+use crate::run::{CodeWriter, Entry};
+use crate::seat::wire::Page;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Free,
+    Playing,
+    /// This many seats have yet to make, or to drop, their player. Either can forfeit the game.
+    Awaiting(u8),
+}
+
+pub struct LiveGame<G: Game> {
+    game: G,
+    turns: u32,
+    codes: CodeWriter,
+    pub stage: Stage,
+    pub deal: u64,
+    /// Kept only if the game shares it.
+    history: Vec<G::Move>,
+    /// By seat, how much of the history it has been told.
+    told: Vec<usize>,
+}
+
+impl<G: Game> LiveGame<G> {
+    pub fn new(start: &G) -> Self {
+        Self {
+            game: start.clone(),
+            turns: 0,
+            codes: CodeWriter::default(),
+            stage: Stage::Free,
+            deal: 0,
+            history: Vec::new(),
+            told: vec![0; if G::SHARES_HISTORY { start.seats() } else { 0 }],
+        }
+    }
+
+    pub fn reset(&mut self, start: &G, deal: u64) {
+        self.game.clone_from(start);
+        self.turns = 0;
+        self.codes.clear();
+        self.stage = Stage::Awaiting(start.seats() as u8);
+        self.deal = deal;
+        self.history.clear();
+        self.told.fill(0);
+    }
+
+    /// Counts a seat's answer to a start or an end.
+    pub fn is_last_to_answer(&mut self) -> bool {
+        self.stage = match self.stage {
+            Stage::Awaiting(seats @ 2..) => Stage::Awaiting(seats - 1),
+            _ => Stage::Playing,
+        };
+        self.stage == Stage::Playing
+    }
+
+    /// Plays the deal's random opening.
+    #[inline(never)]
+    pub fn open(
+        &mut self,
+        rules: &Rules<G>,
+        dice: &mut [Dice],
+        moves: &mut MoveList<G>,
+        docket: &mut impl Docket<G>,
+    ) {
+        if rules.opening_moves == 0 {
+            return;
+        }
+        let mut opening = rules.deals.opening(self.deal);
+        while self.turns < rules.opening_moves {
+            let Some(seat) = self.next_turn(dice, docket) else {
+                return;
+            };
+            match opening.pick(moves.fill(&self.game)) {
+                Some(&picked) => self.play(seat, picked, docket),
+                None => self.pass(seat, docket),
+            }
+        }
+    }
+
+    /// Plays on until a seat has a choice or the game is over, and adds the requests that follow.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        slot: usize,
+        dice: &mut [Dice],
+        pages: &mut [Page],
+        docket: &mut impl Docket<G>,
+    ) {
+        while let Some(seat) = self.next_turn(dice, docket) {
+            let page = &mut pages[seat];
+            let room = page.move_room::<G>();
+            match self.game.write_moves(room) {
+                0 => self.pass(seat, docket),
+                1 => self.play(seat, room[0], docket),
+                count => {
+                    let news = match G::SHARES_HISTORY {
+                        true => {
+                            let told = std::mem::replace(&mut self.told[seat], self.history.len());
+                            &self.history[told..]
+                        }
+                        false => &[],
+                    };
+                    return page.push_decision::<G>(slot, &self.game.view(), count, news);
+                }
+            }
+        }
+        self.stage = Stage::Awaiting(pages.len() as u8);
+        pages.iter_mut().for_each(|page| page.push_end(slot));
+    }
+
+    /// Rolls and draws until a seat has the turn, or the game is over.
+    #[inline(always)]
+    fn next_turn(&mut self, dice: &mut [Dice], docket: &mut impl Docket<G>) -> Option<usize> {
+        loop {
+            match self.game.phase() {
+                Phase::Chance(seat) => {
+                    let chance = self.game.sample_chance(&mut dice[seat]);
+                    docket.witness(&self.game, Step::Chance { seat, chance });
+                    self.game.resolve(chance);
+                }
+                Phase::Move(seat) => {
+                    self.turns += 1;
+                    return Some(seat);
+                }
+                Phase::Over => return None,
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, seat: usize, played: G::Move, docket: &mut impl Docket<G>) {
+        docket.witness(&self.game, Step::Move { seat, played });
+        self.game.play(played);
+        self.codes.push(G::encode(played), G::CODE_BITS);
+        if G::SHARES_HISTORY {
+            self.history.push(played);
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, seat: usize, docket: &mut impl Docket<G>) {
+        docket.witness(&self.game, Step::Pass { seat });
+        self.game.pass();
+    }
+
+    /// The game so far. Its result is set only if it is over.
+    pub fn write_entry(&self, entry: &mut Entry) {
+        if let Some(outcome) = self.game.outcome() {
+            (entry.end, entry.winners) = (End::Rule(outcome.ending), outcome.winners);
+        }
+        entry.at_fault = None;
+        entry.turns = self.turns;
+        entry.points.clear();
+        let points = (0..self.game.seats()).map(|seat| self.game.points(seat));
+        entry.points.extend(points);
+        self.codes.write_to(entry, G::CODE_BITS);
+    }
+}

@@ -1,0 +1,75 @@
+//! How many games a bot plays at once.
+//!
+//! A round trip to a child costs as much as a thousand cheap decisions, so cheap bots need large
+//! batches. But a fault throws away every live game, and many large players overflow the cache.
+
+use std::time::Duration;
+
+use super::clock::Clock;
+use crate::seat::{MOST_LIVE_GAMES, Seat};
+
+/// A batch this long already hides the cost of its round trip.
+const LONG_BATCH: Duration = Duration::from_millis(1);
+/// Beyond this many bytes of players, cache misses cost more than round trips.
+const PLAYERS_MEMORY: u64 = 16 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    games: usize,
+    most: usize,
+    /// Games finished since the bot's last incident. No more than that are put at risk.
+    trust: usize,
+}
+
+impl Pace {
+    /// Starts at one game and grows, or starts at the size that the user chose and never passes it.
+    pub fn new(batch: Option<usize>) -> Self {
+        Self {
+            games: batch.unwrap_or(1),
+            most: batch.unwrap_or(MOST_LIVE_GAMES),
+            trust: 0,
+        }
+    }
+
+    pub fn games(&self) -> usize {
+        self.games
+    }
+
+    pub(super) fn count_game(&mut self) {
+        self.trust += 1;
+    }
+
+    /// After an incident.
+    pub fn start_over(&mut self) {
+        (self.games, self.trust) = (1, 0);
+    }
+
+    /// Learns from a batch that took `spent` while `live` games were on.
+    pub(super) fn adapt(
+        &mut self,
+        live: usize,
+        spent: Duration,
+        clock: &Clock,
+        seat: &mut dyn Seat,
+    ) {
+        let long = clock
+            .move_time()
+            .map_or(LONG_BATCH, |limit| LONG_BATCH.min(limit / 8));
+        let doubled = (2 * self.games).min(self.most);
+        if clock.may_hide_late_move(4 * spent) {
+            // A bot that comes near its clock would make ever larger batches suspect.
+            self.most = self.most.min(live.div_ceil(2));
+            self.games = self.games.min(self.most);
+        } else if spent > 4 * long {
+            self.games = self.games.min(live.div_ceil(2));
+        } else if spent < long
+            && live >= self.games
+            && (self.games + 1..=self.trust).contains(&doubled)
+        {
+            match 2 * seat.memory_growth() < PLAYERS_MEMORY.min(clock.memory() / 4) {
+                true => self.games = doubled,
+                false => self.most = self.games,
+            }
+        }
+    }
+}

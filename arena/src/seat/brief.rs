@@ -1,0 +1,34 @@
+//! All that a seat is told before it loads its bot. It holds no seed.
+
+use games::Game;
+use serde::{Deserialize, Serialize};
+
+use super::wire::Shape;
+use crate::bot::{Bot, Source};
+use crate::limits::Limits;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Brief {
+    pub source: Source,
+    pub bot_options: Vec<(String, String)>,
+    pub game: String,
+    pub game_options: Vec<(String, String)>,
+    pub seats: usize,
+    pub shape: Shape,
+    pub limits: Limits,
+}
+
+impl Brief {
+    pub fn new<G: Game>(bot: &Bot, game: &G, limits: Limits) -> Self {
+        let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
+        Self {
+            source: bot.source.clone(),
+            bot_options: bot.options.clone().into_iter().collect(),
+            game: G::NAME.to_owned(),
+            game_options: game.options().iter().map(owned).collect(),
+            seats: game.seats(),
+            shape: Shape::of::<G>(),
+            limits,
+        }
+    }
+}

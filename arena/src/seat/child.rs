@@ -1,0 +1,221 @@
+//! The referee's side of a seat in a child process. Nothing that the child sends is trusted.
+
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use sendfd::SendWithFd;
+
+use super::log::{Log, Tail};
+use super::reply::{Call, DONE, SharedReply};
+use super::watch::{Gauge, Watch};
+use super::wire::Page;
+use super::{Batch, Brief, Fault, MOST_LIVE_GAMES, SEAT_ARGUMENT, Seat, SeatError, os};
+use crate::end::FaultKind;
+use crate::limits::{Allowance, clock_nanoseconds};
+
+/// A child and all that it started, killed when this is dropped.
+struct Process {
+    child: Child,
+    status: Option<ExitStatus>,
+}
+
+impl Process {
+    fn kill(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            // SAFETY: the child leads its own group and has not been waited for, so the id is ours.
+            unsafe { libc::kill(-(self.child.id() as i32), libc::SIGKILL) };
+            // The child may have left its group.
+            self.status = self.child.kill().and_then(|()| self.child.wait()).ok();
+        }
+        self.status
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+pub struct ChildSeat {
+    process: Process,
+    socket: UnixStream,
+    /// The child's standard output and error, until it closes them.
+    output: Option<PipeReader>,
+    reply: SharedReply,
+    gauge: Gauge,
+    log: Arc<Log>,
+    tail: Tail,
+    stop: Arc<AtomicBool>,
+    most_games: usize,
+}
+
+impl ChildSeat {
+    /// Starts the process, which then loads its bot. [`await_load`](Self::await_load) comes next.
+    pub fn spawn(
+        brief: &Brief,
+        seat: usize,
+        allowance: &Allowance,
+        log: Arc<Log>,
+        stop: Arc<AtomicBool>,
+    ) -> io::Result<(Self, [Page; 2])> {
+        let (pages, page_file) = Page::shared_pair(brief.shape)?;
+        let (reply, reply_file) = SharedReply::create()?;
+        let (mut socket, child_socket) = UnixStream::pair()?;
+        let (output, child_output) = io::pipe()?;
+        let child = Command::new(os::own_program()?)
+            .arg0("arena")
+            .arg(SEAT_ARGUMENT)
+            .stdin(OwnedFd::from(child_socket))
+            .stdout(child_output.try_clone()?)
+            .stderr(child_output)
+            // Its own group keeps Ctrl-C from it, and lets one signal reach all that it starts.
+            .process_group(0)
+            .spawn()?;
+        let gauge = Gauge::new(child.id(), allowance.memory());
+        let process = Process {
+            child,
+            status: None,
+        };
+
+        let json = serde_json::to_vec(&(seat, brief))?;
+        let files = [page_file.as_raw_fd(), reply_file.as_raw_fd()];
+        socket.send_with_fd(&(json.len() as u32).to_le_bytes(), &files)?;
+        socket.write_all(&json)?;
+        // From here on, a child that stops reading must not block the referee.
+        socket.set_nonblocking(true)?;
+        let seat = Self {
+            process,
+            socket,
+            output: Some(output),
+            reply,
+            gauge,
+            log,
+            tail: Tail::default(),
+            stop,
+            most_games: 1,
+        };
+        Ok((seat, pages))
+    }
+
+    pub fn await_load(&mut self, allowance: Duration) -> Result<(), SeatError> {
+        self.wait(1, allowance)?;
+        self.gauge.mark_loaded();
+        let claimed = self.reply.most_games.load(Relaxed) as usize;
+        self.most_games = claimed.clamp(1, MOST_LIVE_GAMES);
+        Ok(())
+    }
+
+    /// Waits for the child's word that it is done, and gives the CPU time that it took.
+    fn wait(&mut self, requests: usize, allowance: Duration) -> Result<Duration, SeatError> {
+        let mut watch = Watch::new(&self.gauge, requests, allowance);
+        let fault = loop {
+            let answered = self.poll(watch.tick());
+            if answered {
+                let mut status = [0];
+                match self.socket.read(&mut status) {
+                    Ok(1) if status == [DONE] => match watch.finish(&mut self.gauge) {
+                        Ok(spent) => return Ok(spent),
+                        Err(fault) => break fault,
+                    },
+                    Ok(1) => break self.reply.load_fault(status[0]),
+                    _ => break self.cause_of_death(),
+                }
+            }
+            if self.stop.load(Relaxed) {
+                return Err(SeatError::Stopped);
+            }
+            if let Err(fault) = watch.check(&mut self.gauge, self.reply.running.load(Relaxed)) {
+                break fault;
+            }
+        };
+        Err(SeatError::Fault {
+            request: self.reply.running.load(Relaxed) as usize,
+            fault: self.explain(fault),
+        })
+    }
+
+    /// Takes in some of the child's output, and says whether its socket has something to read.
+    fn poll(&mut self, timeout: Duration) -> bool {
+        let output = self.output.as_ref().map_or(-1, AsRawFd::as_raw_fd);
+        let [answered, printed] = os::poll([self.socket.as_raw_fd(), output], timeout);
+        if printed {
+            self.read_output();
+        }
+        answered
+    }
+
+    fn read_output(&mut self) {
+        // As much as a pipe holds, so one read empties it.
+        let mut bytes = [0; 1 << 16];
+        match self.output.as_mut().map(|pipe| pipe.read(&mut bytes)) {
+            Some(Ok(count @ 1..)) => {
+                self.log.write(&bytes[..count]);
+                self.tail.push(&bytes[..count]);
+            }
+            _ => self.output = None,
+        }
+    }
+
+    fn cause_of_death(&mut self) -> Fault {
+        let status = self.process.kill();
+        self.poll(Duration::ZERO);
+        if self.tail.text().contains("memory allocation of") {
+            return Fault::new(FaultKind::Memory, "ran out of memory");
+        }
+        let message = match status.map(|status| (status.code(), status.signal())) {
+            Some((Some(code), _)) => format!("exited with status {code}"),
+            Some((_, Some(libc::SIGKILL))) => {
+                "was killed, or closed the arena's channel".to_owned()
+            }
+            Some((_, Some(signal))) => {
+                let name = signal_hook::low_level::signal_name(signal);
+                format!("died of {}", name.unwrap_or("a signal"))
+            }
+            _ => "died".to_owned(),
+        };
+        Fault::new(FaultKind::Crash, message)
+    }
+}
+
+impl Seat for ChildSeat {
+    fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError> {
+        let call = Call {
+            page: batch.page.index().into(),
+            words: batch.page.words().len() as u32,
+            time_left: clock_nanoseconds(batch.time_left),
+        };
+        self.reply.running.store(0, Relaxed);
+
+        // If the child is gone or deaf, the wait finds out how.
+        let _ = self.socket.write(bytemuck::bytes_of(&call));
+        let spent = self.wait(batch.page.count(), batch.allowance)?;
+        self.reply.load_answers(answers);
+        Ok(spent)
+    }
+
+    fn most_games(&self) -> usize {
+        self.most_games
+    }
+
+    fn memory_growth(&mut self) -> u64 {
+        self.gauge.memory_growth()
+    }
+
+    fn explain(&mut self, mut fault: Fault) -> Fault {
+        self.process.kill();
+        self.poll(Duration::ZERO);
+        let last_words = self.tail.text();
+        // A panic's own message says more than the backtrace that follows it.
+        if !last_words.is_empty() && fault.kind != FaultKind::Panic {
+            fault.message = format!("{}; its last output: {last_words}", fault.message);
+        }
+        fault
+    }
+}

@@ -1,0 +1,40 @@
+//! The trait behind which each kind of bot sits.
+
+use super::plugin::Plugin;
+use super::{Brief, Fault, MOST_LIVE_GAMES};
+use crate::bot::Source;
+
+/// One decision, as the bytes of the game's own types.
+pub struct Decision<'a> {
+    pub view: &'a [u8],
+    pub moves: &'a [u8],
+    pub move_count: usize,
+    /// Every move so far, in the games that share them.
+    pub history: &'a [u8],
+    pub history_count: usize,
+    /// In nanoseconds; 0 if there is no game clock.
+    pub time_left: u64,
+}
+
+/// A loaded bot in one seat. A slot is a number below [`MOST_LIVE_GAMES`] that names a live game,
+/// and is used again after its `end`.
+pub trait Driver {
+    fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault>;
+
+    /// Gives the index of a move. The referee checks it.
+    fn choose(&mut self, slot: usize, decision: &Decision) -> Result<u32, Fault>;
+
+    fn end(&mut self, slot: usize) -> Result<(), Fault>;
+
+    /// How many games the bot can play at once.
+    fn most_games(&self) -> usize {
+        MOST_LIVE_GAMES
+    }
+}
+
+/// Loads a bot in this process. A failure's message gives the cause and the remedy.
+pub fn load(brief: &Brief, seat: usize) -> Result<Box<dyn Driver>, Fault> {
+    match &brief.source {
+        Source::Builtin(_) | Source::Plugin(_) => Ok(Box::new(Plugin::load(brief)?.driver(seat))),
+    }
+}

@@ -1,0 +1,136 @@
+//! Seats a bot, as often as it takes.
+
+use std::io;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use games::Game;
+
+use super::child::ChildSeat;
+use super::host::Host;
+use super::local::LocalSeat;
+use super::plugin::Plugin;
+use super::wire::{Page, Shape};
+use super::{Brief, Driver, Fault, Log, Seat, SeatError};
+use crate::bot::{Bot, Source};
+use crate::limits::{Allowance, Limits};
+
+/// Where plugins run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Isolation {
+    ChildProcess,
+    InProcess,
+}
+
+/// A seat with its pages and its limits, ready for the referee.
+pub struct Chair {
+    pub seat: Box<dyn Seat>,
+    pub pages: [Page; 2],
+    /// `None` in this process, where limits cannot be enforced.
+    pub allowance: Option<Allowance>,
+    pub limits: Limits,
+}
+
+impl Chair {
+    /// A chair for a driver in this process.
+    pub fn local(driver: Box<dyn Driver>, shape: Shape, limits: Limits) -> io::Result<Self> {
+        Ok(Self {
+            seat: Box::new(LocalSeat(Host::new(driver, shape))),
+            pages: Page::private_pair(shape)?,
+            allowance: None,
+            limits,
+        })
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    /// The bot did not load.
+    #[error("{}", .0.message)]
+    Bot(Fault),
+    /// The machine's failure, which no bot is blamed for.
+    #[error("cannot start a seat")]
+    System(#[from] io::Error),
+    #[error("interrupted")]
+    Stopped,
+}
+
+/// Makes seats for one bot in one game.
+pub struct Launcher {
+    brief: Brief,
+    allowance: Allowance,
+    isolation: Isolation,
+    pub log: Arc<Log>,
+    stop: Arc<AtomicBool>,
+    /// A bot in this process loads once, however many seats it takes.
+    loaded: OnceLock<Result<Plugin, Fault>>,
+}
+
+impl Launcher {
+    /// `stop` ends any wait for the bot once it is set.
+    pub fn new<G: Game>(
+        bot: &Bot,
+        game: &G,
+        limits: Limits,
+        isolation: Isolation,
+        stop: Arc<AtomicBool>,
+    ) -> Self {
+        let guards = bot.source.guards();
+        Self {
+            brief: Brief::new(bot, game, limits),
+            allowance: Allowance { limits, guards },
+            isolation,
+            log: Arc::new(Log::Discard),
+            stop,
+            loaded: OnceLock::new(),
+        }
+    }
+
+    /// Finds out whether the bot loads. A library's first load is always in a child, as loading
+    /// a bad one can kill the process.
+    pub fn probe(&self) -> Result<(), LaunchError> {
+        if !matches!(self.brief.source, Source::Builtin(_)) {
+            self.child(0)?;
+        }
+        if self.is_local() {
+            self.launch(0)?;
+        }
+        Ok(())
+    }
+
+    fn is_local(&self) -> bool {
+        match self.brief.source {
+            Source::Builtin(_) => true,
+            Source::Plugin(_) => self.isolation == Isolation::InProcess,
+        }
+    }
+
+    /// A fresh seat, which has seen no deal.
+    pub fn launch(&self, seat: usize) -> Result<Chair, LaunchError> {
+        if !self.is_local() {
+            return self.child(seat);
+        }
+        let plugin = self.loaded.get_or_init(|| Plugin::load(&self.brief));
+        let driver = plugin.clone().map_err(LaunchError::Bot)?.driver(seat);
+        Ok(Chair::local(
+            Box::new(driver),
+            self.brief.shape,
+            self.brief.limits,
+        )?)
+    }
+
+    fn child(&self, seat: usize) -> Result<Chair, LaunchError> {
+        let (log, stop) = (self.log.clone(), self.stop.clone());
+        let (mut child, pages) = ChildSeat::spawn(&self.brief, seat, &self.allowance, log, stop)?;
+        match child.await_load(self.allowance.for_load()) {
+            Ok(()) => Ok(Chair {
+                seat: Box::new(child),
+                pages,
+                allowance: Some(self.allowance),
+                limits: self.brief.limits,
+            }),
+            Err(SeatError::Fault { fault, .. }) => Err(LaunchError::Bot(fault)),
+            Err(SeatError::Stopped) => Err(LaunchError::Stopped),
+        }
+    }
+}

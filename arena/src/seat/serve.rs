@@ -1,0 +1,77 @@
+//! The main function of a child process: loads one bot, and answers batches until the socket closes.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd};
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::Zeroable;
+use sendfd::RecvWithFd;
+
+use super::host::Host;
+use super::reply::{Call, DONE, SharedReply};
+use super::wire::Page;
+use super::{Brief, MOST_LIVE_GAMES, driver, os};
+
+/// The argument with which the arena starts itself as a seat.
+pub const SEAT_ARGUMENT: &str = "--serve-seat";
+
+/// Moves the socket off standard input, where a bot might read from it.
+fn take_socket() -> io::Result<UnixStream> {
+    let socket = io::stdin().as_fd().try_clone_to_owned()?;
+    let nothing = File::open("/dev/null")?;
+    // SAFETY: both descriptors are open, and nothing has read from standard input.
+    if unsafe { libc::dup2(nothing.as_raw_fd(), libc::STDIN_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(socket.into())
+}
+
+/// The seat's number and brief, the file of its pages, and the file of its replies.
+fn receive_brief(mut socket: &UnixStream) -> io::Result<(usize, Brief, [File; 2])> {
+    let (mut length, mut files) = ([0; 4], [0; 2]);
+    if socket.recv_with_fd(&mut length, &mut files)? != (4, 2) {
+        return Err(io::Error::other("only the arena itself may start a seat"));
+    }
+    // SAFETY: the descriptors have just arrived, so nothing else owns them.
+    let files = files.map(|file| unsafe { File::from_raw_fd(file) });
+    let mut json = vec![0; u32::from_le_bytes(length) as usize];
+    socket.read_exact(&mut json)?;
+    let (seat, brief) = serde_json::from_slice(&json)?;
+    Ok((seat, brief, files))
+}
+
+pub fn serve() -> io::Result<()> {
+    os::become_seat();
+    let mut socket = take_socket()?;
+    let (seat, brief, [page_file, reply_file]) = receive_brief(&socket)?;
+    let pages = Page::map_pair(&page_file, brief.shape)?;
+    let reply = SharedReply::map(&reply_file)?;
+    drop((page_file, reply_file));
+
+    let mut host = match driver::load(&brief, seat) {
+        Ok(driver) => Host::new(driver, brief.shape),
+        Err(fault) => return socket.write_all(&[reply.store_fault(&fault)]),
+    };
+    reply.most_games.store(host.most_games() as u32, Relaxed);
+
+    let (mut status, mut call) = (DONE, Call::zeroed());
+    let mut answers = vec![0; MOST_LIVE_GAMES];
+    loop {
+        os::flush_c_output();
+        socket.write_all(&[status])?;
+        if socket
+            .read_exact(bytemuck::bytes_of_mut(&mut call))
+            .is_err()
+        {
+            return Ok(());
+        }
+        let page = &bytemuck::cast_slice(&pages[call.page as usize])[..call.words as usize];
+        status = match host.serve(page, call.time_left, &reply.running, &mut answers) {
+            Ok(()) => DONE,
+            Err(fault) => reply.store_fault(&fault),
+        };
+        reply.store_answers(&answers[..=reply.running.load(Relaxed) as usize]);
+    }
+}

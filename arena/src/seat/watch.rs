@@ -1,0 +1,139 @@
+//! Enforces time and memory on a child, from the referee's side.
+//!
+//! Only CPU time is charged, so a busy machine causes no forfeit. A bot that sleeps is caught by
+//! the time in which none of its threads wants to run.
+
+use std::time::{Duration, Instant};
+
+use super::{Fault, os};
+use crate::end::FaultKind;
+
+/// How much longer than its allowance a request may sleep.
+const SLEEP_MARGIN: Duration = Duration::from_secs(1);
+/// The CPU time between two readings of memory. A reading costs about as much as a batch of one.
+const MEMORY_PERIOD: Duration = Duration::from_millis(2);
+
+/// What one child has used.
+pub struct Gauge {
+    usage: os::Usage,
+    memory_limit: u64,
+    memory_at_load: u64,
+    /// The CPU clock at the end of the last batch. What threads spend between batches is charged
+    /// to the next.
+    cpu: Duration,
+    cpu_at_memory_check: Duration,
+}
+
+impl Gauge {
+    pub fn new(pid: u32, memory_limit: u64) -> Self {
+        Self {
+            usage: os::Usage::new(pid),
+            memory_limit,
+            memory_at_load: 0,
+            cpu: Duration::ZERO,
+            cpu_at_memory_check: Duration::ZERO,
+        }
+    }
+
+    pub fn mark_loaded(&mut self) {
+        self.memory_at_load = self.usage.memory();
+    }
+
+    pub fn memory_growth(&mut self) -> u64 {
+        self.usage.memory().saturating_sub(self.memory_at_load)
+    }
+
+    fn check_memory(&mut self, cpu: Duration) -> Result<(), Fault> {
+        if cpu.saturating_sub(self.cpu_at_memory_check) < MEMORY_PERIOD {
+            return Ok(());
+        }
+        self.cpu_at_memory_check = cpu;
+        if self.usage.memory() <= self.memory_limit {
+            return Ok(());
+        }
+        let message = format!("used over {} MiB of memory", self.memory_limit >> 20);
+        Err(Fault::new(FaultKind::Memory, message))
+    }
+}
+
+/// The watch over one batch.
+pub struct Watch {
+    requests: u32,
+    allowance: Duration,
+    last_check: Instant,
+    last_cpu: Duration,
+    /// The request last seen running, and the CPU clock when it was first seen.
+    running: (u32, Duration),
+    /// Of the request in hand: the time asleep, and all elapsed time.
+    asleep: Duration,
+    elapsed: Duration,
+}
+
+impl Watch {
+    pub fn new(gauge: &Gauge, requests: usize, allowance: Duration) -> Self {
+        Self {
+            requests: requests as u32,
+            allowance,
+            last_check: Instant::now(),
+            last_cpu: gauge.cpu,
+            running: (0, gauge.cpu),
+            asleep: Duration::ZERO,
+            elapsed: Duration::ZERO,
+        }
+    }
+
+    /// How often to [`check`](Self::check).
+    pub fn tick(&self) -> Duration {
+        (self.allowance / 4).clamp(Duration::from_millis(5), Duration::from_millis(20))
+    }
+
+    fn late(&self) -> Fault {
+        let message = format!("took over {:?} of CPU time", self.allowance);
+        Fault::new(FaultKind::Timeout, message)
+    }
+
+    /// Fails if the request in hand has passed a limit.
+    pub fn check(&mut self, gauge: &mut Gauge, running: u32) -> Result<(), Fault> {
+        let passed = self.last_check.elapsed();
+        if passed < self.tick() {
+            return Ok(());
+        }
+        // If the arena itself was suspended, that time says nothing about the bot.
+        let passed = passed.min(4 * self.tick());
+        let cpu = gauge.usage.cpu();
+        let worked = cpu.saturating_sub(self.last_cpu);
+        (self.last_check, self.last_cpu) = (Instant::now(), cpu);
+        gauge.check_memory(cpu)?;
+
+        // The index may only rise, so a child that lies about it gains a bounded time.
+        if (self.running.0 + 1..self.requests).contains(&running) {
+            self.running = (running, cpu);
+            (self.asleep, self.elapsed) = (Duration::ZERO, Duration::ZERO);
+            return Ok(());
+        }
+        if cpu.saturating_sub(self.running.1) > self.allowance {
+            return Err(self.late());
+        }
+        self.elapsed += passed;
+        if !gauge.usage.is_runnable() {
+            self.asleep += passed.saturating_sub(worked);
+        }
+        let sleep_limit = self.allowance + SLEEP_MARGIN;
+        if self.asleep > sleep_limit || self.elapsed > 60 * sleep_limit {
+            let message = format!("slept or waited for over {sleep_limit:?}");
+            return Err(Fault::new(FaultKind::Timeout, message));
+        }
+        Ok(())
+    }
+
+    /// The CPU time of a batch that was answered, unless it passed a limit.
+    pub fn finish(&self, gauge: &mut Gauge) -> Result<Duration, Fault> {
+        let cpu = gauge.usage.cpu();
+        let spent = cpu.saturating_sub(std::mem::replace(&mut gauge.cpu, cpu));
+        gauge.check_memory(cpu)?;
+        match self.requests == 1 && spent > self.allowance {
+            true => Err(self.late()),
+            false => Ok(spent),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Follows a run's games in order: the tally, and who is disqualified.
+//!
+//! Disqualification depends only on the games before, so it is the same on any number of threads,
+//! and after a resume.
+
+use std::collections::BTreeMap;
+
+use crate::end::{End, FaultKind};
+use crate::referee::Thinking;
+use crate::run::{Disqualification, Entry, Manifest, Placing};
+use crate::stats::{Row, Summary, Tally};
+
+#[derive(Clone, Copy, Default)]
+pub struct Conduct {
+    pub games: u64,
+    pub faults: u64,
+    pub is_disqualified: bool,
+}
+
+pub struct Scorer {
+    /// It numbers the bots as the run does.
+    pub tally: Tally,
+    /// By bot.
+    pub conduct: Vec<Conduct>,
+    rule: Disqualification,
+    scores: Vec<f64>,
+}
+
+impl Scorer {
+    pub fn new(manifest: &Manifest) -> Self {
+        let mut scorer = Self {
+            tally: Tally::new(),
+            conduct: Vec::new(),
+            rule: manifest.settings.disqualification,
+            scores: vec![0.0; manifest.settings.seats],
+        };
+        scorer.enter(manifest);
+        scorer
+    }
+
+    /// Takes in the bots that have joined.
+    pub fn enter(&mut self, manifest: &Manifest) {
+        for entrant in &manifest.bots {
+            self.tally.bot(&entrant.name);
+        }
+        self.conduct.resize(manifest.bots.len(), Conduct::default());
+    }
+
+    /// Counts a game, and gives the bot that it disqualifies, if any.
+    pub fn add(&mut self, placing: &Placing, entry: &Entry) -> Option<usize> {
+        for (seat, score) in self.scores.iter_mut().enumerate() {
+            *score = entry.score(seat);
+        }
+        self.tally.add(&Row {
+            deal: Some(placing.deal),
+            bots: &placing.bots,
+            scores: &self.scores,
+            points: Some(&entry.points),
+            turns: Some(entry.turns),
+            end: Some(entry.end),
+            at_fault: entry.at_fault,
+        });
+        if entry.end == End::Forfeit(FaultKind::Disqualified) {
+            return None;
+        }
+        placing
+            .bots
+            .iter()
+            .for_each(|&bot| self.conduct[bot].games += 1);
+
+        let bot = placing.bots[entry.at_fault?];
+        let conduct = &mut self.conduct[bot];
+        conduct.faults += 1;
+        conduct.is_disqualified = (1..=conduct.faults).contains(&self.rule.faults)
+            && 100 * conduct.faults > self.rule.percent * conduct.games;
+        conduct.is_disqualified.then(|| {
+            self.tally.disqualify(bot);
+            bot
+        })
+    }
+
+    /// The figures so far. `thinking` is by bot's name.
+    pub fn summary(
+        &mut self,
+        manifest: &Manifest,
+        thinking: &BTreeMap<String, Thinking>,
+    ) -> Summary {
+        for (bot, entrant) in manifest.bots.iter().enumerate() {
+            if entrant.retired {
+                self.tally.retire(bot);
+            }
+            if let Some(thinking) = thinking.get(&entrant.name) {
+                self.tally
+                    .set_think_time(bot, thinking.time, thinking.decisions);
+            }
+        }
+        self.tally.summary()
+    }
+}
