@@ -8,6 +8,7 @@ mod deal;
 mod end;
 mod limits;
 mod referee;
+mod review;
 mod run;
 mod seat;
 mod stats;

@@ -8,6 +8,7 @@ mod match_args;
 mod moves;
 mod perft;
 mod position_args;
+mod review;
 mod run;
 mod seat_args;
 mod solve;
@@ -43,6 +44,8 @@ enum Command {
     Games(games::Args),
     /// Work out the exact value of every position of Ur
     Solve(solve::Args),
+    /// Tell luck from skill in a run of Ur, and list the worst moves
+    Review(review::Args),
 }
 
 /// Runs the command that the process's arguments name, and gives its exit status.
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Stats(args) => stats::run(args),
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Review(args) => review::run(args),
     })
 }
 

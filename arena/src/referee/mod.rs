@@ -12,7 +12,7 @@ use games::{Chance, Game, MoveList};
 
 pub use clock::Thinking;
 pub use pace::Pace;
-pub use retrace::retrace;
+pub use retrace::{Misfit, retrace};
 
 use crate::deal::{Deals, Dice};
 use crate::end::FaultKind;

@@ -11,7 +11,7 @@ use crate::text::printable;
 const MOST_PAIRINGS: usize = 10;
 
 /// A heading, and the cell under it for each line. A column with only empty cells is left out.
-type Column<T> = (&'static str, fn(&T) -> String);
+pub type Column<T> = (&'static str, fn(&T) -> String);
 
 const STANDINGS: &[Column<Standing>] = &[
     ("Rank", |line| line.rank.to_string()),
@@ -79,7 +79,7 @@ fn turns(lengths: Option<Lengths>) -> String {
     })
 }
 
-fn write_table<T>(f: &mut Formatter, columns: &[Column<T>], lines: &[T]) -> fmt::Result {
+pub fn write_table<T>(f: &mut Formatter, columns: &[Column<T>], lines: &[T]) -> fmt::Result {
     let used = |(_, cell): &&Column<T>| lines.iter().any(|line| !cell(line).is_empty());
     let columns: Vec<_> = columns.iter().filter(used).collect();
     let mut table = Table::new();
@@ -90,7 +90,7 @@ fn write_table<T>(f: &mut Formatter, columns: &[Column<T>], lines: &[T]) -> fmt:
     }
     for (column, (heading, _)) in table.column_iter_mut().zip(&columns) {
         column.set_padding((0, 2));
-        if !["Bot", "Pairing", "Verdict"].contains(heading) {
+        if !["Bot", "Pairing", "Verdict", "Position"].contains(heading) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }

@@ -23,7 +23,8 @@ mod tally;
 mod tests;
 mod uncertainty;
 
-pub use estimate::Interval;
+pub use display::{Column, write_table};
+pub use estimate::{Estimate, Interval};
 pub use lengths::{Bin, Lengths};
 pub use pairing::Pairing;
 pub use read::{ResultsFile, read_results};

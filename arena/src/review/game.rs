@@ -1,0 +1,65 @@
+//! One game's luck and mistakes.
+
+use games::Game;
+
+use super::Evaluator;
+use super::mistakes::{Mistake, SeatLoss};
+use crate::referee::{Misfit, Rules, Step, retrace};
+use crate::run::{Entry, Placing};
+
+pub struct Verdicts<G: Game> {
+    /// What all rolls together added to the first seat's chance to win.
+    luck: f64,
+    pub(super) seats: [SeatLoss<G>; 2],
+}
+
+impl<G: Game> Verdicts<G> {
+    /// Judges a recorded game. A seat's mistakes are listed if they lose more than its floor.
+    pub fn of(
+        rules: &Rules<G>,
+        placing: &Placing,
+        entry: &Entry,
+        evaluator: &dyn Evaluator<G>,
+        floors: [f64; 2],
+    ) -> Result<Self, Misfit> {
+        let (mut luck, mut turn) = (0.0, 0);
+        let mut seats = [SeatLoss::new(), SeatLoss::new()];
+        let mut after = rules.start.clone();
+        // The first seat's chance in the position that the next step starts from.
+        let mut chance = evaluator.win_chance(&after, 0);
+        retrace(rules, placing.deal, entry, |before, step| {
+            match step {
+                Step::Chance { chance, .. } => after.resolve(chance),
+                Step::Move { played, .. } => after.play(played),
+                Step::Pass { .. } => after.pass(),
+            }
+            let earlier = std::mem::replace(&mut chance, evaluator.win_chance(&after, 0));
+            turn += u32::from(!matches!(step, Step::Chance { .. }));
+            match step {
+                Step::Chance { .. } => luck += chance - earlier,
+                // No bot chose the moves of a random opening.
+                Step::Move { seat, played } if turn > rules.opening_moves => {
+                    let loss = [earlier - chance, chance - earlier][seat].max(0.0);
+                    seats[seat].loss += loss;
+                    if loss > floors[seat] {
+                        seats[seat].mistakes.push(Mistake {
+                            game_id: placing.id,
+                            turn,
+                            seat,
+                            before: before.clone(),
+                            played,
+                            loss,
+                        });
+                    }
+                }
+                _ => {}
+            }
+        })?;
+        Ok(Self { luck, seats })
+    }
+
+    /// What all rolls together added to a seat's chance to win.
+    pub fn luck_of(&self, seat: usize) -> f64 {
+        [self.luck, -self.luck][seat]
+    }
+}

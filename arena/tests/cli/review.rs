@@ -1,0 +1,107 @@
+//! `arena review`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::Scratch;
+
+const UR: &str = "--game ur --set pieces=2 --seed 1";
+
+/// A folder with the table for two pieces, and a run of the baselines in `run`.
+fn played(flags: &str) -> Scratch {
+    let dir = Scratch::new();
+    dir.arena("solve ur --set pieces=2").ok();
+    dir.arena(&format!("run {UR} --out run {flags}")).ok();
+    dir
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn bot<'a>(review: &'a Value, name: &Value) -> &'a Value {
+    let mut bots = review["bots"].as_array().unwrap().iter();
+    bots.find(|bot| bot["bot"] == *name).unwrap()
+}
+
+#[test]
+fn a_score_is_a_half_plus_luck_plus_the_gap_in_losses() {
+    let dir = played("--games 3000");
+    let review = dir.arena("review run --json").json();
+    let pairing = &review["pairings"][0];
+    let [a, b] = ["a", "b"].map(|key| number(&bot(&review, &pairing[key])["loss_per_game"]));
+    assert!(a > 0.01 && b > 0.01);
+    let explained = 0.5 + number(&pairing["luck"]) + b - a;
+    assert!((number(&pairing["score"]) - explained).abs() < 1e-9);
+
+    let error = number(&pairing["score_error"]);
+    assert!(number(&pairing["luck"]).abs() < 4.0 * error);
+    assert!(number(&pairing["adjusted_error"]) < error / 2.0);
+    let stats = dir.arena("stats run --json").json();
+    for key in ["a", "b", "games", "score"] {
+        assert_eq!(pairing[key], stats["pairings"][0][key]);
+    }
+    let mut alone = dir.command("review run --json");
+    let alone = crate::support::Ran::from(alone.env("RAYON_NUM_THREADS", "1"));
+    assert_eq!(alone.json(), review);
+}
+
+#[test]
+fn a_worst_move_loses_what_the_table_says() {
+    let dir = played("--games 51");
+    let review = dir.arena("review run --json --worst 3").json();
+    let worst = review["bots"][0]["worst_moves"].as_array().unwrap();
+    let losses: Vec<f64> = worst.iter().map(|line| number(&line["loss"])).collect();
+    assert!(losses.len() == 3 && losses.is_sorted_by(|a, b| a > b));
+
+    let position = worst[0]["position"].as_str().unwrap();
+    let moves = dir
+        .arena(&format!("moves --game ur --position {position} --json"))
+        .json();
+    let chance_after = |text: &Value| {
+        let mut moves = moves["moves"].as_array().unwrap().iter();
+        let after = moves.find(|m| m["move"] == *text).unwrap()["after"]
+            .as_str()
+            .unwrap();
+        let next = dir
+            .arena(&format!("solve ur --json --value {after}"))
+            .json();
+        let to = text.as_str().unwrap().rsplit('-').next().unwrap();
+        match ["3", "7", "13"].contains(&to) {
+            true => number(&next["value"]),
+            false => 1.0 - number(&next["value"]),
+        }
+    };
+    let loss = chance_after(&worst[0]["best"]) - chance_after(&worst[0]["played"]);
+    assert!((loss - losses[0]).abs() < 1e-9);
+    dir.arena("review run")
+        .ok()
+        .prints("Adjusted %")
+        .prints(position);
+}
+
+#[test]
+fn a_random_opening_is_nobodys_mistake() {
+    let dir = played("--games 20 --opening-moves 30");
+    let review = dir.arena("review run --json --worst 1000").json();
+    let worst = review["bots"][1]["worst_moves"].as_array().unwrap();
+    assert!(!worst.is_empty() && worst.iter().all(|line| number(&line["turn"]) > 30.0));
+}
+
+#[test]
+fn what_cannot_be_reviewed_is_explained() {
+    let dir = played("--games 40");
+    let record = fs::read(dir.path("run/moves.bin")).unwrap();
+    fs::write(dir.path("run/moves.bin"), &record[..record.len() / 2]).unwrap();
+    dir.arena("review run").ok().warns("of the run's 40 games");
+    fs::remove_file(dir.path("run/moves.bin")).unwrap();
+    dir.arena("review run").exits(2).warns("no recorded game");
+    fs::remove_dir_all(dir.path("data")).unwrap();
+    dir.arena("review run")
+        .exits(2)
+        .warns("`arena solve ur --set pieces=2`");
+    dir.arena("review nowhere").exits(2).warns("nowhere");
+    dir.arena("run --game oware --games 2 --out oware").ok();
+    dir.arena("review oware").exits(2).warns("only for ur");
+}
