@@ -1,7 +1,54 @@
 //! Running the arena in a scratch folder.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
+
+/// The root of the repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The library of a bot in the workspace, built once for all tests.
+pub fn plugin(package: &str) -> PathBuf {
+    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    let build = || {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args([
+            "build",
+            "--lib",
+            "--message-format=json-render-diagnostics",
+            "-p",
+            package,
+        ]);
+        let built = Ran::from(cargo.current_dir(repository())).ok().stdout;
+        let mut artifacts = built
+            .lines()
+            .filter(|line| line.contains("compiler-artifact"));
+        let last: serde_json::Value = serde_json::from_str(artifacts.next_back().unwrap()).unwrap();
+        let mut files = last["filenames"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|file| file.as_str());
+        files
+            .find(|file| file.ends_with(std::env::consts::DLL_SUFFIX))
+            .unwrap()
+            .into()
+    };
+    let mut built = BUILT
+        .lock()
+        .unwrap_or_else(|poisoned| poisoned.into_inner());
+    built
+        .entry(package.to_owned())
+        .or_insert_with(build)
+        .clone()
+}
+
+/// A row of a CSV file, by column.
+pub type Row = BTreeMap<String, String>;
 
 /// A scratch folder in which the arena runs.
 pub struct Scratch(tempfile::TempDir);
@@ -21,6 +68,41 @@ impl Scratch {
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    /// Copies bots of the workspace in, each as `NAME.so`.
+    pub fn with_bots(packages: &[&str]) -> Self {
+        let dir = Self::new();
+        for package in packages {
+            dir.add_bot(package, &format!("{package}.so"));
+        }
+        dir
+    }
+
+    pub fn add_bot(&self, package: &str, file: &str) {
+        self.write(file, fs::read(plugin(package)).unwrap());
+    }
+
+    /// Writes a file, and the folders above it.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().map(Result::unwrap).collect()
     }
 
     /// The arena with these arguments, split as a shell would, and not yet started.
