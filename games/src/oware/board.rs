@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{BLACK, Move, RED};
-use crate::sowing::{ROW, Row, Spread};
+use crate::sowing::{Fingerprint, ROW, Row, Sowable, Spread};
 
 /// The seeds on one side, by kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,8 +21,12 @@ impl Side {
     }
 
     /// Removes the chains that end where the last seed fell, and counts their seeds.
-    #[inline]
+    #[inline(always)]
     fn capture(&mut self, spread: &Spread, red_is_live: bool, black_is_live: bool) -> u8 {
+        let hits = |plain: Row| spread.hits(plain + self.special);
+        if !((red_is_live & hits(self.red)) | (black_is_live & hits(self.black))) {
+            return 0;
+        }
         // A colour stays live exactly as long as it hits, so each has a chain of its own.
         let red = (self.red + self.special).chain(spread.reach.when(red_is_live));
         let black = (self.black + self.special).chain(spread.reach.when(black_is_live));
@@ -45,17 +49,22 @@ pub(super) struct Board {
     pub theirs: Side,
 }
 
-/// A [`Board`] in less room.
-pub(super) type Packed = [Row; 4];
+impl Sowable for Board {
+    type Move = Move;
 
-impl Board {
-    #[inline]
-    pub fn packed(&self) -> Packed {
-        let red_and_special = |side: Side| side.red + side.special.raised();
-        let (mine, theirs) = (red_and_special(self.mine), red_and_special(self.theirs));
-        [mine, self.mine.black, theirs, self.theirs.black]
+    fn after(mut self, sowing: Move) -> Self {
+        self.sow(sowing);
+        self.turned()
     }
 
+    #[inline]
+    fn fingerprint(self) -> Fingerprint {
+        let Self { mine, theirs } = self;
+        Row::fingerprint([mine.red, mine.black, theirs.red, theirs.black])
+    }
+}
+
+impl Board {
     /// The board as the opponent sees it.
     #[inline]
     pub fn turned(self) -> Self {
@@ -69,63 +78,79 @@ impl Board {
     #[inline(always)]
     pub fn sow(&mut self, sowing: Move) -> u8 {
         let pit = usize::from(sowing.pit) % ROW;
-        let Side {
-            red,
-            black,
-            special,
-        } = self.mine;
-        let (red, black, special) = (red.get(pit), black.get(pit), special.get(pit));
+        let (red, black) = (self.mine.red.take(pit), self.mine.black.take(pit));
         let red_first = sowing.colour == RED;
         let (first, plain) = (select_unpredictable(red_first, red, black), red + black);
-        let before_special = sowing.place.saturating_sub(1);
-
-        // Each kind falls in one stretch of the sowing, less the special seeds if they split it.
-        let splits_first = before_special < first;
-        let whole = Spread::of(pit, plain + special);
-        let to_first_end = Spread::of(pit, first + special * u8::from(splits_first));
-        let to_special = Spread::of(pit, before_special);
-        let to_special_end = Spread::of(pit, before_special + special);
-        let drop_on = |side: &mut Side, row: fn(&Spread) -> Row| {
-            let special = row(to_special_end) - row(to_special);
-            let first = row(to_first_end) - select_unpredictable(splits_first, special, Row::EMPTY);
-            let second = row(whole) - first - special;
-            side.red = side.red + select_unpredictable(red_first, first, second);
-            side.black = side.black + select_unpredictable(red_first, second, first);
-            side.special = side.special + special;
-        };
-        self.mine.red = self.mine.red - Row::single(pit, red);
-        self.mine.black = self.mine.black - Row::single(pit, black);
-        self.mine.special = self.mine.special - Row::single(pit, special);
-        drop_on(&mut self.mine, |spread| spread.mine);
-        drop_on(&mut self.theirs, |spread| spread.theirs);
-
-        let special_last = before_special == plain;
         let red_last = red_first == (first == plain);
-        self.theirs
-            .capture(whole, red_last | special_last, !red_last | special_last)
+        if sowing.place == 0 {
+            let whole = Spread::of(pit, plain);
+            self.drop_plain(red_first, Spread::of(pit, first).rows(), whole.rows());
+            return self.theirs.capture(whole, red_last, !red_last);
+        }
+
+        // Each colour falls in one stretch of the sowing, less the special seeds if they split it.
+        let (special, before_special) = (self.mine.special.take(pit), sowing.place - 1);
+        let whole = Spread::of(pit, plain + special);
+        let fallen = |seeds| Spread::of(pit, seeds).rows();
+        let specials = less(fallen(before_special + special), fallen(before_special));
+        let firsts = match before_special < first {
+            true => less(fallen(first + special), specials),
+            false => fallen(first),
+        };
+        self.drop_plain(red_first, firsts, less(whole.rows(), specials));
+        self.mine.special = self.mine.special + specials[0];
+        self.theirs.special = self.theirs.special + specials[1];
+        let special_last = before_special == plain;
+        self.theirs.capture(whole, red_last | special_last, !red_last | special_last)
     }
 
-    /// Whether the opponent has a pit that no capture can empty, which makes every sowing legal.
+    /// Adds the plain seeds of a sowing, of which `firsts` are of the colour that falls first.
     #[inline]
-    pub fn spares_opponent_always(&self) -> bool {
+    fn drop_plain(&mut self, red_first: bool, firsts: [Row; 2], plain: [Row; 2]) {
+        for (index, side) in [&mut self.mine, &mut self.theirs].into_iter().enumerate() {
+            let (first, plain) = (firsts[index], plain[index]);
+            let red = select_unpredictable(red_first, first, plain - first);
+            side.red = side.red + red;
+            side.black = side.black + (plain - red);
+        }
+    }
+
+    /// Bit `n` is set if a sowing of the mover's pit `n` may leave the opponent no seed.
+    #[inline]
+    pub fn doubtful_pits(&self) -> u8 {
         const TOO_MANY: Row = Row::new([4; ROW]);
-        self.theirs.red.at_least(TOO_MANY) | self.theirs.black.at_least(TOO_MANY) != 0
-    }
-
-    /// Whether the opponent has a seed beyond any capture once this pit is sown, in any order.
-    #[inline]
-    pub fn spares_opponent_from(&self, pit: usize) -> bool {
-        let seeds = self.mine.all().get(pit);
-        let spread = Spread::of(pit, seeds);
-        let theirs = self.theirs.all() + spread.theirs;
-        (seeds != 0) & (theirs.only(spread.reach) != theirs)
+        let (mine, theirs) = (self.mine.all(), self.theirs.all());
+        let Some(last) = theirs.occupied().checked_ilog2() else {
+            return mine.occupied();
+        };
+        // A capture would have to start at or past the last seed, and meet no colour of 4 or more.
+        let reaching = mine.at_least(Row::seeds_to_reach(last as u8));
+        let safe = self.theirs.red.at_least(TOO_MANY) | self.theirs.black.at_least(TOO_MANY);
+        select_unpredictable(safe == 0, reaching, 0)
     }
 
     /// Whether the opponent still has a seed after this sowing and its captures.
     #[inline]
     pub fn spares_opponent(&self, sowing: Move) -> bool {
-        self.spares_opponent_from(usize::from(sowing.pit) % ROW)
+        self.doubtful_pits() >> (usize::from(sowing.pit) % ROW) & 1 == 0
             || self.spares_after_capture(sowing)
+    }
+
+    /// Moves the legal sowings to the front, in order, and returns their number.
+    #[inline]
+    pub fn keep_legal(&self, sowings: &mut [Move]) -> usize {
+        let doubtful = self.doubtful_pits();
+        if doubtful == 0 {
+            return sowings.len();
+        }
+        let mut kept = 0;
+        for index in 0..sowings.len() {
+            let sowing = sowings[index];
+            let is_sure = doubtful >> (usize::from(sowing.pit) % ROW) & 1 == 0;
+            sowings[kept] = sowing;
+            kept += usize::from(is_sure || self.spares_after_capture(sowing));
+        }
+        kept
     }
 
     fn spares_after_capture(mut self, sowing: Move) -> bool {
@@ -136,6 +161,9 @@ impl Board {
     /// Writes every sowing, legal or not, in order. The mover's row starts at `first_pit`.
     #[inline]
     pub fn write_sowings(&self, first_pit: u8, out: &mut [Move]) -> usize {
+        if self.mine.special.is_empty() {
+            return self.write_plain_sowings(first_pit, out);
+        }
         let mut count = 0;
         for (index, pit) in (0..ROW).zip(first_pit..) {
             let (red, black) = (self.mine.red.get(index), self.mine.black.get(index));
@@ -157,4 +185,43 @@ impl Board {
         }
         count
     }
+
+    /// [`write_sowings`](Self::write_sowings) for a row with no special seed, from a table.
+    #[inline]
+    fn write_plain_sowings(&self, first_pit: u8, out: &mut [Move]) -> usize {
+        let (red, black) = (self.mine.red.occupied(), self.mine.black.occupied());
+        let mut count = 0;
+        for start in [0, TRIPLE] {
+            let colours = usize::from((red >> start) & 7 | ((black >> start) & 7) << TRIPLE);
+            let (sowings, len) = &PLAIN_SOWINGS[usize::from((first_pit + start) / TRIPLE)][colours];
+            out[count..][..sowings.len()].copy_from_slice(sowings);
+            count += usize::from(*len);
+        }
+        count
+    }
+}
+
+/// The pits in half a row.
+const TRIPLE: u8 = 3;
+
+/// The sowings of each half row and their number, by which pits hold red (bits 0 to 2) and black.
+static PLAIN_SOWINGS: [[([Move; 6], u8); 64]; 4] = {
+    let mut table = [[([Move::new(0, RED, 0); 6], 0); 64]; 4];
+    let mut entry = 0;
+    while entry < 4 * 64 * 6 {
+        let (half, colours, sowing) = (entry / (64 * 6), entry / 6 % 64, (entry % 6) as u8);
+        let (place, colour) = (sowing / 2, sowing % 2);
+        if colours >> (TRIPLE * colour + place) & 1 != 0 {
+            let (sowings, len) = &mut table[half][colours];
+            sowings[*len as usize] = Move::new(TRIPLE * half as u8 + place, colour, 0);
+            *len += 1;
+        }
+        entry += 1;
+    }
+    table
+};
+
+#[inline]
+fn less([a, b]: [Row; 2], [c, d]: [Row; 2]) -> [Row; 2] {
+    [a - c, b - d]
 }

@@ -22,12 +22,12 @@ use std::hint::select_unpredictable;
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
-use crate::sowing::{self, RING, ROW, Row, Trail, draw};
+use crate::sowing::{self, RING, ROW, Row, Sowable, Trail, draw};
 use crate::{
     Ending, Game, MoveError, OptionError, OptionSpec, Options, Outcome, Paint, Phase, Picture,
     Random,
 };
-use board::{Board, Packed, Side};
+use board::{Board, Side};
 
 /// The seeds in a game, the two special ones included.
 pub const SEEDS: u8 = 74;
@@ -72,16 +72,17 @@ pub struct Move {
 
 impl Move {
     #[inline]
-    fn new(pit: u8, colour: u8, place: u8) -> Self {
+    const fn new(pit: u8, colour: u8, place: u8) -> Self {
         Self { pit, colour, place }
     }
 }
 
 /// A game of two-colour Oware.
 #[derive(Debug, PartialEq, Eq)]
+#[repr(C)] // What every move touches comes first.
 pub struct Oware {
     now: Position,
-    trail: Trail<Packed>,
+    trail: Trail<Board>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,17 +187,14 @@ impl Oware {
             unplaced: view.unplaced,
             ending: None,
         };
-        let trail = Trail::default();
+        let trail = Trail::new(now.board);
         Self { now, trail }
     }
 
     #[inline]
     fn can_move(&self) -> bool {
         let board = &self.now.board;
-        // The mover has a seed, as the last move had to leave it one.
-        board.spares_opponent_always()
-            || (0..ROW).fold(false, |any, pit| any | board.spares_opponent_from(pit))
-            || self.has_legal_sowing()
+        board.mine.all().occupied() & !board.doubtful_pits() != 0 || self.has_legal_sowing()
     }
 
     #[cold]
@@ -271,16 +269,7 @@ impl Game for Oware {
         }
         let board = &self.now.board;
         let sowings = board.write_sowings(self.first_pit(), out);
-        if board.spares_opponent_always() {
-            return sowings;
-        }
-        let mut kept = 0;
-        for index in 0..sowings {
-            let sowing = out[index];
-            out[kept] = sowing;
-            kept += usize::from(board.spares_opponent(sowing));
-        }
-        kept
+        board.keep_legal(&mut out[..sowings])
     }
 
     #[inline]
@@ -291,16 +280,19 @@ impl Game for Oware {
             board.mine.special = Row::single(usize::from(legal.pit) % ROW, 1);
             self.now.board = board.turned();
             self.now.unplaced -= 1;
+            self.trail.restart(self.now.board);
             return;
         }
-        let before = board.packed();
+        self.trail.extend(board.fingerprint(), legal, legal.pit);
         let taken = board.sow(legal);
         self.now.board = board.turned();
         self.now.points[mover] += taken;
-        self.trail.extend(before, legal.pit, taken != 0);
+        if taken != 0 {
+            self.trail.restart(self.now.board);
+        }
         if self.now.points[mover] > SEEDS / 2 {
             self.now.ending = Some(Ending::Normal);
-        } else if self.trail.holds(self.now.board.packed()) {
+        } else if self.trail.holds(self.now.board) {
             self.share_out(Ending::Repetition);
         } else if !self.can_move() {
             self.share_out(Ending::NoMove);

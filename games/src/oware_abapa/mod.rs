@@ -18,7 +18,7 @@ use std::hint::select_unpredictable;
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
-use crate::sowing::{self, RING, ROW, Row, Spread, Trail, draw};
+use crate::sowing::{self, Fingerprint, RING, ROW, Row, Sowable, Spread, Trail, draw};
 use crate::{
     Ending, Game, MoveError, OptionError, OptionSpec, Options, Outcome, Paint, Phase, Picture,
     Random,
@@ -61,33 +61,49 @@ struct Board {
 impl Board {
     /// The board for the opponent after one of the mover's pits is sown, and the seeds taken.
     #[inline]
-    fn sow(self, pit: usize) -> (Self, u8) {
-        let seeds = self.mine.get(pit);
-        let spread = Spread::of(pit, seeds);
-        let mine = self.mine - Row::single(pit, seeds) + spread.mine;
+    fn sow(mut self, pit: usize) -> (Self, Row) {
+        let spread = Spread::of(pit, self.mine.take(pit));
+        let mine = self.mine + spread.mine;
         let theirs = self.theirs + spread.theirs;
-        let chain = theirs.only(theirs.chain(spread.reach));
-        // A move that would take the whole row takes nothing.
-        let taken = select_unpredictable(chain == theirs, Row::EMPTY, chain);
+        let mut taken = Row::EMPTY;
+        if spread.hits(theirs) {
+            let chain = theirs.only(theirs.chain(spread.reach));
+            // A move that would take the whole row takes nothing.
+            taken = if chain == theirs { taken } else { chain };
+        }
         let turned = Self {
             mine: theirs - taken,
             theirs: mine,
         };
-        (turned, taken.total())
+        (turned, taken)
     }
 
     /// Bit `n` is set if the mover may sow its pit `n`.
     #[inline]
     fn sowable(self) -> u8 {
-        const ANY: Row = Row::new([1; ROW]);
-        const FEEDING: Row = Row::new([6, 5, 4, 3, 2, 1]);
-        let least = select_unpredictable(self.theirs.is_empty(), FEEDING, ANY);
-        self.mine.at_least(least)
+        match self.theirs.is_empty() {
+            true => self.mine.at_least(Row::seeds_to_reach(0)),
+            false => self.mine.occupied(),
+        }
+    }
+}
+
+impl Sowable for Board {
+    type Move = Move;
+
+    fn after(self, sowing: Move) -> Self {
+        self.sow(usize::from(sowing.pit) % ROW).0
+    }
+
+    #[inline]
+    fn fingerprint(self) -> Fingerprint {
+        Row::fingerprint([self.mine, self.theirs])
     }
 }
 
 /// A game of classic Oware.
 #[derive(Debug, PartialEq, Eq)]
+#[repr(C)] // What every move touches comes first.
 pub struct OwareAbapa {
     now: Position,
     trail: Trail<Board>,
@@ -96,7 +112,6 @@ pub struct OwareAbapa {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Position {
     board: Board,
-    /// The mover's, then the opponent's.
     points: [u8; 2],
     mover: u8,
     sowable: u8,
@@ -107,7 +122,7 @@ impl OwareAbapa {
     /// The seeds in each pit. When the game ends, each seat empties its side.
     #[inline]
     pub fn pits(&self) -> [u8; RING] {
-        Row::join(self.by_seat([self.now.board.mine, self.now.board.theirs]))
+        Row::join(self.rows())
     }
 
     /// The seat to move. In a finished game, the one that would have been.
@@ -119,13 +134,13 @@ impl OwareAbapa {
     /// The seeds on a seat's side.
     #[inline]
     pub fn side(&self, seat: usize) -> u8 {
-        self.by_seat([self.now.board.mine, self.now.board.theirs])[seat].total()
+        self.rows()[seat].total()
     }
 
     /// The seeds that a legal move would capture.
     #[inline]
     pub fn captures(&self, legal: Move) -> u8 {
-        self.now.board.sow(self.place_in_row(legal)).1
+        self.now.board.sow(self.place_in_row(legal)).1.total()
     }
 
     /// The moves since the last capture. A position cannot recur in fewer than 12.
@@ -134,9 +149,10 @@ impl OwareAbapa {
         self.trail.len()
     }
 
-    /// Reorders the mover's and the opponent's by seat.
+    /// Each seat's row.
     #[inline]
-    fn by_seat<T: Copy>(&self, [mine, theirs]: [T; 2]) -> [T; 2] {
+    fn rows(&self) -> [Row; 2] {
+        let Board { mine, theirs } = self.now.board;
         let first = self.now.mover == 0;
         [
             select_unpredictable(first, mine, theirs),
@@ -167,21 +183,20 @@ impl OwareAbapa {
         };
         let now = Position {
             board,
-            points: [points[mover], points[mover ^ 1]],
+            points,
             mover: mover as u8,
             sowable: board.sowable(),
             ending: None,
         };
-        let trail = Trail::default();
+        let trail = Trail::new(board);
         Self { now, trail }
     }
 
     /// Ends the game, and each seat adds the seeds on its side.
     #[cold]
     fn finish(&mut self, ending: Ending) {
-        let board = std::mem::take(&mut self.now.board);
-        self.now.points[0] += board.mine.total();
-        self.now.points[1] += board.theirs.total();
+        self.now.points = [0, 1].map(|seat| self.now.points[seat] + self.side(seat));
+        self.now.board = Board::default();
         self.now.sowable = 0;
         self.now.ending = Some(ending);
     }
@@ -257,38 +272,36 @@ impl Game for OwareAbapa {
         pits[7].into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, legal: Move) {
-        let before = self.now;
-        let (board, taken) = before.board.sow(self.place_in_row(legal));
-        let (scored, other) = (before.points[0] + taken, before.points[1]);
-        let sowable = board.sowable();
-        self.now = Position {
-            board,
-            points: [other, scored],
-            mover: before.mover ^ 1,
-            sowable,
-            ending: None,
-        };
-        self.trail.extend(before.board, legal.pit, taken != 0);
-        // 24-24 needs no test: it would take a capture of the opponent's whole row.
-        if scored > SEEDS / 2 {
-            self.finish(Ending::Normal);
-        } else if self.trail.holds(board) {
-            self.finish(Ending::Repetition);
-        } else if sowable == 0 {
+        let (before, mover) = (self.now.board, self.mover());
+        let (board, taken) = before.sow(self.place_in_row(legal));
+        self.now.board = board;
+        self.now.mover ^= 1;
+        self.now.sowable = board.sowable();
+        if taken.is_empty() {
+            self.trail.extend(before.fingerprint(), legal, legal.pit);
+            if self.trail.holds(board) {
+                return self.finish(Ending::Repetition);
+            }
+        } else {
+            self.trail.restart(board);
+            self.now.points[mover] += taken.total();
+            // 24-24 needs no test: it would take a capture of the opponent's whole row.
+            if self.now.points[mover] > SEEDS / 2 {
+                return self.finish(Ending::Normal);
+            }
+        }
+        if self.now.sowable == 0 {
             self.finish(Ending::NoMove);
         }
     }
 
     #[inline]
     fn view(&self) -> View {
-        View {
-            pits: self.pits(),
-            points: self.by_seat(self.now.points),
-            mover: self.now.mover,
-            sowable: self.now.sowable,
-        }
+        let now = &self.now;
+        let rest = [now.points[0], now.points[1], now.mover, now.sowable];
+        bytemuck::cast(Row::join_before(self.rows(), rest))
     }
 
     /// If `history` does not lead to the view, no earlier position counts toward a repetition.
@@ -300,12 +313,12 @@ impl Game for OwareAbapa {
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
         let ending = self.now.ending?;
-        Some(sowing::outcome(self.by_seat(self.now.points), ending))
+        Some(sowing::outcome(self.now.points, ending))
     }
 
     #[inline]
     fn points(&self, seat: usize) -> i32 {
-        self.now.points[seat ^ self.mover()].into()
+        self.now.points[seat].into()
     }
 
     #[inline]

@@ -4,7 +4,7 @@ pub(crate) mod draw;
 mod repetition;
 mod row;
 
-pub(crate) use repetition::Trail;
+pub(crate) use repetition::{Fingerprint, Sowable, Trail};
 pub(crate) use row::{Row, Spread};
 
 use crate::{Ending, Game, Outcome};
