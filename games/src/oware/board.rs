@@ -101,7 +101,8 @@ impl Board {
         self.mine.special = self.mine.special + specials[0];
         self.theirs.special = self.theirs.special + specials[1];
         let special_last = before_special == plain;
-        self.theirs.capture(whole, red_last | special_last, !red_last | special_last)
+        self.theirs
+            .capture(whole, red_last | special_last, !red_last | special_last)
     }
 
     /// Adds the plain seeds of a sowing, of which `firsts` are of the colour that falls first.

@@ -4,13 +4,11 @@ use games::dominoes::{Dominoes, PastTurn, Tile, Tiles, View};
 use games::{Chance, Ending, Game, Options, Phase, Random, Rng};
 use serde_json::json;
 
-fn start(options: &str) -> Dominoes {
-    Dominoes::new(&Options::parse(options.split_whitespace()).unwrap()).unwrap()
-}
+use crate::playing::{Step, play_out, start};
 
 /// The game after these steps: `35` is a tile dealt or drawn, `3-5L` a move, `pass` a pass.
 fn after(options: &str, steps: &str) -> Dominoes {
-    let mut game = start(options);
+    let mut game: Dominoes = start(options);
     for step in steps.split_whitespace() {
         match (step, step.parse::<u8>()) {
             ("pass", _) => game.pass(),
@@ -22,20 +20,11 @@ fn after(options: &str, steps: &str) -> Dominoes {
 }
 
 /// Plays a random game, and shows `visit` each turn before it is taken.
-fn play_out(mut game: Dominoes, rng: &mut Rng, mut visit: impl FnMut(&Dominoes)) -> Dominoes {
-    loop {
-        match game.phase() {
-            Phase::Over => return game,
-            Phase::Chance(_) => game.resolve(game.sample_chance(rng)),
-            Phase::Move(_) => {
-                visit(&game);
-                match rng.pick(&game.moves()) {
-                    Some(&chosen) => game.play(chosen),
-                    None => game.pass(),
-                }
-            }
-        }
-    }
+fn random_game(options: &str, rng: &mut Rng, mut visit: impl FnMut(&Dominoes)) -> Dominoes {
+    play_out(start(options), rng, |game, step| match step {
+        Step::Chance(_) => (),
+        Step::Move(_) | Step::Pass => visit(game),
+    })
 }
 
 #[test]
@@ -48,7 +37,7 @@ fn random_games_match_the_independent_figures() {
     ] {
         let mut sums = [0.0; 3];
         for _ in 0..GAMES {
-            let end = play_out(start(options), &mut rng, |_| sums[2] += 1.0);
+            let end = random_game(options, &mut rng, |_| sums[2] += 1.0);
             let outcome = end.outcome().unwrap();
             sums[0] += outcome.score(end.view().leader.into());
             sums[1] += f64::from(outcome.ending == Ending::Blocked);
@@ -61,6 +50,21 @@ fn random_games_match_the_independent_figures() {
                 "{means:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_draw_takes_the_tile_at_a_uniform_place_in_the_boneyard() {
+    let mut rng = Rng::from_number(1);
+    for _ in 0..100 {
+        let mut dice = rng.clone();
+        play_out(start("players=3"), &mut rng, |game: &Dominoes, _| {
+            if game.phase() == Phase::Chance(0) {
+                let place = dice.clone().below(game.boneyard().len());
+                let tile = game.boneyard().iter().nth(place).unwrap();
+                assert_eq!(game.sample_chance(&mut dice), Chance(tile.index() as u16));
+            }
+        });
     }
 }
 
@@ -82,7 +86,7 @@ fn an_empty_hand_wins_alone_even_against_the_double_blank() {
 #[test]
 fn a_blocked_game_is_shared_by_the_lightest_hands() {
     let mut rng = Rng::from_number(1);
-    let ends = (0..1000).map(|_| play_out(start("max-pip=6"), &mut rng, |_| ()));
+    let ends = (0..1000).map(|_| random_game("max-pip=6", &mut rng, |_| ()));
     let ties = ends.filter(|end| end.outcome().unwrap().winner().is_none());
     let check = |tie: &Dominoes| assert_eq!(tie.points(0), tie.points(1));
     assert_ne!(ties.inspect(check).count(), 0);
@@ -171,7 +175,7 @@ fn a_redeal_is_a_game_that_could_have_happened_and_looks_the_same() {
         "players=9 hand=2",
     ] {
         for _ in 0..12 {
-            play_out(start(options), &mut rng, |game| {
+            random_game(options, &mut rng, |game| {
                 let (view, seat) = (game.view(), game.mover());
                 let redealt = Dominoes::from_view(&view, seat, &[], &mut sampler);
                 let replayed = replay_toward(&redealt, &view);
@@ -190,7 +194,7 @@ fn a_redeal_is_a_game_that_could_have_happened_and_looks_the_same() {
 fn redeals_come_upon_the_real_deal() {
     let (mut rng, mut sampler) = (Rng::from_number(1), Rng::from_number(2));
     for options in ["max-pip=3 hand=2", "max-pip=3 hand=2 players=3"].repeat(60) {
-        play_out(start(options), &mut rng, |game| {
+        random_game(options, &mut rng, |game| {
             let (view, seat) = (game.view(), game.mover());
             let mut redeals =
                 (0..20_000).map(|_| Dominoes::from_view(&view, seat, &[], &mut sampler));

@@ -4,6 +4,8 @@ use games::oware_abapa::{OwareAbapa, View};
 use games::{Game, Options, Rng};
 use serde_json::{Value, json};
 
+use crate::playing::{mean_steps, perft};
+
 fn start() -> OwareAbapa {
     OwareAbapa::new(&Options::default()).unwrap()
 }
@@ -20,7 +22,7 @@ fn at(pits: [u8; 12], points: [u8; 2]) -> OwareAbapa {
 
 #[test]
 fn every_case_ends_as_it_does_in_openspiel() {
-    let cases = include_str!("data/oware-abapa-games.jsonl");
+    let cases = include_str!("../data/oware-abapa-games.jsonl");
     assert_eq!(cases.lines().count(), 134);
     for line in cases.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -41,6 +43,20 @@ fn a_move_that_would_take_the_whole_row_takes_nothing() {
     game.play(game.parse_move("6").unwrap());
     assert_eq!(game.pits(), [1, 0, 0, 0, 0, 0, 2, 3, 0, 0, 0, 0]);
     assert_eq!(game.points(0), 21);
+}
+
+#[test]
+fn perft_gives_the_published_counts() {
+    assert_eq!(
+        perft(&start(), 8),
+        [6, 36, 190, 1_014, 5_219, 27_332, 139_157, 711_414]
+    );
+}
+
+#[test]
+fn random_games_last_about_104_moves() {
+    let moves = mean_steps(&start(), 5000);
+    assert!((moves - 104.0).abs() < 2.0, "{moves}");
 }
 
 #[test]

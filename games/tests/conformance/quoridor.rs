@@ -1,10 +1,13 @@
 //! Quoridor against independent cases, a plain engine and its published figures.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
-use games::quoridor::{Cell, Kind, Move, Quoridor};
+use games::quoridor::{Kind, Move, Quoridor};
 use games::{Ending, Game, MoveList, Options, Phase, Random, Rng};
 use serde_json::{Value, json};
+
+use crate::plain::quoridor::{Lists, all_of_kind, all_walls};
+use crate::playing::perft;
 
 fn start(options: &str) -> Quoridor {
     Quoridor::new(&Options::parse(options.split_whitespace()).unwrap()).unwrap()
@@ -18,15 +21,6 @@ fn after(options: &str, moves: &str) -> Quoridor {
     game
 }
 
-/// Every move that names a cell of the board, in the order of walls.
-fn all_of_kind(kind: Kind, size: u8) -> impl Iterator<Item = Move> {
-    (0..size).flat_map(move |row| (0..size).map(move |c| Move::new(kind, Cell::new(c, row))))
-}
-
-fn all_walls(size: u8) -> impl Iterator<Item = Move> {
-    all_of_kind(Kind::Horizontal, size).chain(all_of_kind(Kind::Vertical, size))
-}
-
 fn sorted_names(moves: impl Iterator<Item = Move>) -> Value {
     let mut names: Vec<String> = moves.map(|m| m.to_string()).collect();
     names.sort();
@@ -35,7 +29,7 @@ fn sorted_names(moves: impl Iterator<Item = Move>) -> Value {
 
 #[test]
 fn legal_moves_match_every_case() {
-    let cases = include_str!("data/quoridor-legal-moves.jsonl");
+    let cases = include_str!("../data/quoridor-legal-moves.jsonl");
     assert_eq!(cases.lines().count(), 266);
     for line in cases.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -69,20 +63,6 @@ fn legal_moves_match_every_case() {
     }
 }
 
-fn perft(game: &Quoridor, lists: &mut [MoveList<Quoridor>]) -> usize {
-    let (moves, deeper) = lists.split_first_mut().unwrap();
-    let moves = moves.fill(game);
-    if deeper.is_empty() {
-        return moves.len();
-    }
-    let count = |&legal: &Move| {
-        let mut next = *game;
-        next.play(legal);
-        perft(&next, deeper)
-    };
-    moves.iter().map(count).sum()
-}
-
 #[test]
 fn perft_gives_the_published_counts() {
     for (options, counts) in [
@@ -91,10 +71,7 @@ fn perft_gives_the_published_counts() {
         ("size=3 walls=1", &[11, 77, 316, 1_172, 3_452, 9_002]),
         ("size=3 walls=0", &[3, 9, 20, 48, 108, 266]),
     ] {
-        for (depth, &count) in (1..).zip(counts) {
-            let counted = perft(&start(options), &mut vec![MoveList::new(); depth]);
-            assert_eq!(counted, count, "{options} at depth {depth}");
-        }
+        assert_eq!(perft(&start(options), counts.len()), counts, "{options}");
     }
 }
 
@@ -116,124 +93,7 @@ fn random_games_last_238_moves_and_39_percent_reach_the_limit() {
     assert!((mean(drawn) - 0.39).abs() < 0.03, "{}", mean(drawn));
 }
 
-type Spot = (i32, i32);
-
-const STEPS: [Spot; 4] = [(0, 1), (0, -1), (-1, 0), (1, 0)];
-
-/// The rules with no bit tricks: it tries each wall and searches for both routes.
-struct Plain {
-    size: i32,
-    pawns: [Spot; 2],
-    walls: Vec<Move>,
-    /// For each cell, the neighbours that no wall parts from it.
-    exits: Vec<Vec<Spot>>,
-}
-
-fn spot(cell: Cell) -> Spot {
-    (cell.column.into(), cell.row.into())
-}
-
-/// The two pairs of cells that a wall parts.
-fn parted(wall: Move) -> [(Spot, Spot); 2] {
-    let (x, y) = spot(wall.cell());
-    match wall.kind() {
-        Kind::Horizontal => [((x, y), (x, y - 1)), ((x + 1, y), (x + 1, y - 1))],
-        _ => [((x, y), (x + 1, y)), ((x, y - 1), (x + 1, y - 1))],
-    }
-}
-
-impl Plain {
-    fn new(size: i32) -> Self {
-        let exits = |index| {
-            let around = STEPS.map(|(dx, dy)| (index % size + dx, index / size + dy));
-            let on_board = |&(x, y): &Spot| x.min(y) >= 0 && x.max(y) < size;
-            around.into_iter().filter(on_board).collect()
-        };
-        Self {
-            size,
-            pawns: [(size / 2, size - 1), (size / 2, 0)],
-            walls: Vec::new(),
-            exits: (0..size * size).map(exits).collect(),
-        }
-    }
-
-    fn index(&self, (x, y): Spot) -> usize {
-        (y * self.size + x) as usize
-    }
-
-    fn is_open(&self, from: Spot, to: Spot) -> bool {
-        self.exits[self.index(from)].contains(&to)
-    }
-
-    fn set_wall(&mut self, wall: Move, stands: bool) {
-        for (from, to) in parted(wall).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
-            let index = self.index(from);
-            self.exits[index].retain(|&exit| exit != to);
-            self.exits[index].extend((!stands).then_some(to));
-        }
-    }
-
-    fn play(&mut self, seat: usize, legal: Move) {
-        if legal.kind() == Kind::Pawn {
-            self.pawns[seat] = spot(legal.cell());
-        } else {
-            self.set_wall(legal, true);
-            self.walls.push(legal);
-        }
-    }
-
-    fn distance(&self, seat: usize) -> Option<u32> {
-        let mut seen = vec![false; self.exits.len()];
-        let mut queue = VecDeque::from([(self.pawns[seat], 0)]);
-        while let Some((at, steps)) = queue.pop_front() {
-            if at.1 == [0, self.size - 1][seat] {
-                return Some(steps);
-            }
-            for &next in &self.exits[self.index(at)] {
-                if !std::mem::replace(&mut seen[self.index(next)], true) {
-                    queue.push_back((next, steps + 1));
-                }
-            }
-        }
-        None
-    }
-
-    fn pawn_moves(&self, seat: usize) -> Vec<Move> {
-        let (me, other) = (self.pawns[seat], self.pawns[1 - seat]);
-        let mut landings = self.exits[self.index(me)].clone();
-        if landings.contains(&other) {
-            let beyond = (2 * other.0 - me.0, 2 * other.1 - me.1);
-            match self.is_open(other, beyond) {
-                true => landings.push(beyond),
-                false => landings.extend(&self.exits[self.index(other)]),
-            }
-        }
-        landings.retain(|to| !self.pawns.contains(to));
-        landings.sort_by_key(|&(x, y)| ([y, -y][seat], x));
-        let to_move = |(x, y)| Move::new(Kind::Pawn, Cell::new(x as u8, y as u8));
-        landings.into_iter().map(to_move).collect()
-    }
-
-    /// Each legal wall, with both seats' distances after it.
-    fn legal_walls(&mut self) -> Vec<(Move, [u32; 2])> {
-        let mut legal = Vec::new();
-        for wall in all_walls(self.size as u8) {
-            let (x, y) = spot(wall.cell());
-            let fits = (x < self.size - 1 && y > 0)
-                && self.walls.iter().all(|laid| laid.cell() != wall.cell())
-                && parted(wall).iter().all(|&(a, b)| self.is_open(a, b));
-            if fits {
-                self.set_wall(wall, true);
-                let distances = self.distance(0).zip(self.distance(1));
-                legal.extend(distances.map(|pair| (wall, pair.into())));
-                self.set_wall(wall, false);
-            }
-        }
-        legal
-    }
-}
-
-fn assert_agree(game: &Quoridor, plain: &mut Plain) {
+fn assert_agree(game: &Quoridor, plain: &mut Lists) {
     let (board, walls) = (game.draw(None), plain.legal_walls());
     let mut expected = plain.pawn_moves(game.mover());
     assert!(!expected.is_empty(), "{board}");
@@ -258,7 +118,7 @@ fn assert_agree(game: &Quoridor, plain: &mut Plain) {
 }
 
 #[test]
-fn bitboards_agree_with_a_plain_engine() {
+fn bitboards_agree_with_a_plain_engine_when_walls_abound_and_pawns_meet() {
     let mut rng = Rng::from_number(2);
     // The plain engine is slow on large boards, so there it checks only some of the turns.
     for (size, games, one_in) in [
@@ -274,7 +134,7 @@ fn bitboards_agree_with_a_plain_engine() {
                 "size={size} walls=255 max-moves={}",
                 size * size + 9
             ));
-            let mut plain = Plain::new(size);
+            let mut plain = Lists::of_size(size);
             while let Phase::Move(seat) = game.phase() {
                 if rng.below(one_in) == 0 {
                     assert_agree(&game, &mut plain);

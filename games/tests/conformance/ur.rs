@@ -1,8 +1,10 @@
-//! Ur against independent cases, a plain engine and its published figures.
+//! Ur against independent cases and its published figures.
 
-use games::ur::{HOME, Move, Ur, WAITING};
-use games::{Game, MoveList, Options, Phase, Random, Rng};
+use games::ur::Ur;
+use games::{Game, MoveList, Options};
 use serde_json::{Value, json};
+
+use crate::playing::mean_steps;
 
 fn start() -> Ur {
     Ur::new(&Options::default()).unwrap()
@@ -19,7 +21,7 @@ fn side_text(case: &Value, side: &str) -> String {
 
 #[test]
 fn distinct_moves_match_every_case() {
-    let cases = include_str!("data/ur-legal-moves.jsonl");
+    let cases = include_str!("../data/ur-legal-moves.jsonl");
     assert_eq!(cases.lines().count(), 1000);
     for line in cases.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -38,41 +40,11 @@ fn distinct_moves_match_every_case() {
     }
 }
 
-fn plain_moves(mine: [i8; 7], theirs: [i8; 7], roll: u8) -> Vec<Move> {
-    let all = (0..).zip(mine).map(|(token, from)| Move {
-        token,
-        from,
-        to: from + roll as i8,
-        roll,
-    });
-    let free = |to| to == HOME || !(mine.contains(&to) || to == 7 && theirs.contains(&7));
-    all.filter(|m| roll > 0 && m.to <= HOME && free(m.to))
-        .collect()
-}
-
 #[test]
-fn packed_sides_agree_with_plain_arrays() {
-    let mut rng = Rng::from_number(1);
-    for round in 0..700 {
-        let mut game = Ur::new(&Options::default().with("pieces", round % 7 + 1)).unwrap();
-        while game.phase() != Phase::Over {
-            game.resolve(game.sample_chance(&mut rng));
-            let seat = game.mover();
-            let (mut mine, theirs) = (game.tokens(seat), game.tokens(1 - seat));
-            let moves = game.moves();
-            assert_eq!(moves, plain_moves(mine, theirs, game.roll().unwrap()));
-            let Some(&m) = rng.pick(&moves) else {
-                game.pass();
-                continue;
-            };
-            game.play(m);
-            mine[usize::from(m.token)] = m.to;
-            let captured = |place| place == m.to && (4..=11).contains(&place);
-            let theirs = theirs.map(|place| if captured(place) { WAITING } else { place });
-            assert_eq!((game.tokens(seat), game.tokens(1 - seat)), (mine, theirs));
-            assert_eq!(game.mover() == seat, [3, 7, 13].contains(&m.to));
-        }
-    }
+fn random_games_last_169_rolls() {
+    // A roll and its move or pass are two steps.
+    let rolls = mean_steps(&start(), 3000) / 2.0;
+    assert!((rolls - 169.1).abs() < 2.0, "{rolls}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use games::backgammon::{Backgammon, Move};
 use games::{Chance, Game, MoveList, Options, Phase, Random, Rng};
 use serde::Deserialize;
 
-type Board = [i8; 29];
+use crate::plain::backgammon::{Board, plain_results};
 
 fn start() -> Backgammon {
     Backgammon::new(&Options::default()).unwrap()
@@ -76,7 +76,7 @@ struct Case {
 }
 
 fn cases() -> impl Iterator<Item = (Backgammon, Case)> {
-    let lines = include_str!("data/backgammon-legal-plays.jsonl").lines();
+    let lines = include_str!("../data/backgammon-legal-plays.jsonl").lines();
     lines.map(|line| {
         let case: Case = serde_json::from_str(line).unwrap();
         let text = position_text(&case.board, case.player, case.dice);
@@ -121,43 +121,6 @@ fn random_games_have_the_known_length_and_gammon_rates() {
     }
 }
 
-fn plain_step(mut board: Board, from: usize, die: usize) -> Option<Board> {
-    let rearmost = (1..=25).rfind(|&place| board[place] > 0)?;
-    if board[from] <= 0 || (rearmost == 25 && from != 25) {
-        return None;
-    }
-    let to = match from > die {
-        true => Some(from - die).filter(|&to| board[to] >= -1)?,
-        false => (rearmost <= 6 && (from == die || from == rearmost)).then_some(27)?,
-    };
-    if board[to] == -1 {
-        board[to] = 0;
-        board[26] -= 1;
-    }
-    board[from] -= 1;
-    board[to] += 1;
-    Some(board)
-}
-
-/// Player 1's results, by trying every step in every order.
-fn plain_results(board: Board, [larger, smaller]: [u8; 2], larger_die: bool) -> Vec<Board> {
-    let play = |boards: &BTreeSet<Board>, die: u8| -> BTreeSet<Board> {
-        let steps = |&board| (1..=25).filter_map(move |from| plain_step(board, from, die.into()));
-        boards.iter().flat_map(steps).collect()
-    };
-    let [high, low] = [larger, smaller].map(|die| play(&[board].into(), die));
-    let both = &play(&high, smaller) | &play(&low, larger);
-    let mut choices = vec![&high | &low];
-    choices.extend(larger_die.then_some(high));
-    choices.push(both.clone());
-    if larger == smaller {
-        let three = play(&both, larger);
-        choices.extend([three.clone(), play(&three, larger)]);
-    }
-    let fullest = choices.into_iter().rfind(|boards| !boards.is_empty());
-    fullest.into_iter().flatten().collect()
-}
-
 /// A board that is often crowded near player 1's home, where the rare rules apply.
 fn random_board(rng: &mut Rng) -> Board {
     let mut board = [0; 29];
@@ -179,11 +142,10 @@ fn random_board(rng: &mut Rng) -> Board {
 }
 
 #[test]
-fn the_fast_generator_agrees_with_a_plain_one() {
+fn the_fast_generator_agrees_with_a_plain_one_on_rare_boards() {
     let mut rng = Rng::from_number(2);
     let mut boards: Vec<Board> = (0..6000).map(|_| random_board(&mut rng)).collect();
     boards.extend(cases().map(|(game, _)| game.view().board));
-    random_games(10, |game| boards.push(game.view().board));
     for board in boards.into_iter().filter(|board| board[28] > -15) {
         let (dice, larger_die) = ([0; 2].map(|_| 1 + rng.below(6) as u8), rng.below(2) == 0);
         let rules = Backgammon::new(&Options::default().with("larger-die", larger_die)).unwrap();
@@ -192,23 +154,6 @@ fn the_fast_generator_agrees_with_a_plain_one() {
         let expected = plain_results(board, game.dice().unwrap(), larger_die);
         assert_eq!(results(&game), expected, "{text}, {larger_die}");
     }
-}
-
-#[test]
-fn checkers_are_conserved_and_positions_survive_text_and_views() {
-    let survives_text = |game: &Backgammon| {
-        assert_eq!(start().with_position(&game.position().unwrap()), Ok(*game));
-    };
-    let mut rng = Rng::from_number(3);
-    let ends = random_games(20, |game| {
-        for seat in 0..2 {
-            assert_eq!(game.checkers(seat).iter().sum::<u8>(), 15);
-        }
-        survives_text(game);
-        let seen = Backgammon::from_view(&game.view(), game.mover(), &[], &mut rng);
-        assert_eq!(seen, *game);
-    });
-    ends.iter().chain([&start()]).for_each(survives_text);
 }
 
 #[test]

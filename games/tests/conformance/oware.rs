@@ -4,6 +4,8 @@ use games::oware::{Oware, View};
 use games::{Game, Options, Phase, Rng};
 use serde_json::{Value, json};
 
+use crate::playing::{mean_steps, perft};
+
 fn start() -> Oware {
     Oware::new(&Options::default()).unwrap()
 }
@@ -18,13 +20,13 @@ fn at(pits: &[(usize, [u8; 3])]) -> Oware {
     Oware::from_view(&view, 0, &[], &mut Rng::from_number(0))
 }
 
-fn pits(game: &Oware) -> [[u8; 3]; 12] {
+pub fn pits(game: &Oware) -> [[u8; 3]; 12] {
     std::array::from_fn(|pit| [game.red()[pit], game.black()[pit], game.special()[pit]])
 }
 
 #[test]
 fn every_case_reaches_its_position() {
-    let cases = include_str!("data/oware-positions.jsonl");
+    let cases = include_str!("../data/oware-positions.jsonl");
     assert_eq!(cases.lines().count(), 132);
     for line in cases.lines() {
         let mut case: Value = serde_json::from_str(line).unwrap();
@@ -78,6 +80,17 @@ fn a_colour_that_misses_stays_in_its_pit_and_is_no_longer_live() {
     game.play(game.parse_move("6R2").unwrap());
     assert_eq!(game.points(0), 3 + 2);
     assert_eq!(pits(&game)[6..8], [[0, 2, 0], [0, 4, 0]]);
+}
+
+#[test]
+fn perft_gives_the_published_counts() {
+    assert_eq!(perft(&start(), 5), [6, 36, 864, 24_900, 565_396]);
+}
+
+#[test]
+fn random_games_last_about_157_moves() {
+    let moves = mean_steps(&start(), 5000);
+    assert!((moves - 157.0).abs() < 6.0, "{moves}");
 }
 
 #[test]
