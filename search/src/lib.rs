@@ -4,6 +4,7 @@
 
 mod budget;
 mod expectimax;
+pub mod negamax;
 
 pub use budget::{Budget, Meter};
 pub use expectimax::Expectimax;
