@@ -71,8 +71,8 @@ fn position(args: &Args) -> Result<Ur> {
 }
 
 fn solve(folder: &Path, pieces: usize, threads: Option<NonZeroUsize>) -> Result<UrTable> {
-    // No more layers than this are ever ready at once.
-    const USEFUL_THREADS: usize = 32;
+    // Seldom are more layers ready at once, and each thread holds up to 55 MB.
+    const USEFUL_THREADS: usize = 12;
     let threads = threads.or_else(|| std::thread::available_parallelism().ok());
     let threads = threads.map_or(1, NonZeroUsize::get).min(USEFUL_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
