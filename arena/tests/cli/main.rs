@@ -1,6 +1,7 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
 mod games;
+mod negamax;
 mod review;
 mod solve;
 mod stats;

@@ -119,13 +119,11 @@ mod tests {
 
     #[test]
     fn the_reference_evaluation_weighs_goal_next_row_and_walls() {
-        // Black is 9 steps from its goal and 2 from its next row; white is 8 and 1.
-        let game = after("a2h e2 a4h e9h h2h a6h");
-        assert_eq!(
-            Reference.evaluate(&game, 1),
-            10 * (9 - 8) + 6 * (2 - 1) + 7 * (8 - 7)
-        );
-        assert_eq!(Reference.evaluate(&game, 0), -23);
+        // In the last, black is a step further from its goal and its next row, and has a wall less.
+        for (moves, for_white) in [("e8", -10), ("a2h", 7), ("a2h e2 a4h e9h h2h a6h", 23)] {
+            assert_eq!(Reference.evaluate(&after(moves), 1), for_white, "{moves}");
+            assert_eq!(Reference.evaluate(&after(moves), 0), -for_white, "{moves}");
+        }
     }
 
     #[test]
