@@ -1,6 +1,7 @@
 //! The command line: one module a command.
 
 mod build;
+mod compare;
 mod conclusion;
 mod game_args;
 mod games;
@@ -32,14 +33,16 @@ struct Cli {
 enum Command {
     /// Play a round robin, and write its results
     Run(run::Args),
+    /// Play a new bot against an old one, until it is clear whether it is better
+    Compare(compare::Args),
+    /// Show standings, ratings and pairings from runs or CSV files
+    Stats(stats::Args),
     /// Build bots from their folders
     Build(build::Args),
     /// List the legal moves of a position
     Moves(moves::Args),
     /// Count move sequences, in a game without chance
     Perft(perft::Args),
-    /// Standings, ratings and pairings from runs or CSV files
-    Stats(stats::Args),
     /// List the games and their options
     Games(games::Args),
     /// Work out the exact value of every position of Ur
@@ -63,10 +66,11 @@ pub fn main() -> ExitCode {
     end_quietly_on_closed_output();
     finish(match Cli::parse().command {
         Command::Run(args) => run::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Stats(args) => stats::run(args),
         Command::Build(args) => build::run(args),
         Command::Moves(args) => moves::run(args),
         Command::Perft(args) => perft::run(args),
-        Command::Stats(args) => stats::run(args),
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Review(args) => review::run(args),

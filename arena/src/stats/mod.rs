@@ -3,6 +3,7 @@
 //! Rows stream into a [`Tally`], which keeps sums for each table of bots. A [`Summary`] is the
 //! plain data drawn from those sums, and [`Sprt`] is the sequential test.
 
+mod comparison;
 mod display;
 mod estimate;
 mod export;
@@ -23,13 +24,14 @@ mod tally;
 mod tests;
 mod uncertainty;
 
+pub use comparison::Comparison;
 pub use display::{Column, write_table};
 pub use estimate::{Estimate, Interval};
-pub use lengths::{Bin, Lengths};
+pub use lengths::Lengths;
 pub use pairing::Pairing;
 pub use read::{ResultsFile, read_results};
 pub use seats::SeatScore;
-pub use sprt::{Outcomes, Sprt, SprtArgs, Verdict};
+pub use sprt::SprtArgs;
 pub use standing::Standing;
 pub use summary::Summary;
 pub use tally::{Row, Tally};

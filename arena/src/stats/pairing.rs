@@ -80,11 +80,10 @@ fn pairing(tally: &Tally, meetings: &[Meeting], sprt: Option<&Sprt>) -> Pairing 
     }
     let estimate = moments.estimate();
     let test = sprt.map(|sprt| {
-        let outcomes = match meetings {
-            [only] => only.table.outcomes(),
-            _ => None,
+        let llr = match meetings {
+            [only] if only.table.members.len() == 2 => sole_llr(only.table, sprt),
+            _ => sprt.normal_llr(&estimate),
         };
-        let llr = outcomes.map_or_else(|| sprt.normal_llr(&estimate), |known| sprt.llr(&known));
         (llr, sprt.verdict(llr))
     });
     let [a, b] = meetings[0]
@@ -102,5 +101,13 @@ fn pairing(tally: &Tally, meetings: &[Meeting], sprt: Option<&Sprt>) -> Pairing 
         lengths: lengths.lengths(),
         faults,
         test,
+    }
+}
+
+/// The log-likelihood ratio at a table of just two bots.
+pub fn sole_llr(table: &Table, sprt: &Sprt) -> f64 {
+    match table.outcomes() {
+        Some(outcomes) => sprt.llr(&outcomes),
+        None => sprt.normal_llr(&table.head_to_head(0, 1).estimate()),
     }
 }

@@ -1,5 +1,6 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
+mod compare;
 mod games;
 mod negamax;
 mod review;

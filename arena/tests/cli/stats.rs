@@ -1,7 +1,6 @@
 //! `arena stats`: its figures and sentences.
 
 use std::fmt::Write;
-use std::fs;
 
 use serde_json::Value;
 
@@ -10,7 +9,7 @@ use crate::support::{Ran, Scratch};
 /// Runs `arena stats` on a file with this content.
 pub fn stats(csv: impl AsRef<[u8]>, flags: &str) -> Ran {
     let dir = Scratch::new();
-    fs::write(dir.path("in.csv"), csv).unwrap();
+    dir.write("in.csv", csv);
     dir.arena(&format!("stats in.csv {flags}"))
 }
 
@@ -87,7 +86,7 @@ fn mirror_games_are_one_sample_however_the_rows_are_sorted() {
 fn loose_files_have_unrelated_deals_and_a_file_named_twice_counts_once() {
     let dir = Scratch::new();
     for name in ["a.csv", "b.csv"] {
-        fs::write(dir.path(name), match_csv(&[0, 0, 0, 0, 1])).unwrap();
+        dir.write(name, match_csv(&[0, 0, 0, 0, 1]));
     }
     let ran = dir.arena("stats a.csv b.csv ./a.csv --json");
     let pairing = &ran.warns("named twice").json()["pairings"][0];
@@ -102,4 +101,41 @@ fn a_wrong_test_is_refused_with_its_rule() {
     refuses("--sprt nan,5", "from -1000 to 1000");
     refuses("--sprt-model bayes", "normalized");
     refuses("--alpha 0", "above 0");
+}
+
+#[test]
+fn a_run_is_summed_up_as_it_was_when_played() {
+    let dir = Scratch::new();
+    let played = dir
+        .arena("run --game ur --games 41 --out run --json")
+        .json();
+    assert!(played["standings"][0]["think_ms"].is_number());
+    assert_eq!(dir.arena("stats run --json").json(), played);
+}
+
+#[test]
+fn runs_share_their_samples_only_if_they_share_a_seed() {
+    let dir = Scratch::new();
+    for (out, seed) in [("a", 1), ("again", 1), ("b", 2)] {
+        dir.arena(&format!(
+            "run --game ur --games 20 --seed {seed} --out {out}"
+        ))
+        .ok();
+    }
+    let pairing = |runs| dir.arena(&format!("stats {runs} --json")).json()["pairings"][0].take();
+    assert_eq!(pairing("a b")["samples"], 20);
+    let twice = pairing("a again/games.csv");
+    assert_eq!([&twice["games"], &twice["samples"]], [40, 10]);
+    assert_eq!(twice["score_low"], pairing("a")["score_low"]);
+}
+
+#[test]
+fn the_unfinished_last_row_of_a_run_is_named_and_left_out() {
+    let dir = Scratch::new();
+    dir.arena("run --game ur --games 4 --out run").ok();
+    let csv = dir.text("run/games.csv") + "4,2,rand";
+    dir.write("run/games.csv", &csv);
+    let ran = dir.arena("stats run --json").warns("line 6: this last row");
+    assert_eq!(ran.json()["games"], 4);
+    stats(csv, "").exits(2).warns("line 6");
 }

@@ -1,6 +1,6 @@
 //! `arena stats`: files as other programs save them, and bad ones.
 
-use std::fs::{self, File};
+use std::fs::File;
 
 use crate::stats::stats;
 use crate::support::{Ran, Scratch};
@@ -37,10 +37,7 @@ fn a_file_that_went_through_a_spreadsheet_gives_the_same_result() {
         PLAIN
             .replace("999,", "999.0,")
             .replace("1000,zoë", "1.000,zoë"),
-        PLAIN
-            .replace(",\n", "\n")
-            .replace(",,", ",NA,")
-            .replace("=b", "'=b"),
+        PLAIN.replace(",\n", "\n").replace(",,", ",NA,"),
         PLAIN.replace("score_", "other_").replace(",,", ",Draw,"),
         PLAIN.replace(
             "\n1000,zoë",
@@ -127,7 +124,7 @@ fn an_unusable_file_is_refused_with_its_cause() {
 #[test]
 fn a_dash_reads_standard_input() {
     let dir = Scratch::new();
-    fs::write(dir.path("in.csv"), PLAIN).unwrap();
+    dir.write("in.csv", PLAIN);
     let input = File::open(dir.path("in.csv")).unwrap();
     let ran = Ran::from(dir.command("stats - --json").stdin(input));
     assert_eq!(ran.json()["games"], 4);

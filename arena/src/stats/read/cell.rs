@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::WINDOWS_1252;
 
-use crate::text::{printable, spreadsheet_text};
+use crate::text::printable;
 
 /// A cell's text, without the space around it. What is not UTF-8 is read as Windows' own code.
 pub fn text(cell: &[u8]) -> Cow<'_, str> {
@@ -13,19 +13,15 @@ pub fn text(cell: &[u8]) -> Cow<'_, str> {
         Err(_) => WINDOWS_1252.decode_without_bom_handling(cell).0,
     };
     match text {
-        Cow::Borrowed(text) => unwrapped(text).into(),
-        Cow::Owned(text) => unwrapped(&text).to_owned().into(),
+        Cow::Borrowed(text) => trimmed(text).into(),
+        Cow::Owned(text) => trimmed(&text).to_owned().into(),
     }
 }
 
-fn unwrapped(text: &str) -> &str {
+fn trimmed(text: &str) -> &str {
     // 0x1a is the end-of-file mark of DOS.
     let padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a');
-    let text = text.trim_matches(padding);
-    match text.strip_prefix('\'') {
-        Some(guarded) if spreadsheet_text(guarded) == text => guarded,
-        _ => text,
-    }
+    text.trim_matches(padding)
 }
 
 pub fn is_blank(cell: &[u8]) -> bool {

@@ -17,6 +17,8 @@ const START: u64 = 64 * 1024;
 
 /// A CSV file whose header has been found. It can be read more than once.
 pub struct ResultsFile {
+    /// Whether a run may be writing it, or have been killed while it did.
+    pub may_be_cut_short: bool,
     name: String,
     bytes: Bytes,
     header: Header,
@@ -103,6 +105,7 @@ impl ResultsFile {
         };
         match Header::find(&start) {
             Ok(header) => Ok(Self {
+                may_be_cut_short: false,
                 name: file,
                 bytes,
                 header,
@@ -144,6 +147,15 @@ impl Records<'_> {
             Ok(more) => Ok(more.then_some(&self.record)),
             Err(error) => Err(self.file.failed(error.into())),
         }
+    }
+
+    /// Whether the last record is a row that its run had not finished writing.
+    pub fn was_cut_short(&self) -> bool {
+        let end = self.file.header.end + self.reader.position().byte();
+        let mut last = [0];
+        let file = self.file.bytes.open(end - 1);
+        let read = file.and_then(|mut file| file.read_exact(&mut last));
+        self.file.may_be_cut_short && read.is_ok() && !matches!(last, [b'\n' | b'\r'])
     }
 
     /// An error in the last record. Its line is counted anew, since the CSV reader's own count

@@ -92,6 +92,11 @@ fn each_row(
             Ok(row) if visit(tally, &row).is_break() => break,
             Ok(_) => {}
             Err(_) if file.header().is_filler(record) => {}
+            Err(_) if records.was_cut_short() => {
+                let cause = "this last row is unfinished, and is left out".into();
+                eprintln!("warning: {}", records.error(cause));
+                break;
+            }
             Err(cause) => return Err(records.error(cause)),
         }
     }

@@ -6,6 +6,8 @@ mod outcomes;
 
 use std::fmt::{self, Display, Formatter};
 
+use serde::Serialize;
+
 pub use args::SprtArgs;
 pub use outcomes::Outcomes;
 
@@ -13,7 +15,8 @@ use super::estimate::{Estimate, NELO_PER_DEVIATION, expected_score};
 use crate::text::printable;
 
 /// The unit of a test's bounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Model {
     /// Ordinary Elo, which fixes the mean score
     #[default]
@@ -41,7 +44,7 @@ impl Verdict {
 }
 
 /// A test of "the lead is `elo1`" against "the lead is `elo0`".
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sprt {
     pub elo0: f64,
     pub elo1: f64,

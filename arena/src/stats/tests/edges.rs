@@ -6,7 +6,8 @@ use proptest::prelude::*;
 
 use super::{duel, mirrored, tally_of, wins};
 use crate::end::{End, FaultKind};
-use crate::stats::{Interval, Row, Sprt, Summary};
+use crate::stats::sprt::Sprt;
+use crate::stats::{Interval, Row, Summary};
 
 fn same_result(deals: u64, scores: [f64; 2]) -> Summary {
     let mut tally = tally_of(2);

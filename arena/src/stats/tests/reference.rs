@@ -3,8 +3,8 @@
 use serde_json::{Value, from_value};
 
 use super::{duel, mirrored, tally_of, wins};
-use crate::stats::sprt::Model;
-use crate::stats::{Interval, Sprt, Tally};
+use crate::stats::sprt::{Model, Sprt};
+use crate::stats::{Interval, Tally};
 
 fn cases() -> Value {
     serde_json::from_str(include_str!("../../../tests/data/statistics.json")).unwrap()

@@ -1,32 +1,51 @@
 //! The sequential test keeps its error rates, and gives a usable ratio for any results.
 
+use std::array::from_fn;
+
 use proptest::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::stats::estimate::{NELO_PER_DEVIATION, expected_score};
-use crate::stats::sprt::Model;
-use crate::stats::{Outcomes, Sprt, Verdict};
+use crate::stats::sprt::{Model, Sprt, Verdict};
+use crate::stats::{Comparison, Row};
 
 const TESTS: u32 = 400;
 
-/// How many of the tests end in `wrong`, when 40 % of the pairs are decided and the new bot
-/// scores `mean`. Each test looks after every pair.
-fn errors(sprt: Sprt, mean: f64, wrong: Verdict) -> u32 {
+/// How many of the tests end in `wrong`. `deal` gives the new bot's result in each seat.
+fn errors<const SEATS: usize>(
+    sprt: Sprt,
+    wrong: Verdict,
+    deal: impl Fn(&mut ChaCha8Rng) -> [bool; SEATS],
+) -> u32 {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut test = || {
-        let mut outcomes = Outcomes::default();
-        loop {
-            let dice = rng.random::<f64>();
-            let halves = f64::from(dice < mean - 0.3) + f64::from(dice < mean + 0.3);
-            outcomes.add(halves / 2.0, 2);
-            match sprt.verdict(sprt.llr(&outcomes)) {
-                Verdict::Undecided => {}
-                verdict => return verdict,
+        let mut comparison = Comparison::new(sprt);
+        for number in 0.. {
+            for (seat, wins) in deal(&mut rng).into_iter().enumerate() {
+                let winner = if wins { seat } else { (seat + 1) % SEATS };
+                comparison.add(&Row {
+                    deal: Some(number),
+                    bots: &from_fn::<_, SEATS, _>(|other| usize::from(other != seat)),
+                    scores: &from_fn::<_, SEATS, _>(|other| f64::from(other == winner)),
+                    ..Row::default()
+                });
+            }
+            if comparison.is_decided() {
+                break;
             }
         }
+        comparison.finding("new", "old").unwrap().verdict
     };
     (0..TESTS).map(|_| u32::from(test() == wrong)).sum()
+}
+
+/// Pairs of which 40 % go wholly to one bot, and in which the new bot scores `mean`.
+fn pairs(mean: f64) -> impl Fn(&mut ChaCha8Rng) -> [bool; 2] {
+    move |rng| {
+        let dice = rng.random::<f64>();
+        [dice < mean - 0.3, dice < mean + 0.3]
+    }
 }
 
 #[track_caller]
@@ -43,8 +62,11 @@ fn the_logistic_test_keeps_both_error_rates() {
         beta: 0.1,
         ..Sprt::default()
     };
-    assert_about(errors(sprt, 0.5, Verdict::Better), 0.05);
-    assert_about(errors(sprt, expected_score(60.0), Verdict::NotBetter), 0.1);
+    assert_about(errors(sprt, Verdict::Better, pairs(0.5)), 0.05);
+    assert_about(
+        errors(sprt, Verdict::NotBetter, pairs(expected_score(60.0))),
+        0.1,
+    );
 }
 
 #[test]
@@ -56,8 +78,22 @@ fn the_normalized_test_keeps_both_error_rates() {
         model: Model::Normalized,
         ..Sprt::default()
     };
-    assert_about(errors(sprt, 0.5, Verdict::Better), 0.05);
-    assert_about(errors(sprt, 0.5 + lead, Verdict::NotBetter), 0.05);
+    assert_about(errors(sprt, Verdict::Better, pairs(0.5)), 0.05);
+    assert_about(errors(sprt, Verdict::NotBetter, pairs(0.5 + lead)), 0.05);
+}
+
+#[test]
+fn the_test_keeps_both_error_rates_against_two_copies_of_the_old_bot() {
+    let sprt = Sprt {
+        elo1: 80.0,
+        ..Sprt::default()
+    };
+    let deals = |elo: f64| {
+        let odds = 10_f64.powf(elo / 400.0);
+        move |rng: &mut ChaCha8Rng| [(); 3].map(|()| rng.random_bool(odds / (odds + 2.0)))
+    };
+    assert_about(errors(sprt, Verdict::Better, deals(0.0)), 0.05);
+    assert_about(errors(sprt, Verdict::NotBetter, deals(80.0)), 0.05);
 }
 
 #[test]

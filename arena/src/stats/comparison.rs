@@ -1,0 +1,97 @@
+//! A sequential test of a new bot against an old one, fed game by game.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde_json::{Value, json};
+
+use super::pairing::{Pairing, sole_llr};
+use super::sprt::{Sprt, Verdict};
+use super::tally::{Row, Tally};
+use crate::text::printable;
+
+/// The test looks after each whole deal, and takes no more games once it has decided. So its
+/// result depends only on the order of the games.
+pub struct Comparison {
+    sprt: Sprt,
+    tally: Tally,
+    games: usize,
+    is_decided: bool,
+}
+
+/// Where a [`Comparison`] stands.
+pub struct Finding {
+    pub sprt: Sprt,
+    pub pairing: Pairing,
+    pub llr: f64,
+    pub verdict: Verdict,
+}
+
+impl Comparison {
+    /// The old bot's number in a row. The new bot's is 0.
+    pub const OLD: usize = 1;
+
+    pub fn new(sprt: Sprt) -> Self {
+        let mut tally = Tally::new();
+        tally.bot("new");
+        tally.bot("old");
+        Self {
+            sprt,
+            tally,
+            games: 0,
+            is_decided: false,
+        }
+    }
+
+    /// Every game seats the new bot once, and a deal has one game for each seat.
+    pub fn add(&mut self, row: &Row) {
+        if self.is_decided {
+            return;
+        }
+        self.tally.add(row);
+        self.games += 1;
+        if self.games.is_multiple_of(row.bots.len()) {
+            let llr = sole_llr(&self.tally.tables[0], &self.sprt);
+            self.is_decided = self.sprt.verdict(llr) != Verdict::Undecided;
+        }
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.is_decided
+    }
+
+    /// The result for bots of these names, once there is a game.
+    pub fn finding(&self, new: &str, old: &str) -> Option<Finding> {
+        let mut pairing = self.tally.tested_summary(&self.sprt).pairings.pop()?;
+        (pairing.a, pairing.b) = (new.into(), old.into());
+        let (llr, verdict) = pairing.test?;
+        Some(Finding {
+            sprt: self.sprt,
+            pairing,
+            llr,
+            verdict,
+        })
+    }
+}
+
+impl Finding {
+    pub fn to_json(&self) -> Value {
+        let mut finding = self.pairing.to_json();
+        finding["sprt"] = json!(self.sprt);
+        finding
+    }
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Pairing {
+            a, b, games, elo, ..
+        } = &self.pairing;
+        writeln!(f, "Sequential test: {}.", self.sprt)?;
+        let (new, lead, llr) = (printable(a), elo.signed(), self.llr);
+        writeln!(
+            f,
+            "The LLR is {llr:.2}, and the lead of {new} is {lead} Elo."
+        )?;
+        f.write_str(&self.sprt.sentence(self.verdict, a, b, *games))
+    }
+}
