@@ -25,6 +25,7 @@ pub fn notes(
     notes.extend(disqualified(standings));
     notes.extend(deals(tally, tables));
     notes.extend(unranked(tally, standings));
+    notes.extend(namesakes(standings));
     notes
 }
 
@@ -117,6 +118,21 @@ fn unranked(tally: &Tally, standings: &[Standing]) -> Vec<String> {
         notes.push(format!("Not ranked, having met no other bot: {absent}."));
     }
     notes
+}
+
+/// In a file edited by hand these are one bot mistyped, but in a class they may well be two.
+fn namesakes(standings: &[Standing]) -> Vec<String> {
+    let mut lines: Vec<_> = standings.iter().collect();
+    lines.sort_by_cached_key(|line| line.bot.to_lowercase());
+    let alike = lines.chunk_by(|a, b| a.bot.to_lowercase() == b.bot.to_lowercase());
+    let sentence = |lines: &[&Standing]| {
+        let bots = names(lines.iter().copied());
+        format!("{bots} differ only in letter case, and count as different bots.")
+    };
+    alike
+        .filter(|lines| lines.len() > 1)
+        .map(sentence)
+        .collect()
 }
 
 fn names<'a>(lines: impl IntoIterator<Item = &'a Standing>) -> String {

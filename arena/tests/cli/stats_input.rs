@@ -60,6 +60,12 @@ fn a_file_that_went_through_a_spreadsheet_gives_the_same_result() {
 }
 
 #[test]
+fn names_that_differ_only_in_letter_case_are_pointed_out() {
+    let csv = "bot_1,bot_2,winner\nAda,b,ADA\nada,b,b\n";
+    stats(csv, "").prints("Ada and ada differ only in letter case");
+}
+
+#[test]
 fn thirds_that_were_rounded_are_thirds() {
     let csv = "bot_1,bot_2,bot_3,score_1,score_2,score_3\na,b,c,0.33,0.33,0.33\n";
     let score = stats(csv, "--json").json()["standings"][0]["score"].as_f64();
