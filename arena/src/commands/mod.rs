@@ -8,7 +8,9 @@ mod games;
 mod match_args;
 mod moves;
 mod perft;
+mod play;
 mod position_args;
+mod replay;
 mod review;
 mod run;
 mod seat_args;
@@ -43,6 +45,12 @@ enum Command {
     Moves(moves::Args),
     /// Count move sequences, in a game without chance
     Perft(perft::Args),
+    /// Standings, ratings and pairings from runs or CSV files
+    Stats(stats::Args),
+    /// Show a game of a run, move by move
+    Replay(replay::Args),
+    /// Play against bots yourself, in the terminal
+    Play(play::Args),
     /// List the games and their options
     Games(games::Args),
     /// Work out the exact value of every position of Ur
@@ -71,6 +79,9 @@ pub fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Moves(args) => moves::run(args),
         Command::Perft(args) => perft::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Play(args) => play::run(args),
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Review(args) => review::run(args),

@@ -20,12 +20,22 @@ pub enum Log {
         path: PathBuf,
         open: Mutex<Option<(File, u64)>>,
     },
+    /// Standard output, with the bot's name before each line.
+    Terminal(Mutex<Echo>),
 }
 
 impl Log {
     pub fn file(path: PathBuf) -> Self {
         let open = Mutex::new(None);
         Self::File { path, open }
+    }
+
+    pub fn terminal(bot: &str) -> Self {
+        Self::Terminal(Mutex::new(Echo {
+            bot: printable(bot),
+            line: Vec::new(),
+            room: LOG_BYTES as usize,
+        }))
     }
 
     pub fn write(&self, bytes: &[u8]) {
@@ -36,6 +46,47 @@ impl Log {
                 // A log that cannot be written must not cost a game.
                 let _ = append(path, &mut open, bytes);
             }
+            Self::Terminal(echo) => echo.lock().unwrap_or_else(PoisonError::into_inner).push(bytes),
+        }
+    }
+}
+
+/// Prints a bot's output a whole line at a time.
+pub struct Echo {
+    bot: String,
+    line: Vec<u8>,
+    /// How many more bytes will be shown.
+    room: usize,
+}
+
+impl Echo {
+    fn push(&mut self, bytes: &[u8]) {
+        let kept = &bytes[..bytes.len().min(self.room)];
+        for piece in kept.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend(piece);
+            if piece.ends_with(b"\n") {
+                self.print_line();
+            }
+        }
+        self.room -= kept.len();
+        if self.room == 0 && !kept.is_empty() {
+            self.line.extend(b" [later output is dropped]");
+            self.print_line();
+        }
+    }
+
+    fn print_line(&mut self) {
+        let text = String::from_utf8_lossy(&self.line);
+        // Labelled first, so that the line keeps its indent. A closed output must not cost a game.
+        let _ = writeln!(io::stdout(), "{}", printable(&format!("[{}] {text}", self.bot)));
+        self.line.clear();
+    }
+}
+
+impl Drop for Echo {
+    fn drop(&mut self) {
+        if !self.line.is_empty() {
+            self.print_line();
         }
     }
 }

@@ -1,0 +1,68 @@
+//! `arena replay`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use games::Game;
+
+use super::game_args::for_game;
+use crate::replay::{Cast, Recorded, Terminal, rerun};
+use crate::review::evaluator;
+use crate::run::Run;
+use crate::seat::Isolation;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arena replay results/latest 17
+  arena replay results/latest 17 --rerun --no-boards
+  gdb --args arena replay results/latest 17 --rerun --in-process")]
+pub struct Args {
+    /// The run's folder
+    run: PathBuf,
+    /// The game's id, as games.csv has it
+    #[arg(allow_negative_numbers = true)]
+    game_id: String,
+    /// Play the game again with its bots, and show what they print
+    #[arg(long)]
+    rerun: bool,
+    /// Load plugins into the arena itself, with no guard or clock, for a debugger
+    #[arg(long, requires = "rerun")]
+    in_process: bool,
+    /// List the moves without the board after each
+    #[arg(long)]
+    no_boards: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let run = Run::open(&args.run)?;
+    let recorded = Recorded::find(&run, &args.game_id)?;
+    for_game!(&run.manifest.settings.game, G => show::<G>(&args, &run, &recorded))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
+    let rules = run.manifest.rules::<G>()?;
+    let terminal = Terminal {
+        cast: Cast::of(&run.manifest, &recorded.placing),
+        boards: !args.no_boards,
+        evaluator: evaluator(&rules.start).ok(),
+    };
+    let (id, deal, bots) = (recorded.placing.id, recorded.placing.deal, terminal.cast.everyone());
+    println!("Game {id} of {}, on deal {deal}: {bots}", G::NAME);
+    if args.rerun {
+        let isolation = match args.in_process {
+            true => Isolation::InProcess,
+            false => Isolation::ChildProcess,
+        };
+        return rerun(&run.manifest, &rules, recorded, isolation, &terminal);
+    }
+    terminal.show_board(&rules.start);
+    recorded.narrate(&rules, |moment| terminal.show(&moment))?;
+    let faults = match recorded.entry.at_fault {
+        Some(_) => run.faults()?,
+        None => Vec::new(),
+    };
+    terminal.show_result(&recorded.entry, recorded.fault_message(&faults));
+    Ok(())
+}
