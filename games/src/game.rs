@@ -166,8 +166,14 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         Err(PositionError::new(text, rule))
     }
 
-    /// In [`Phase::Chance`], a result in words, such as `rolls 3`, as `viewer` may know it.
-    /// `None` sees everything.
+    /// In [`Phase::Chance`], the seat that the roll or draw is for. That is the seat whose dice
+    /// are used, unless all seats draw from one stock.
+    fn chance_taker(&self, dice_seat: usize) -> usize {
+        dice_seat
+    }
+
+    /// In [`Phase::Chance`], what a result's taker does, such as `rolls 3`, as `viewer` may know
+    /// it. `None` sees everything.
     fn describe_chance(&self, chance: Chance, viewer: Option<usize>) -> String {
         let _ = viewer;
         chance.0.to_string()

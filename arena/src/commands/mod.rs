@@ -45,8 +45,6 @@ enum Command {
     Moves(moves::Args),
     /// Count move sequences, in a game without chance
     Perft(perft::Args),
-    /// Standings, ratings and pairings from runs or CSV files
-    Stats(stats::Args),
     /// Show a game of a run, move by move
     Replay(replay::Args),
     /// Play against bots yourself, in the terminal
@@ -79,7 +77,6 @@ pub fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Moves(args) => moves::run(args),
         Command::Perft(args) => perft::run(args),
-        Command::Stats(args) => stats::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Play(args) => play::run(args),
         Command::Games(args) => games::run(args),

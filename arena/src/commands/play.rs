@@ -50,7 +50,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn play_as<G: Game>(args: &Args) -> Result<()> {
     let start: G = args.game.start()?;
     let (seats, own) = (start.seats(), args.seat.wrapping_sub(1));
-    ensure!(own < seats, "--seat {}: {} has seats 1 to {seats}", args.seat, G::NAME);
+    ensure!(
+        own < seats,
+        "--seat {}: {} has seats 1 to {seats}",
+        args.seat,
+        G::NAME
+    );
     let lineup = opponents(&args.bots, seats - 1)?;
     let (bot_names, isolation) = (lineup.names(), args.seats.isolation());
 
@@ -64,8 +69,16 @@ fn play_as<G: Game>(args: &Args) -> Result<()> {
     }
     names.insert(own, "human");
 
-    let (cast, seed) = (Cast::new(names), args.seed.clone().map_or_else(fresh_seed, Ok)?);
-    println!("A game of {}: {}, with --seed {}", G::NAME, cast.everyone(), shell_word(&seed));
+    let (cast, seed) = (
+        Cast::new(names),
+        args.seed.clone().map_or_else(fresh_seed, Ok)?,
+    );
+    println!(
+        "A game of {}: {}, with --seed {}",
+        G::NAME,
+        cast.everyone(),
+        shell_word(&seed)
+    );
     let rules = Rules {
         start,
         deals: Deals::new(&seed),

@@ -48,7 +48,11 @@ fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
         boards: !args.no_boards,
         evaluator: evaluator(&rules.start).ok(),
     };
-    let (id, deal, bots) = (recorded.placing.id, recorded.placing.deal, terminal.cast.everyone());
+    let (id, deal, bots) = (
+        recorded.placing.id,
+        recorded.placing.deal,
+        terminal.cast.everyone(),
+    );
     println!("Game {id} of {}, on deal {deal}: {bots}", G::NAME);
     if args.rerun {
         let isolation = match args.in_process {
@@ -58,7 +62,7 @@ fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
         return rerun(&run.manifest, &rules, recorded, isolation, &terminal);
     }
     terminal.show_board(&rules.start);
-    recorded.narrate(&rules, |moment| terminal.show(&moment))?;
+    recorded.narrate(&rules, |moment| terminal.show(&[moment]))?;
     let faults = match recorded.entry.at_fault {
         Some(_) => run.faults()?,
         None => Vec::new(),

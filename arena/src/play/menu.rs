@@ -23,7 +23,9 @@ impl Menu {
             }
         }
         let mut others = others.into_iter();
-        let items = places.into_iter().filter_map(|item| item.or_else(|| others.next()));
+        let items = places
+            .into_iter()
+            .filter_map(|item| item.or_else(|| others.next()));
         Self {
             items: items.collect(),
         }
@@ -82,6 +84,9 @@ mod tests {
         assert_eq!(lines.len(), 21);
         assert!(lines.iter().all(|line| line.len() <= WIDTH));
         assert!(lines[20].contains("all 300"));
-        assert_eq!([menu.pick("300"), menu.pick("301"), menu.pick("0")], [Some(299), None, None]);
+        assert_eq!(
+            [menu.pick("300"), menu.pick("301"), menu.pick("0")],
+            [Some(299), None, None]
+        );
     }
 }

@@ -26,9 +26,7 @@ struct Screen<G> {
 impl<G: Game> Screen<G> {
     /// Shows the latest rolls or draws, and the board.
     fn catch_up(&mut self) {
-        if let Some(moment) = self.narrator.flush() {
-            self.terminal.show(&moment);
-        }
+        self.terminal.show(&self.narrator.flush());
         let board = self.narrator.game().draw(Some(self.seat));
         println!("\n{}\n", board.trim_end());
     }
@@ -47,12 +45,14 @@ pub fn play<G: Game>(rules: &Rules<G>, cast: Cast, seat: usize, bots: Vec<Chair>
     }));
     let person = Box::new(Person(screen.clone()));
     let mut chairs = bots;
-    chairs.insert(seat, Chair::local(person, Shape::of::<G>(), Limits::default())?);
+    chairs.insert(
+        seat,
+        Chair::local(person, Shape::of::<G>(), Limits::default())?,
+    );
 
     let (entry, message) = play_single(rules, chairs, 0, 0, |step| {
         let screen = &mut *screen.borrow_mut();
-        let moments = screen.narrator.follow(step);
-        moments.for_each(|moment| screen.terminal.show(&moment));
+        screen.terminal.show(&screen.narrator.follow(step));
     })?;
     if entry.at_fault == Some(seat) {
         println!("You left the game unfinished.");

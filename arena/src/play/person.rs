@@ -16,8 +16,7 @@ use crate::text::printable;
 const MENU_LINES: usize = 17;
 /// Far more than any move takes.
 const MOST_LINE_BYTES: u64 = 200;
-const HELP: &str =
-    "Type a move or its number. `list` shows every move, `board` the board, and `quit` ends the game.";
+const HELP: &str = "Type a move or its number. `list` shows every move, `board` the board, and `quit` ends the game.";
 
 pub struct Person<G>(pub Rc<RefCell<Screen<G>>>);
 
@@ -29,7 +28,10 @@ impl<G: Game> Driver for Person<G> {
 
     /// A person's only fault is to leave.
     fn choose(&mut self, _: usize, decision: &Decision) -> Result<u32, Fault> {
-        let chosen = ask(&mut self.0.borrow_mut(), bytemuck::cast_slice(decision.moves));
+        let chosen = ask(
+            &mut self.0.borrow_mut(),
+            bytemuck::cast_slice(decision.moves),
+        );
         let index = chosen.ok_or_else(|| Fault::new(FaultKind::Crash, "left the game"))?;
         Ok(index as u32)
     }
@@ -60,7 +62,12 @@ fn ask<G: Game>(screen: &mut Screen<G>, moves: &[G::Move]) -> Option<usize> {
     }
 }
 
-fn interpret<G: Game>(text: &str, menu: &Menu, game: &G, moves: &[G::Move]) -> Result<usize, String> {
+fn interpret<G: Game>(
+    text: &str,
+    menu: &Menu,
+    game: &G,
+    moves: &[G::Move],
+) -> Result<usize, String> {
     if let Some(index) = menu.pick(text) {
         return Ok(index);
     }
@@ -83,7 +90,10 @@ fn prompt() -> Option<String> {
 
 fn read_line() -> Option<String> {
     let (mut input, mut line) = (stdin().lock(), Vec::new());
-    (&mut input).take(MOST_LINE_BYTES).read_until(b'\n', &mut line).ok()?;
+    (&mut input)
+        .take(MOST_LINE_BYTES)
+        .read_until(b'\n', &mut line)
+        .ok()?;
     if *line.last()? != b'\n' && line.len() as u64 == MOST_LINE_BYTES {
         input.skip_until(b'\n').ok()?;
         // So that the start of a long line cannot pass for a move.

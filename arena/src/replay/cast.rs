@@ -49,7 +49,11 @@ impl Cast {
         match entry.end {
             End::Rule(Ending::Normal) => format!("The game ends after {} turns.", entry.turns),
             End::Rule(ending) => {
-                format!("The game ends after {} turns ({}).", entry.turns, ending.name())
+                format!(
+                    "The game ends after {} turns ({}).",
+                    entry.turns,
+                    ending.name()
+                )
             }
             End::Forfeit(FaultKind::Disqualified) => {
                 format!("{at_fault} was disqualified, so it forfeits this game unplayed.")

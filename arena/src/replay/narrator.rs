@@ -1,5 +1,7 @@
 //! Turns the referee's steps into moments: a seat's rolls or draws, with the move that follows.
 
+use std::mem;
+
 use games::Game;
 
 use crate::referee::Step;
@@ -33,9 +35,8 @@ pub struct Narrator<G> {
     viewer: Option<usize>,
     opening_moves: u32,
     turns: u32,
-    /// The seat of the latest step, and its rolls or draws that are not yet told.
-    seat: usize,
-    chances: Vec<String>,
+    /// By seat, the rolls or draws that are not yet told.
+    chances: Vec<Vec<String>>,
 }
 
 impl<G: Game> Narrator<G> {
@@ -45,8 +46,7 @@ impl<G: Game> Narrator<G> {
             viewer,
             opening_moves,
             turns: 0,
-            seat: 0,
-            chances: Vec::new(),
+            chances: vec![Vec::new(); start.seats()],
         }
     }
 
@@ -56,52 +56,62 @@ impl<G: Game> Narrator<G> {
     }
 
     /// Takes a step, and gives the moments that it completes.
-    pub fn follow(&mut self, step: Step<G>) -> impl Iterator<Item = Moment<G>> + use<G> {
-        let (Step::Chance { seat, .. } | Step::Move { seat, .. } | Step::Pass { seat }) = step;
-        let earlier = if seat == self.seat { None } else { self.flush() };
-        self.seat = seat;
-        let turn = match step {
-            Step::Chance { chance, .. } => {
-                self.chances.push(self.game.describe_chance(chance, self.viewer));
+    pub fn follow(&mut self, step: Step<G>) -> Vec<Moment<G>> {
+        let (seat, played) = match step {
+            Step::Chance { seat, chance } => {
+                let words = self.game.describe_chance(chance, self.viewer);
+                self.chances[self.game.chance_taker(seat)].push(words);
                 self.game.resolve(chance);
-                None
+                return Vec::new();
             }
-            Step::Move { played, .. } => Some(self.play(played)),
-            Step::Pass { .. } => {
-                self.game.pass();
-                Some(self.moment(Some("passes".to_owned()), None))
-            }
+            Step::Move { seat, played } => (seat, Some(played)),
+            Step::Pass { seat } => (seat, None),
         };
-        earlier.into_iter().chain(turn)
+        let mut phrases = condense(&mem::take(&mut self.chances[seat]));
+        let mut moments = self.flush();
+        let (action, choice) = self.act(seat, played);
+        phrases.push(action);
+        self.turns += 1;
+        moments.push(Moment {
+            turn: Some(self.turns),
+            choice,
+            ..self.moment(seat, &phrases)
+        });
+        moments
     }
 
     /// The rolls or draws that no move has followed yet.
-    pub fn flush(&mut self) -> Option<Moment<G>> {
-        (!self.chances.is_empty()).then(|| self.moment(None, None))
+    pub fn flush(&mut self) -> Vec<Moment<G>> {
+        let untold = self.chances.iter().enumerate();
+        let untold = untold.filter(|(_, chances)| !chances.is_empty());
+        let moments = untold.map(|(seat, chances)| self.moment(seat, &condense(chances)));
+        let moments = moments.collect();
+        self.chances.iter_mut().for_each(Vec::clear);
+        moments
     }
 
-    fn play(&mut self, played: G::Move) -> Moment<G> {
-        let is_own = self.viewer.is_none_or(|viewer| viewer == self.seat);
+    /// Plays a move or passes. Gives that in words, and the game before if the seat had a choice.
+    fn act(&mut self, seat: usize, played: Option<G::Move>) -> (String, Option<G>) {
+        let Some(played) = played else {
+            self.game.pass();
+            return ("passes".to_owned(), None);
+        };
         let (remark, choice) = match self.game.moves().len() {
             _ if self.turns < self.opening_moves => (" (random opening)", None),
-            // That another seat had no choice would give away its hand.
-            1 if is_own => (" (forced)", None),
+            // To say that another seat had no choice would give away its hand.
+            1 if self.viewer.is_none_or(|viewer| viewer == seat) => (" (forced)", None),
             _ => ("", Some(self.game.clone())),
         };
         self.game.play(played);
-        self.moment(Some(format!("plays {played}{remark}")), choice)
+        (format!("plays {played}{remark}"), choice)
     }
 
-    fn moment(&mut self, action: Option<String>, choice: Option<G>) -> Moment<G> {
-        self.turns += u32::from(action.is_some());
-        let turn = action.is_some().then_some(self.turns);
-        let mut phrases = condense(&std::mem::take(&mut self.chances));
-        phrases.extend(action);
+    fn moment(&self, seat: usize, phrases: &[String]) -> Moment<G> {
         Moment {
-            seat: self.seat,
-            turn,
+            seat,
+            turn: None,
             words: phrases.join(", "),
-            choice,
+            choice: None,
             after: self.game.clone(),
         }
     }

@@ -55,7 +55,7 @@ impl Recorded {
     ) -> Result<()> {
         let mut narrator = Narrator::new(&rules.start, rules.opening_moves, None);
         let retraced = retrace(rules, self.placing.deal, &self.entry, |_, step| {
-            narrator.follow(step).for_each(&mut visit);
+            narrator.follow(step).into_iter().for_each(&mut visit);
         });
         retraced.with_context(|| format!("cannot replay game {}", self.placing.id))?;
         narrator.flush().into_iter().for_each(visit);

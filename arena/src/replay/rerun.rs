@@ -42,10 +42,10 @@ pub fn rerun<G: Game>(
         {
             parting.get_or_insert(turn);
         }
-        narrator.follow(step).for_each(|moment| terminal.show(&moment));
+        terminal.show(&narrator.follow(step));
     };
     let (entry, message) = play_single(rules, chairs, placing.deal, placing.rotation, witness)?;
-    narrator.flush().inspect(|moment| terminal.show(moment));
+    terminal.show(&narrator.flush());
 
     println!("{}", comparison(&recorded.entry, &entry, parting));
     terminal.show_result(&entry, message.as_deref());

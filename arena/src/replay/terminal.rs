@@ -21,14 +21,16 @@ impl<G: Game> Terminal<G> {
         }
     }
 
-    pub fn show(&self, moment: &Moment<G>) {
-        let (who, words) = (self.cast.who(moment.seat), &moment.words);
-        match moment.turn {
-            Some(turn) => {
-                println!("{turn:>3}. {who} {words}{}", self.odds(moment));
-                self.show_board(&moment.after);
+    pub fn show(&self, moments: &[Moment<G>]) {
+        for moment in moments {
+            let (who, words) = (self.cast.who(moment.seat), &moment.words);
+            match moment.turn {
+                Some(turn) => {
+                    println!("{turn:>3}. {who} {words}{}", self.odds(moment));
+                    self.show_board(&moment.after);
+                }
+                None => println!("     {who} {words}"),
             }
-            None => println!("     {who} {words}"),
         }
     }
 
@@ -43,6 +45,9 @@ impl<G: Game> Terminal<G> {
         let chance = 100.0 * evaluator.win_chance(&moment.after, moment.seat);
         let loss = moment.loss(evaluator);
         let loss = loss.map(|loss| format!(", gave away {:.1}", 100.0 * loss));
-        format!("  [chance to win {chance:.1} %{}]", loss.unwrap_or_default())
+        format!(
+            "  [chance to win {chance:.1} %{}]",
+            loss.unwrap_or_default()
+        )
     }
 }

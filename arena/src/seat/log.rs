@@ -46,7 +46,10 @@ impl Log {
                 // A log that cannot be written must not cost a game.
                 let _ = append(path, &mut open, bytes);
             }
-            Self::Terminal(echo) => echo.lock().unwrap_or_else(PoisonError::into_inner).push(bytes),
+            Self::Terminal(echo) => echo
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(bytes),
         }
     }
 }
@@ -78,7 +81,11 @@ impl Echo {
     fn print_line(&mut self) {
         let text = String::from_utf8_lossy(&self.line);
         // Labelled first, so that the line keeps its indent. A closed output must not cost a game.
-        let _ = writeln!(io::stdout(), "{}", printable(&format!("[{}] {text}", self.bot)));
+        let _ = writeln!(
+            io::stdout(),
+            "{}",
+            printable(&format!("[{}] {text}", self.bot))
+        );
         self.line.clear();
     }
 }

@@ -348,6 +348,10 @@ impl Game for Dominoes {
         text::parse_move(self, text).map_err(|rule| MoveError::new(text, rule))
     }
 
+    fn chance_taker(&self, _: usize) -> usize {
+        self.mover()
+    }
+
     fn describe_chance(&self, chance: Chance, viewer: Option<usize>) -> String {
         text::describe_chance(self, Tile::from_index(chance.0.into()), viewer)
     }

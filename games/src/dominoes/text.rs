@@ -53,11 +53,10 @@ pub(super) fn describe_chance(game: &Dominoes, tile: Tile, viewer: Option<usize>
         true => tile.to_string(),
         false => "a tile".to_owned(),
     };
-    let source = match game.stage {
-        Stage::Deal => "",
-        _ => " from the boneyard",
-    };
-    format!("deals {tile}{source} to seat {}", game.mover() + 1)
+    match game.stage {
+        Stage::Deal => format!("is dealt {tile}"),
+        _ => format!("draws {tile}"),
+    }
 }
 
 /// Blames the last option given, as the defaults fit together.

@@ -211,8 +211,9 @@ fn redeals_come_upon_the_real_deal() {
 fn only_its_taker_learns_which_tile_is_drawn() {
     let game = after("hand=2", "99 00 12 13 9-9L");
     let told = |viewer| game.describe_chance(Chance(1), viewer);
-    assert_eq!(told(Some(0)), "deals a tile from the boneyard to seat 2");
-    assert_eq!(told(Some(1)), "deals 0-1 from the boneyard to seat 2");
+    assert_eq!(told(Some(0)), "draws a tile");
+    assert_eq!(told(Some(1)), "draws 0-1");
+    assert_eq!(game.chance_taker(0), 1);
     assert_eq!(told(None), told(Some(1)));
 }
 
