@@ -1,9 +1,10 @@
 //! The flags that say how bots are held, and what they may spend.
 
+use std::sync::Once;
 use std::time::Duration;
 
 use crate::limits::Limits;
-use crate::seat::Isolation;
+use crate::seat::{Isolation, missing_guards};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Limits on bots")]
@@ -20,6 +21,9 @@ pub struct SeatArgs {
     /// Load plugins into the arena itself: faster, but with no guard of any kind
     #[arg(long)]
     in_process: bool,
+    /// Let bots read and write your files and use the network. Time and memory stay limited
+    #[arg(long)]
+    no_sandbox: bool,
 }
 
 impl SeatArgs {
@@ -33,15 +37,28 @@ impl SeatArgs {
 
     /// Warns of the guards that will be missing.
     pub fn isolation(&self) -> Isolation {
-        if !self.in_process {
-            return Isolation::ChildProcess;
-        }
-        if self.limits() != Limits::default() {
-            eprintln!(
+        static WARNING: Once = Once::new();
+        let isolation = match (self.in_process, self.no_sandbox) {
+            (true, _) => Isolation::InProcess,
+            (false, true) => Isolation::Unsandboxed,
+            (false, false) => Isolation::ChildProcess,
+        };
+        WARNING.call_once(|| self.warn(isolation));
+        isolation
+    }
+
+    fn warn(&self, isolation: Isolation) {
+        let missing = missing_guards();
+        match isolation {
+            Isolation::InProcess if self.limits() != Limits::default() => eprintln!(
                 "warning: with --in-process, plugins are told their limits but not held to them"
-            );
+            ),
+            Isolation::ChildProcess if !missing.is_empty() => eprintln!(
+                "warning: this system {}; run only bots that you trust",
+                missing.join(", and ")
+            ),
+            _ => {}
         }
-        Isolation::InProcess
     }
 }
 

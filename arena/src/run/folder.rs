@@ -20,7 +20,8 @@ pub const PAIRINGS: &str = "pairings.csv";
 /// Think times differ between equal runs, so they have a file to themselves.
 pub const THINKING: &str = "thinking.json";
 
-const RESULTS: &str = "results";
+/// Where runs go, unless the user names a folder.
+pub const RESULTS: &str = "results";
 
 /// A file's content, or `None` if there is no such file.
 pub(super) fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {

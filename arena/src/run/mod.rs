@@ -16,7 +16,7 @@ mod writer;
 
 pub use entry::{CodeWriter, Entry};
 pub use faults::FaultRow;
-pub use folder::{FAULTS, Folder, GAMES, MANIFEST};
+pub use folder::{FAULTS, Folder, GAMES, MANIFEST, RESULTS};
 pub use manifest::{Disqualification, Entrant, Manifest, Settings};
 pub use plan::{Placing, Shard, Table, split_tables};
 pub use reader::Run;

@@ -13,11 +13,12 @@ use sendfd::SendWithFd;
 
 use super::log::{Log, Tail};
 use super::reply::{Call, DONE, SharedReply};
+use super::sandbox::Confinement;
 use super::watch::{Gauge, Watch};
 use super::wire::Page;
 use super::{Batch, Brief, Fault, MOST_LIVE_GAMES, SEAT_ARGUMENT, Seat, SeatError, os};
 use crate::end::FaultKind;
-use crate::limits::{Allowance, clock_nanoseconds};
+use crate::limits::clock_nanoseconds;
 
 /// A child and all that it started, killed when this is dropped.
 struct Process {
@@ -28,10 +29,10 @@ struct Process {
 impl Process {
     fn kill(&mut self) -> Option<ExitStatus> {
         if self.status.is_none() {
-            // SAFETY: the child leads its own group and has not been waited for, so the id is ours.
-            unsafe { libc::kill(-(self.child.id() as i32), libc::SIGKILL) };
-            // The child may have left its group.
+            os::kill_group(&self.child);
+            // With the sandbox off, the child may have left its group.
             self.status = self.child.kill().and_then(|()| self.child.wait()).ok();
+            os::reap_group(&self.child);
         }
         self.status
     }
@@ -61,7 +62,7 @@ impl ChildSeat {
     pub fn spawn(
         brief: &Brief,
         seat: usize,
-        allowance: &Allowance,
+        confinement: &Confinement,
         log: Arc<Log>,
         stop: Arc<AtomicBool>,
     ) -> io::Result<(Self, [Page; 2])> {
@@ -69,7 +70,12 @@ impl ChildSeat {
         let (reply, reply_file) = SharedReply::create()?;
         let (mut socket, child_socket) = UnixStream::pair()?;
         let (output, child_output) = io::pipe()?;
-        let child = Command::new(os::own_program()?)
+        let mut command = Command::new(os::own_program()?);
+        confinement.prepare(&mut command);
+        if confinement.starts_processes {
+            os::adopt_orphans();
+        }
+        let child = command
             .arg0("arena")
             .arg(SEAT_ARGUMENT)
             .stdin(OwnedFd::from(child_socket))
@@ -78,13 +84,15 @@ impl ChildSeat {
             // Its own group keeps Ctrl-C from it, and lets one signal reach all that it starts.
             .process_group(0)
             .spawn()?;
-        let gauge = Gauge::new(child.id(), allowance.memory());
+        // It holds the child's ends of the socket and the pipe.
+        drop(command);
+        let gauge = Gauge::new(child.id(), confinement);
         let process = Process {
             child,
             status: None,
         };
 
-        let json = serde_json::to_vec(&(seat, brief))?;
+        let json = serde_json::to_vec(&(seat, brief, confinement))?;
         let files = [page_file.as_raw_fd(), reply_file.as_raw_fd()];
         socket.send_with_fd(&(json.len() as u32).to_le_bytes(), &files)?;
         socket.write_all(&json)?;
@@ -166,10 +174,9 @@ impl ChildSeat {
     fn cause_of_death(&mut self) -> Fault {
         let status = self.process.kill();
         self.poll(Duration::ZERO);
-        if self.tail.text().contains("memory allocation of") {
-            return Fault::new(FaultKind::Memory, "ran out of memory");
-        }
         let message = match status.map(|status| (status.code(), status.signal())) {
+            Some((Some(os::OUT_OF_MEMORY), _)) => return self.gauge.out_of_memory(),
+            Some((Some(os::OUT_OF_STACK), _)) => "overflowed its stack".to_owned(),
             Some((Some(code), _)) => format!("exited with status {code}"),
             Some((_, Some(libc::SIGKILL))) => {
                 "was killed, or closed the arena's channel".to_owned()

@@ -1,6 +1,7 @@
 //! Seats a bot, as often as it takes.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -10,15 +11,20 @@ use super::child::ChildSeat;
 use super::host::Host;
 use super::local::LocalSeat;
 use super::plugin::Plugin;
+use super::sandbox::Confinement;
 use super::wire::{Page, Shape};
 use super::{Brief, Driver, Fault, Log, Seat, SeatError};
 use crate::bot::{Bot, Source};
 use crate::limits::{Allowance, Limits};
+use crate::run::RESULTS;
 
 /// Where plugins run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isolation {
+    /// In the sandbox.
     ChildProcess,
+    /// In a child process with the user's own rights.
+    Unsandboxed,
     InProcess,
 }
 
@@ -61,6 +67,9 @@ pub struct Launcher {
     allowance: Allowance,
     isolation: Isolation,
     pub log: Arc<Log>,
+    /// Where the run is or will be, which the bot may not read. Set it before the first seat.
+    pub run_folder: PathBuf,
+    confinement: OnceLock<Confinement>,
     stop: Arc<AtomicBool>,
     /// A bot in this process loads once, however many seats it takes.
     loaded: OnceLock<Result<Plugin, Fault>>,
@@ -81,6 +90,8 @@ impl Launcher {
             allowance: Allowance { limits, guards },
             isolation,
             log: Arc::new(Log::Discard),
+            run_folder: RESULTS.into(),
+            confinement: OnceLock::new(),
             stop,
             loaded: OnceLock::new(),
         }
@@ -119,9 +130,18 @@ impl Launcher {
         )?)
     }
 
+    fn confinement(&self) -> &Confinement {
+        let (source, memory) = (&self.brief.source, self.allowance.memory());
+        self.confinement.get_or_init(|| match self.isolation {
+            Isolation::ChildProcess => Confinement::sandbox(source, memory, &self.run_folder),
+            Isolation::Unsandboxed | Isolation::InProcess => Confinement::loose(source, memory),
+        })
+    }
+
     fn child(&self, seat: usize) -> Result<Chair, LaunchError> {
         let (log, stop) = (self.log.clone(), self.stop.clone());
-        let (mut child, pages) = ChildSeat::spawn(&self.brief, seat, &self.allowance, log, stop)?;
+        let (mut child, pages) =
+            ChildSeat::spawn(&self.brief, seat, self.confinement(), log, stop)?;
         match child.await_load(self.allowance.for_load()) {
             Ok(()) => Ok(Chair {
                 seat: Box::new(child),

@@ -13,6 +13,7 @@ mod log;
 mod os;
 mod plugin;
 mod reply;
+mod sandbox;
 mod serve;
 mod watch;
 pub mod wire;
@@ -23,6 +24,7 @@ pub use brief::Brief;
 pub use driver::{Decision, Driver};
 pub use launch::{Chair, Isolation, LaunchError, Launcher};
 pub use log::Log;
+pub use os::missing_guards;
 pub use serve::{SEAT_ARGUMENT, serve};
 
 use crate::end::FaultKind;

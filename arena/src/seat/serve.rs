@@ -11,8 +11,10 @@ use sendfd::RecvWithFd;
 
 use super::host::Host;
 use super::reply::{Call, DONE, SharedReply};
+use super::sandbox::Confinement;
 use super::wire::Page;
-use super::{Brief, MOST_LIVE_GAMES, driver, os};
+use super::{Brief, Fault, MOST_LIVE_GAMES, driver, os};
+use crate::end::FaultKind;
 
 /// The argument with which the arena starts itself as a seat.
 pub const SEAT_ARGUMENT: &str = "--serve-seat";
@@ -28,8 +30,11 @@ fn take_socket() -> io::Result<UnixStream> {
     Ok(socket.into())
 }
 
-/// The seat's number and brief, the file of its pages, and the file of its replies.
-fn receive_brief(mut socket: &UnixStream) -> io::Result<(usize, Brief, [File; 2])> {
+/// The seat's number, and all else that it is told.
+type Orders = (usize, Brief, Confinement);
+
+/// Also gives the file of the seat's pages, and the file of its replies.
+fn receive_orders(mut socket: &UnixStream) -> io::Result<(Orders, [File; 2])> {
     let (mut length, mut files) = ([0; 4], [0; 2]);
     if socket.recv_with_fd(&mut length, &mut files)? != (4, 2) {
         return Err(io::Error::other("only the arena itself may start a seat"));
@@ -38,21 +43,31 @@ fn receive_brief(mut socket: &UnixStream) -> io::Result<(usize, Brief, [File; 2]
     let files = files.map(|file| unsafe { File::from_raw_fd(file) });
     let mut json = vec![0; u32::from_le_bytes(length) as usize];
     socket.read_exact(&mut json)?;
-    let (seat, brief) = serde_json::from_slice(&json)?;
-    Ok((seat, brief, files))
+    Ok((serde_json::from_slice(&json)?, files))
+}
+
+/// A bot that gives up because it was refused memory has a fault of memory.
+fn diagnose(mut fault: Fault) -> Fault {
+    if os::was_refused_memory() {
+        fault.kind = FaultKind::Memory;
+        fault.message = format!("ran out of memory: {}", fault.message);
+    }
+    fault
 }
 
 pub fn serve() -> io::Result<()> {
     os::become_seat();
     let mut socket = take_socket()?;
-    let (seat, brief, [page_file, reply_file]) = receive_brief(&socket)?;
+    let ((seat, brief, confinement), [page_file, reply_file]) = receive_orders(&socket)?;
     let pages = Page::map_pair(&page_file, brief.shape)?;
     let reply = SharedReply::map(&reply_file)?;
     drop((page_file, reply_file));
+    confinement.enter()?;
+    os::leave_last_words();
 
     let mut host = match driver::load(&brief, seat) {
         Ok(driver) => Host::new(driver, brief.shape),
-        Err(fault) => return socket.write_all(&[reply.store_fault(&fault)]),
+        Err(fault) => return socket.write_all(&[reply.store_fault(&diagnose(fault))]),
     };
     reply.most_games.store(host.most_games() as u32, Relaxed);
 
@@ -68,9 +83,10 @@ pub fn serve() -> io::Result<()> {
             return Ok(());
         }
         let page = &bytemuck::cast_slice(&pages[call.page as usize])[..call.words as usize];
+        os::forget_refused_memory();
         status = match host.serve(page, call.time_left, &reply.running, &mut answers) {
             Ok(()) => DONE,
-            Err(fault) => reply.store_fault(&fault),
+            Err(fault) => reply.store_fault(&diagnose(fault)),
         };
         reply.store_answers(&answers[..=reply.running.load(Relaxed) as usize]);
     }

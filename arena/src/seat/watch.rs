@@ -5,6 +5,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::sandbox::Confinement;
 use super::{Fault, os};
 use crate::end::FaultKind;
 
@@ -12,11 +13,14 @@ use crate::end::FaultKind;
 const SLEEP_MARGIN: Duration = Duration::from_secs(1);
 /// The CPU time between two readings of memory. A reading costs about as much as a batch of one.
 const MEMORY_PERIOD: Duration = Duration::from_millis(2);
+/// The most processes that one seat may have.
+const MOST_PROCESSES: usize = 128;
 
-/// What one child has used.
+/// What one child has used, with all that it started.
 pub struct Gauge {
     usage: os::Usage,
     memory_limit: u64,
+    most_reserved: u64,
     memory_at_load: u64,
     /// The CPU clock at the end of the last batch. What threads spend between batches is charged
     /// to the next.
@@ -25,10 +29,11 @@ pub struct Gauge {
 }
 
 impl Gauge {
-    pub fn new(pid: u32, memory_limit: u64) -> Self {
+    pub fn new(pid: u32, confinement: &Confinement) -> Self {
         Self {
-            usage: os::Usage::new(pid),
-            memory_limit,
+            usage: os::Usage::new(pid, confinement.starts_processes),
+            memory_limit: confinement.memory,
+            most_reserved: confinement.most_reserved(),
             memory_at_load: 0,
             cpu: Duration::ZERO,
             cpu_at_memory_check: Duration::ZERO,
@@ -36,11 +41,16 @@ impl Gauge {
     }
 
     pub fn mark_loaded(&mut self) {
-        self.memory_at_load = self.usage.memory();
+        self.memory_at_load = self.usage.memory().used;
     }
 
     pub fn memory_growth(&mut self) -> u64 {
-        self.usage.memory().saturating_sub(self.memory_at_load)
+        self.usage.memory().used.saturating_sub(self.memory_at_load)
+    }
+
+    pub fn out_of_memory(&self) -> Fault {
+        let message = format!("wanted over {} MiB of memory", self.memory_limit >> 20);
+        Fault::new(FaultKind::Memory, message)
     }
 
     fn check_memory(&mut self, cpu: Duration) -> Result<(), Fault> {
@@ -48,11 +58,14 @@ impl Gauge {
             return Ok(());
         }
         self.cpu_at_memory_check = cpu;
-        if self.usage.memory() <= self.memory_limit {
-            return Ok(());
+        if self.usage.processes() > MOST_PROCESSES {
+            let message = format!("had over {MOST_PROCESSES} processes");
+            return Err(Fault::new(FaultKind::Memory, message));
         }
-        let message = format!("used over {} MiB of memory", self.memory_limit >> 20);
-        Err(Fault::new(FaultKind::Memory, message))
+        match self.usage.memory().peak > self.memory_limit {
+            true => Err(self.out_of_memory()),
+            false => Ok(()),
+        }
     }
 }
 
@@ -87,7 +100,11 @@ impl Watch {
         (self.allowance / 4).clamp(Duration::from_millis(5), Duration::from_millis(20))
     }
 
-    fn late(&self) -> Fault {
+    fn late(&self, gauge: &mut Gauge) -> Fault {
+        // A loop that allocates without end, and ignores being refused, shows first as a hang.
+        if gauge.usage.memory().reserved > gauge.most_reserved / 4 * 3 {
+            return gauge.out_of_memory();
+        }
         let message = format!("took over {:?} of CPU time", self.allowance);
         Fault::new(FaultKind::Timeout, message)
     }
@@ -112,7 +129,7 @@ impl Watch {
             return Ok(());
         }
         if cpu.saturating_sub(self.running.1) > self.allowance {
-            return Err(self.late());
+            return Err(self.late(gauge));
         }
         self.elapsed += passed;
         if !gauge.usage.is_runnable() {
@@ -132,7 +149,7 @@ impl Watch {
         let spent = cpu.saturating_sub(std::mem::replace(&mut gauge.cpu, cpu));
         gauge.check_memory(cpu)?;
         match self.requests == 1 && spent > self.allowance {
-            true => Err(self.late()),
+            true => Err(self.late(gauge)),
             false => Ok(spent),
         }
     }

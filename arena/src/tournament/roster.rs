@@ -25,7 +25,10 @@ impl Roster {
     pub fn probe<G: Game>(request: &Request, start: &G, stop: &Arc<AtomicBool>) -> Result<Self> {
         let (limits, isolation) = (request.settings.limits, request.isolation);
         let probe = |bot: &Bot| {
-            let launcher = Launcher::new(bot, start, limits, isolation, stop.clone());
+            let mut launcher = Launcher::new(bot, start, limits, isolation, stop.clone());
+            if let Some(out) = &request.out {
+                launcher.run_folder.clone_from(out);
+            }
             launcher.probe().map(|()| launcher)
         };
         let probed: Vec<_> = request.lineup.bots.par_iter().map(probe).collect();

@@ -1,14 +1,47 @@
 //! System calls at the process boundary. All that needs Linux is in one module, so that other Unix
 //! systems build, with fewer guards.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
 use std::os::fd::RawFd;
+use std::process::Child;
 use std::time::Duration;
 
-pub use system::{Usage, become_seat, own_program, seal_read_only, shared_memory};
+pub use system::{
+    Usage, adopt_orphans, become_seat, confine, die_with, forget_refused_memory, leave_last_words,
+    limit_resources, missing_guards, own_program, seal_read_only, shared_memory, start_keeper,
+    was_refused_memory,
+};
+
+/// The exit status of a seat that died just after it was refused memory.
+pub const OUT_OF_MEMORY: i32 = 231;
+/// The exit status of a seat that ran off the end of its stack.
+pub const OUT_OF_STACK: i32 = 232;
+
+/// The memory of a seat's processes, in bytes. Mapped files, such as solved tables, are free.
+#[derive(Clone, Copy, Default)]
+pub struct Memory {
+    /// What they have written to, and still hold.
+    pub used: u64,
+    /// The most that they are known to have used.
+    pub peak: u64,
+    /// The most that one of them has asked for and still holds, used or not.
+    pub reserved: u64,
+}
+
+/// Kills every process in the group of a child that has not been waited for.
+pub fn kill_group(child: &Child) {
+    // SAFETY: the call takes only numbers. Until the child is waited for, the id is its own.
+    unsafe { libc::kill(-(child.id() as i32), libc::SIGKILL) };
+}
+
+/// Waits for what is left of a killed child's group, which [`adopt_orphans`] has made ours.
+pub fn reap_group(child: &Child) {
+    // SAFETY: the status may be null.
+    while unsafe { libc::waitpid(-(child.id() as i32), std::ptr::null_mut(), 0) } > 0 {}
+}
 
 /// Waits until one of the descriptors can be read or has closed, and says which. -1 is skipped.
 pub fn poll<const N: usize>(files: [RawFd; N], timeout: Duration) -> [bool; N] {

@@ -6,6 +6,9 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::Memory;
+use crate::seat::sandbox::Grants;
+
 pub fn shared_memory(bytes: usize) -> io::Result<File> {
     let file = tempfile::tempfile()?;
     file.set_len(bytes as u64)?;
@@ -22,10 +25,42 @@ pub fn own_program() -> io::Result<PathBuf> {
 
 pub fn become_seat() {}
 
+pub fn adopt_orphans() {}
+
+pub fn die_with(_: u32) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn start_keeper() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn limit_resources(_: u64) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn confine(_: &Grants, _: bool) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn missing_guards() -> Vec<&'static str> {
+    vec![
+        "is not Linux, so bots have no sandbox and no limit on memory, and are timed by the wall clock",
+    ]
+}
+
+pub fn leave_last_words() {}
+
+pub fn forget_refused_memory() {}
+
+pub fn was_refused_memory() -> bool {
+    false
+}
+
 pub struct Usage;
 
 impl Usage {
-    pub fn new(_: u32) -> Self {
+    pub fn new(_: u32, _: bool) -> Self {
         Self
     }
 
@@ -33,8 +68,12 @@ impl Usage {
         Duration::ZERO
     }
 
-    pub fn memory(&mut self) -> u64 {
-        0
+    pub fn memory(&mut self) -> Memory {
+        Memory::default()
+    }
+
+    pub fn processes(&self) -> usize {
+        1
     }
 
     pub fn is_runnable(&mut self) -> bool {
