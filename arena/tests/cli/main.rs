@@ -2,8 +2,11 @@
 
 mod compare;
 mod games;
+mod loading;
 mod negamax;
+mod resume;
 mod review;
+mod run;
 mod solve;
 mod stats;
 mod stats_input;

@@ -111,6 +111,14 @@ impl Scratch {
         command.args(shlex::split(line).unwrap());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env("ARENA_DATA", self.path("data"));
+        // The crates that tests build share their dependencies, unoptimised and already fetched.
+        command.env(
+            "CARGO_TARGET_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("bots"),
+        );
+        command
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+            .env("CARGO_NET_OFFLINE", "true");
         command
     }
 
