@@ -88,7 +88,13 @@ fn threads_batches_and_seats_change_no_byte_in_any_game() {
 fn a_seed_gives_these_games_for_ever() {
     let dir = Scratch::new();
     dir.arena("run --game ur --games 3 --seed 1 --out a").ok();
-    assert_eq!(dir.text("a/games.csv"), "GOLDEN");
+    let expected = "\
+game_id,deal,bot_1,bot_2,score_1,score_2,points_1,points_2,winner,turns,end,at_fault
+0,0,random,simple,0,1,6,7,simple,143,normal,
+1,0,simple,random,1,0,7,3,simple,133,normal,
+2,1,random,simple,0,1,2,7,simple,132,normal,
+";
+    assert_eq!(dir.text("a/games.csv"), expected);
 }
 
 #[test]
