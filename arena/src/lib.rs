@@ -8,6 +8,7 @@ mod deal;
 mod end;
 mod limits;
 mod play;
+mod qtp;
 mod referee;
 mod replay;
 mod review;

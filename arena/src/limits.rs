@@ -28,6 +28,11 @@ impl Guards {
         move_time: Duration::from_secs(5),
         memory: 1 << 30,
     };
+    /// QTP engines cannot be told a clock, and are built for 30 s a move and 950 MB.
+    pub const ENGINE: Self = Self {
+        move_time: Duration::from_secs(40),
+        memory: 2 << 30,
+    };
 }
 
 /// The user's limits together with one bot's guards.

@@ -1,15 +1,17 @@
 //! Reads the bots that a command line names.
 
 use std::collections::BTreeMap;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use games::Options;
 
 use super::build::{build, buildable_folders, library_of};
+use super::command_line::split_command;
+use super::folder::{bot_files, is_python_file};
 use super::names::{MOST_NAME_CHARS, distinct_names};
-use super::{Bot, LeftOut, MOST_BOTS, Source};
+use super::{Bot, CommandLine, LeftOut, MOST_BOTS, Source};
 use crate::text::printable;
 
 const MOST_OPTIONS: usize = 64;
@@ -29,17 +31,18 @@ pub fn gather(arguments: &[String], build_first: bool) -> Result<Lineup> {
     let mut lineup = Lineup::default();
     for argument in arguments {
         let (target, options) = split(argument);
-        let options = BotOptions::parse(options);
+        let command = split_command(argument).filter(|_| !Path::new(target).exists());
+        let options = BotOptions::parse(command.map_or(options, |(.., options)| options));
         let options = options.with_context(|| printable(&format!("{argument:.200}")))?;
-        match target
-            .strip_prefix("builtin:")
-            .filter(|_| !Path::new(target).exists())
-        {
-            Some(name) => lineup.add(argument, name, Ok(Source::Builtin(name.into())), &options),
-            None if Path::new(target).is_dir() => {
-                lineup.add_folder(Path::new(target), &options, build_first);
-            }
-            None => lineup.add_file(argument, Path::new(target), &options),
+        let path = Path::new(target);
+        if let Some((protocol, text, _)) = command {
+            lineup.add_command(argument, CommandLine::parse(protocol, text), &options);
+        } else if let Some(name) = target.strip_prefix("builtin:").filter(|_| !path.exists()) {
+            lineup.add(argument, name, Ok(Source::Builtin(name.into())), &options);
+        } else if path.is_dir() {
+            lineup.add_folder(path, &options, build_first);
+        } else {
+            lineup.add_file(argument, path, &options);
         }
         ensure!(
             lineup.bots.len() <= MOST_BOTS,
@@ -50,7 +53,7 @@ pub fn gather(arguments: &[String], build_first: bool) -> Result<Lineup> {
 }
 
 /// The bot and its options. What names an existing file is that file, colons and all.
-fn split(argument: &str) -> (&str, &str) {
+pub(super) fn split(argument: &str) -> (&str, &str) {
     let skipped = if argument.starts_with("builtin:") {
         1
     } else {
@@ -94,29 +97,20 @@ impl BotOptions {
     }
 }
 
-fn is_bot_file(path: &Path) -> bool {
-    let hidden = path
-        .file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !hidden && !path.is_dir() && path.extension().is_some_and(|e| e == "so" || e == "dylib")
-}
-
-fn bot_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut files: Vec<PathBuf> = entries.collect::<io::Result<_>>()?;
-    files.retain(|path| is_bot_file(path));
-    files.sort();
-    Ok(files)
-}
-
 fn file_source(path: &Path) -> Result<Source, String> {
-    let missing = "no such file; check the path, or make the library with `arena build`";
+    let (source, missing): (fn(_) -> Source, _) = match is_python_file(path) {
+        true => (Source::Python, "no such file; check the path"),
+        false => (
+            Source::Plugin,
+            "no such file; check the path, or make the library with `arena build`",
+        ),
+    };
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(missing.to_owned()),
         Err(error) => Err(format!("cannot read it: {error}; check the path")),
-        Ok(file) if !file.is_file() => Err("it is not a regular file; name a library".to_owned()),
+        Ok(file) if !file.is_file() => Err("it is not a regular file; name a bot".to_owned()),
         Ok(_) => match path::absolute(path) {
-            Ok(path) if path.to_str().is_some() => Ok(Source::Plugin(path)),
+            Ok(path) if path.to_str().is_some() => Ok(source(path)),
             _ => Err("its path is not UTF-8; rename it".to_owned()),
         },
     }
@@ -159,8 +153,21 @@ impl Lineup {
 
     fn add_file(&mut self, argument: &str, path: &Path, options: &BotOptions) {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let short = stem.strip_prefix("lib").filter(|rest| !rest.is_empty());
+        let short = stem
+            .strip_prefix("lib")
+            .filter(|rest| !rest.is_empty() && !is_python_file(path));
         self.add(argument, short.unwrap_or(&stem), file_source(path), options);
+    }
+
+    fn add_command(
+        &mut self,
+        argument: &str,
+        line: Result<CommandLine, String>,
+        options: &BotOptions,
+    ) {
+        let stem = line.as_ref().ok().and_then(|line| line.path.file_stem());
+        let stem = stem.unwrap_or_default().to_string_lossy().into_owned();
+        self.add(argument, &stem, line.map(Source::Command), options);
     }
 
     /// A bot's own folder stands for its library, and any other for the bots directly in it.

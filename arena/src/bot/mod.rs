@@ -2,6 +2,9 @@
 
 mod argument;
 mod build;
+mod command_line;
+mod folder;
+mod interpreter;
 mod names;
 
 use std::collections::BTreeMap;
@@ -14,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use argument::{Lineup, gather};
 pub use build::{build, buildable_folders};
+pub use command_line::{CommandLine, Protocol};
+pub use interpreter::Interpreter;
 pub use names::distinct_names;
 
 use crate::limits::Guards;
@@ -27,36 +32,71 @@ pub const MOST_BOTS: usize = 500;
 pub enum Source {
     Builtin(String),
     Plugin(PathBuf),
+    /// A class with a `choose` method, or a course agent.
+    Python(PathBuf),
+    /// It stores its own `kind` and `path`.
+    #[serde(untagged)]
+    Command(CommandLine),
 }
 
+/// The inode, size and time of each of a bot's files.
+pub type Stamp = Vec<(u64, u64, i64, i64)>;
+
 impl Source {
-    /// The file whose content is the bot.
+    /// The file that the bot is known by.
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Builtin(_) => None,
-            Self::Plugin(path) => Some(path),
+            Self::Plugin(path) | Self::Python(path) => Some(path),
+            Self::Command(line) => Some(&line.path),
+        }
+    }
+
+    /// The files whose content is the bot.
+    fn files(&self) -> Vec<&Path> {
+        match self {
+            Self::Command(line) => line.files().collect(),
+            _ => self.file().into_iter().collect(),
         }
     }
 
     pub fn guards(&self) -> Guards {
-        Guards::USUAL
+        match self {
+            Self::Command(line) if line.protocol == Protocol::Qtp => Guards::ENGINE,
+            _ => Guards::USUAL,
+        }
+    }
+
+    /// The Python that the bot runs on, if any. An error gives the cause and the remedy.
+    pub fn python(&self) -> Result<Option<Interpreter>, String> {
+        match self {
+            Self::Builtin(_) | Self::Plugin(_) => Ok(None),
+            Self::Python(_) => Interpreter::for_bots().map(Some),
+            Self::Command(line) => Ok(line.python()),
+        }
     }
 
     /// Tells one build of a bot from another.
     pub fn hash(&self) -> io::Result<String> {
-        let Some(path) = self.file() else {
-            return Ok("builtin".to_owned());
-        };
-        let hash = blake3::Hasher::new()
-            .update_reader(File::open(path)?)?
-            .finalize();
-        Ok(format!("blake3:{hash}"))
+        let mut hasher = blake3::Hasher::new();
+        match self {
+            Self::Builtin(_) => return Ok("builtin".to_owned()),
+            Self::Command(line) => serde_json::to_writer(&mut hasher, &line.arguments)?,
+            Self::Plugin(_) | Self::Python(_) => {}
+        }
+        for path in self.files() {
+            hasher.update_reader(File::open(path)?)?;
+        }
+        Ok(format!("blake3:{}", hasher.finalize()))
     }
 
-    /// Changes when the file is written or replaced, and is far cheaper than its hash.
-    pub fn stamp(&self) -> Option<(u64, u64, i64, i64)> {
-        let file = fs::metadata(self.file()?).ok()?;
-        Some((file.ino(), file.size(), file.mtime(), file.mtime_nsec()))
+    /// Changes when a file is written or replaced, and is far cheaper than the hash.
+    pub fn stamp(&self) -> Option<Stamp> {
+        let stamp = |path| {
+            let file = fs::metadata(path).ok()?;
+            Some((file.ino(), file.size(), file.mtime(), file.mtime_nsec()))
+        };
+        self.files().into_iter().map(stamp).collect()
     }
 }
 

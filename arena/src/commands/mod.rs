@@ -10,6 +10,7 @@ mod moves;
 mod perft;
 mod play;
 mod position_args;
+mod qtp;
 mod replay;
 mod review;
 mod run;
@@ -55,6 +56,8 @@ enum Command {
     Solve(solve::Args),
     /// Tell luck from skill in a run of Ur, and list the worst moves
     Review(review::Args),
+    /// Serve a Quoridor bot as a QTP engine, on standard input and output
+    Qtp(qtp::Args),
 }
 
 /// Runs the command that the process's arguments name, and gives its exit status.
@@ -70,7 +73,8 @@ pub fn main() -> ExitCode {
         );
     }
     end_quietly_on_closed_output();
-    finish(match Cli::parse().command {
+    let words = qtp::respell_seed(std::env::args_os().collect());
+    finish(match Cli::parse_from(words).command {
         Command::Run(args) => run::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Stats(args) => stats::run(args),
@@ -82,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Review(args) => review::run(args),
+        Command::Qtp(args) => qtp::run(args),
     })
 }
 

@@ -4,12 +4,14 @@ use games::Game;
 use serde::{Deserialize, Serialize};
 
 use super::wire::Shape;
-use crate::bot::{Bot, Source};
+use crate::bot::{Bot, Interpreter, Source};
 use crate::limits::Limits;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Brief {
     pub source: Source,
+    /// The Python that the bot runs on, if any, or why there is none.
+    pub python: Result<Option<Interpreter>, String>,
     pub bot_options: Vec<(String, String)>,
     pub game: String,
     pub game_options: Vec<(String, String)>,
@@ -23,6 +25,7 @@ impl Brief {
         let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
         Self {
             source: bot.source.clone(),
+            python: bot.source.python(),
             bot_options: bot.options.clone().into_iter().collect(),
             game: G::NAME.to_owned(),
             game_options: game.options().iter().map(owned).collect(),

@@ -174,20 +174,24 @@ impl ChildSeat {
     fn cause_of_death(&mut self) -> Fault {
         let status = self.process.kill();
         self.poll(Duration::ZERO);
-        let message = match status.map(|status| (status.code(), status.signal())) {
+        let message = match status.map(|status| (status.code(), status)) {
             Some((Some(os::OUT_OF_MEMORY), _)) => return self.gauge.out_of_memory(),
             Some((Some(os::OUT_OF_STACK), _)) => "overflowed its stack".to_owned(),
-            Some((Some(code), _)) => format!("exited with status {code}"),
-            Some((_, Some(libc::SIGKILL))) => {
-                "was killed, or closed the arena's channel".to_owned()
-            }
-            Some((_, Some(signal))) => {
-                let name = signal_hook::low_level::signal_name(signal);
-                format!("died of {}", name.unwrap_or("a signal"))
-            }
-            _ => "died".to_owned(),
+            Some((_, status)) => describe_exit(status),
+            None => "died".to_owned(),
         };
         Fault::new(FaultKind::Crash, message)
+    }
+}
+
+pub fn describe_exit(status: ExitStatus) -> String {
+    match (status.code(), status.signal()) {
+        (Some(code), _) => format!("exited with status {code}"),
+        (_, Some(libc::SIGKILL)) => "was killed, or closed the arena's channel".to_owned(),
+        (_, signal) => {
+            let name = signal.and_then(signal_hook::low_level::signal_name);
+            format!("died of {}", name.unwrap_or("a signal"))
+        }
     }
 }
 

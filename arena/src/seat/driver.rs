@@ -1,8 +1,11 @@
 //! The trait behind which each kind of bot sits.
 
+use games::Game;
+
 use super::plugin::Plugin;
-use super::{Brief, Fault, MOST_LIVE_GAMES};
+use super::{Brief, Fault, MOST_LIVE_GAMES, program};
 use crate::bot::Source;
+use crate::end::FaultKind;
 
 /// One decision, as the bytes of the game's own types.
 pub struct Decision<'a> {
@@ -14,6 +17,16 @@ pub struct Decision<'a> {
     pub history_count: usize,
     /// In nanoseconds; 0 if there is no game clock.
     pub time_left: u64,
+}
+
+impl<'a> Decision<'a> {
+    pub fn moves<G: Game>(&self) -> &'a [G::Move] {
+        bytemuck::cast_slice(self.moves)
+    }
+
+    pub fn history<G: Game>(&self) -> &'a [G::Move] {
+        bytemuck::cast_slice(self.history)
+    }
 }
 
 /// A loaded bot in one seat. A slot is a number below [`MOST_LIVE_GAMES`] that names a live game,
@@ -32,9 +45,16 @@ pub trait Driver {
     }
 }
 
+/// A bot that cannot play, with the cause and the remedy.
+pub fn unfit(message: impl Into<String>) -> Fault {
+    Fault::new(FaultKind::Crash, message)
+}
+
 /// Loads a bot in this process. A failure's message gives the cause and the remedy.
 pub fn load(brief: &Brief, seat: usize) -> Result<Box<dyn Driver>, Fault> {
     match &brief.source {
         Source::Builtin(_) | Source::Plugin(_) => Ok(Box::new(Plugin::load(brief)?.driver(seat))),
+        Source::Python(file) => program::load_python(file, brief, seat),
+        Source::Command(line) => program::load_command(line, brief, seat),
     }
 }

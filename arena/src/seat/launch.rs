@@ -13,7 +13,7 @@ use super::local::LocalSeat;
 use super::plugin::Plugin;
 use super::sandbox::Confinement;
 use super::wire::{Page, Shape};
-use super::{Brief, Driver, Fault, Log, Seat, SeatError};
+use super::{Brief, Driver, Fault, Log, Seat, SeatError, driver};
 use crate::bot::{Bot, Source};
 use crate::limits::{Allowance, Limits};
 use crate::run::RESULTS;
@@ -113,6 +113,7 @@ impl Launcher {
         match self.brief.source {
             Source::Builtin(_) => true,
             Source::Plugin(_) => self.isolation == Isolation::InProcess,
+            Source::Python(_) | Source::Command(_) => false,
         }
     }
 
@@ -130,11 +131,18 @@ impl Launcher {
         )?)
     }
 
+    /// A seat of any kind with no process of its own, for an arena that is itself in a seat.
+    pub fn launch_here(&self, seat: usize) -> Result<Chair, LaunchError> {
+        let driver = driver::load(&self.brief, seat).map_err(LaunchError::Bot)?;
+        Ok(Chair::local(driver, self.brief.shape, self.brief.limits)?)
+    }
+
     fn confinement(&self) -> &Confinement {
         let (source, memory) = (&self.brief.source, self.allowance.memory());
         self.confinement.get_or_init(|| match self.isolation {
-            Isolation::ChildProcess => Confinement::sandbox(source, memory, &self.run_folder),
-            Isolation::Unsandboxed | Isolation::InProcess => Confinement::loose(source, memory),
+            Isolation::Unsandboxed => Confinement::loose(source, memory),
+            Isolation::InProcess if self.is_local() => Confinement::loose(source, memory),
+            _ => Confinement::sandbox(source, memory, &self.run_folder),
         })
     }
 

@@ -12,6 +12,7 @@ mod local;
 mod log;
 mod os;
 mod plugin;
+mod program;
 mod reply;
 mod sandbox;
 mod serve;
@@ -25,6 +26,8 @@ pub use driver::{Decision, Driver};
 pub use launch::{Chair, Isolation, LaunchError, Launcher};
 pub use log::Log;
 pub use os::missing_guards;
+pub use os::take_standard_output;
+pub use program::SEATED_VARIABLE;
 pub use serve::{SEAT_ARGUMENT, serve};
 
 use crate::end::FaultKind;

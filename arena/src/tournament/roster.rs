@@ -8,7 +8,7 @@ use games::Game;
 use rayon::prelude::*;
 
 use super::Request;
-use crate::bot::{Bot, LeftOut};
+use crate::bot::{Bot, LeftOut, Stamp};
 use crate::seat::{LaunchError, Launcher};
 
 pub struct Roster {
@@ -72,7 +72,7 @@ impl Roster {
 }
 
 /// Notices a bot's file changing under a run, which would mix two builds under one name.
-pub struct Seals(Vec<Option<(u64, u64, i64, i64)>>);
+pub struct Seals(Vec<Option<Stamp>>);
 
 impl Seals {
     /// For a run with this many bots.

@@ -5,7 +5,9 @@
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
-use std::os::fd::RawFd;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, RawFd};
 use std::process::Child;
 use std::time::Duration;
 
@@ -53,6 +55,16 @@ pub fn poll<const N: usize>(files: [RawFd; N], timeout: Duration) -> [bool; N] {
     // SAFETY: the array has `N` entries. A failure leaves `revents` at 0, as a timeout does.
     unsafe { libc::poll(files.as_mut_ptr(), N as _, timeout.as_millis() as _) };
     files.map(|file| file.revents != 0)
+}
+
+/// Gives standard output to the caller alone. What others print goes to standard error from now on.
+pub fn take_standard_output() -> io::Result<File> {
+    let output = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: the call takes only numbers, and leaves both descriptors open.
+    match unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } {
+        ..0 => Err(io::Error::last_os_error()),
+        _ => Ok(output.into()),
+    }
 }
 
 /// C buffers what is printed to a pipe, and a seat ends by being killed.

@@ -11,6 +11,7 @@ use std::ptr;
 
 use bot_api::abi;
 
+use super::driver::unfit;
 use super::{Brief, Decision, Driver, Fault};
 use crate::bot::Source;
 use crate::end::FaultKind;
@@ -29,11 +30,6 @@ pub struct Plugin {
 unsafe impl Send for Plugin {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Plugin {}
-
-/// A library that cannot play, with the cause and the remedy.
-fn unfit(message: impl Into<String>) -> Fault {
-    Fault::new(FaultKind::Crash, message)
-}
 
 /// Options as C strings, which live as long as this does.
 struct COptions {
@@ -65,6 +61,7 @@ impl Plugin {
         let (table, folder) = match &brief.source {
             Source::Builtin(name) => (builtin::table(name, &brief.game)?, None),
             Source::Plugin(path) => (table::find(path, brief)?, path.parent()),
+            Source::Python(_) | Source::Command(_) => return Err(unfit("it is not a plugin")),
         };
         let choose = table.choose;
         let choose =

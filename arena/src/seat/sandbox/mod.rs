@@ -2,6 +2,7 @@
 //! processes takes it on before any of the bot's code runs.
 
 mod grants;
+mod programs;
 
 use std::env;
 use std::ffi::OsString;
@@ -45,6 +46,8 @@ impl Needs {
         match source {
             Source::Builtin(_) => Self::default(),
             Source::Plugin(path) => Self::of_file(path),
+            Source::Python(file) => Self::of_python_bot(file),
+            Source::Command(line) => Self::of_command(line),
         }
     }
 
