@@ -11,6 +11,7 @@ mod play;
 mod qtp;
 mod referee;
 mod replay;
+mod report;
 mod review;
 mod run;
 mod seat;

@@ -12,6 +12,7 @@ mod play;
 mod position_args;
 mod qtp;
 mod replay;
+mod report;
 mod review;
 mod run;
 mod seat_args;
@@ -46,6 +47,8 @@ enum Command {
     Moves(moves::Args),
     /// Count move sequences, in a game without chance
     Perft(perft::Args),
+    /// Write a run as one HTML page, with games to step through
+    Report(report::Args),
     /// Show a game of a run, move by move
     Replay(replay::Args),
     /// Play against bots yourself, in the terminal
@@ -81,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Moves(args) => moves::run(args),
         Command::Perft(args) => perft::run(args),
+        Command::Report(args) => report::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Play(args) => play::run(args),
         Command::Games(args) => games::run(args),

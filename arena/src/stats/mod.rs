@@ -27,7 +27,7 @@ mod uncertainty;
 pub use comparison::Comparison;
 pub use display::{Column, write_table};
 pub use estimate::{Estimate, Interval};
-pub use lengths::Lengths;
+pub use lengths::{Bin, Lengths};
 pub use pairing::Pairing;
 pub use read::{ResultsFile, read_results};
 pub use seats::SeatScore;

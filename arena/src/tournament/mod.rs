@@ -24,7 +24,8 @@ use games::Game;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub use repeats::Repeats;
+pub use repeats::{RepeatFinder, Repeats};
+pub use scorer::Scorer;
 
 use crate::bot::Lineup;
 use crate::referee::{Pace, Rules};
@@ -32,7 +33,6 @@ use crate::run::{Entry, Folder, Placing, Run, Settings, split_tables};
 use crate::seat::{Isolation, Launcher, Log};
 use crate::stats::{Summary, Tally};
 use dispatch::Dispatcher;
-use repeats::RepeatFinder;
 use roster::{Roster, Seals};
 use scribe::Scribe;
 use worker::{Played, Worker};
