@@ -3,6 +3,7 @@
 //! The stable interface is the `arena` command, so this library exports only its entry point.
 
 mod bot;
+mod cluster;
 mod commands;
 mod deal;
 mod end;

@@ -12,7 +12,8 @@ use signal_hook::flag;
 
 use super::match_args::MatchArgs;
 use crate::end::FaultKind;
-use crate::run::{FAULTS, FaultRow};
+use crate::run::{FAULTS, FaultRow, Run};
+use crate::stats::Summary;
 use crate::text::{printable, shell_word};
 use crate::tournament::Conclusion;
 
@@ -31,7 +32,7 @@ pub fn stop_on_signals() -> Result<Arc<AtomicBool>> {
 }
 
 /// This very command, made to name the run's folder.
-fn command_to_go_on(folder: &Path, flags: &MatchArgs) -> String {
+pub fn command_to_go_on(folder: &Path, flags: &MatchArgs) -> String {
     let mut words: Vec<String> = std::env::args().collect();
     if flags.out.is_none() {
         let end = words
@@ -89,6 +90,23 @@ fn describe_faults(folder: &Path, faults: &[FaultRow]) -> String {
     text
 }
 
+/// Prints a run's faults, and says whether every bot played and none forfeited.
+pub fn report_faults(run: &Run, as_json: bool) -> Result<bool> {
+    let faults = run.faults()?;
+    match as_json {
+        true => eprint!("{}", describe_faults(&run.path, &faults)),
+        false => print!("{}", describe_faults(&run.path, &faults)),
+    }
+    Ok(run.manifest.left_out.is_empty() && !faults.iter().any(|fault| fault.forfeit))
+}
+
+pub fn print_summary(summary: &Summary, as_json: bool) {
+    match as_json {
+        true => println!("{:#}", summary.to_json()),
+        false => println!("{summary}"),
+    }
+}
+
 fn warn_of_repeats(conclusion: &Conclusion) {
     const MOST_NAMED: usize = 10;
     let bots = &conclusion.run.manifest.bots;
@@ -115,11 +133,7 @@ pub fn conclude(conclusion: Conclusion, flags: &MatchArgs) -> Result<ExitCode> {
             "{error:#}\nThe games on disk are kept. Once that is mended, go on with:\n    {go_on}"
         );
     }
-    let faults = run.faults()?;
-    match flags.json {
-        true => eprint!("{}", describe_faults(&run.path, &faults)),
-        false => print!("{}", describe_faults(&run.path, &faults)),
-    }
+    let is_clean = report_faults(run, flags.json)?;
     warn_of_repeats(&conclusion);
     if !conclusion.is_finished() {
         let total = run.manifest.total_games();
@@ -131,6 +145,5 @@ pub fn conclude(conclusion: Conclusion, flags: &MatchArgs) -> Result<ExitCode> {
         "Played {new} games in {seconds:.1} s. {} holds all {games}.",
         run.path.display()
     );
-    let is_clean = run.manifest.left_out.is_empty() && !faults.iter().any(|fault| fault.forfeit);
     Ok(ExitCode::from(u8::from(flags.strict && !is_clean)))
 }

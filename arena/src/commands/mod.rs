@@ -6,6 +6,7 @@ mod conclusion;
 mod game_args;
 mod games;
 mod match_args;
+mod merge;
 mod moves;
 mod perft;
 mod play;
@@ -18,6 +19,7 @@ mod run;
 mod seat_args;
 mod solve;
 mod stats;
+mod submit;
 
 use std::process::ExitCode;
 
@@ -61,6 +63,10 @@ enum Command {
     Review(review::Args),
     /// Serve a Quoridor bot as a QTP engine, on standard input and output
     Qtp(qtp::Args),
+    /// Join the shards of a run
+    Merge(merge::Args),
+    /// Send a run to Slurm, as shards and their merge
+    Submit(submit::Args),
 }
 
 /// Runs the command that the process's arguments name, and gives its exit status.
@@ -91,6 +97,8 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Review(args) => review::run(args),
         Command::Qtp(args) => qtp::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Submit(args) => submit::run(args),
     })
 }
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use games::Game;
 
-use super::conclusion::{conclude, stop_on_signals};
+use super::conclusion::{conclude, print_summary, stop_on_signals};
 use super::game_args::for_game;
 use super::match_args::MatchArgs;
 use crate::bot::{Lineup, gather};
@@ -33,12 +33,12 @@ pub struct Args {
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
     #[command(flatten)]
-    flags: MatchArgs,
+    pub flags: MatchArgs,
 }
 
 impl Args {
     /// `start` is the game that the flags name.
-    fn request<G: Game>(&self, start: &G) -> Result<Request> {
+    pub fn request<G: Game>(&self, start: &G) -> Result<Request> {
         let baselines = ["builtin:random", "builtin:simple"].map(String::from);
         let named = if self.bots.is_empty() {
             &baselines[..]
@@ -86,10 +86,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         tournament::play(&request, &start, &stop_on_signals()?, &mut |_, _, _| ControlFlow::Continue(()))
     })?;
     if conclusion.error.is_none() {
-        match args.flags.json {
-            true => println!("{:#}", conclusion.summary.to_json()),
-            false => println!("{}", conclusion.summary),
-        }
+        print_summary(&conclusion.summary, args.flags.json);
     }
     conclude(conclusion, &args.flags)
 }

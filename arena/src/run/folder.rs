@@ -90,14 +90,18 @@ impl Folder {
         })
     }
 
-    /// A new `results/GAME-TIMESTAMP`, to which `results/latest` then points.
-    pub fn fresh(game: &str) -> Result<Self> {
+    /// `results/GAME-TIMESTAMP`, in UTC.
+    pub fn timestamped(game: &str) -> PathBuf {
         let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        let stem = format!(
-            "{game}-{}",
-            now.replace(['-', ':', 'Z'], "").replace('T', "-")
-        );
-        let (results, mut name) = (Path::new(RESULTS), stem.clone());
+        let now = now.replace(['-', ':', 'Z'], "").replace('T', "-");
+        Path::new(RESULTS).join(format!("{game}-{now}"))
+    }
+
+    /// A new [timestamped](Self::timestamped) folder, to which `results/latest` then points.
+    pub fn fresh(game: &str) -> Result<Self> {
+        let stem = Self::timestamped(game);
+        let stem = stem.file_name().unwrap_or_default().to_string_lossy();
+        let (results, mut name) = (Path::new(RESULTS), stem.to_string());
         let cannot = "cannot make a folder in results/; choose another with --out";
         fs::create_dir_all(results).context(cannot)?;
         for number in 2.. {

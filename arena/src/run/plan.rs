@@ -93,7 +93,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub const MOST: u64 = 10_000;
+    /// A merge keeps a file open for each, and a process may usually have 1,024.
+    pub const MOST: u64 = 1000;
 
     /// This shard's part of the run's table number `number`: a stretch of whole deals. Shards take
     /// turns at the first stretch, so that deals left over do not always fall to the same ones.

@@ -4,6 +4,7 @@
 mod dispatch;
 mod lane;
 mod league;
+mod ledger;
 mod opening;
 mod repeats;
 mod roster;
@@ -24,6 +25,7 @@ use games::Game;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use ledger::Ledger;
 pub use repeats::{RepeatFinder, Repeats};
 pub use scorer::Scorer;
 
@@ -119,10 +121,12 @@ pub fn play<G: Game>(
         .for_each(|(bot, _)| dispatcher.disqualify(bot));
 
     let mut scribe = Scribe {
-        manifest: &run.manifest,
+        ledger: Ledger {
+            manifest: &run.manifest,
+            writer: opened.writer,
+            scorer: opened.scorer,
+        },
         dispatcher: &dispatcher,
-        writer: opened.writer,
-        scorer: opened.scorer,
         repeats,
         until,
         thinking: run.thinking(),
@@ -136,7 +140,7 @@ pub fn play<G: Game>(
         &mut scribe,
     );
     let Scribe {
-        mut scorer,
+        ledger: Ledger { mut scorer, .. },
         repeats,
         thinking,
         written,
@@ -220,7 +224,7 @@ fn collect(
 ) -> Result<ControlFlow<()>> {
     const TICK: Duration = Duration::from_millis(100);
     const SAVE_EVERY: Duration = Duration::from_secs(5);
-    let (dispatcher, bots) = (scribe.dispatcher, &scribe.manifest.bots);
+    let (dispatcher, bots) = (scribe.dispatcher, &scribe.ledger.manifest.bots);
     let style = ProgressStyle::with_template(
         "{wide_bar} {human_pos}/{human_len} games, {per_sec:0}, {eta} left",
     )?;

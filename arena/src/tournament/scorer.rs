@@ -61,6 +61,8 @@ impl Scorer {
             at_fault: entry.at_fault,
         });
         if entry.end == End::Forfeit(FaultKind::Disqualified) {
+            // A shard may have disqualified a bot that the whole run's count would not.
+            self.conduct[placing.bots[entry.at_fault?]].is_disqualified = true;
             return None;
         }
         placing

@@ -1,4 +1,4 @@
-//! Takes the workers' games in order, and writes and counts them.
+//! Takes the workers' jobs in order, and passes their games to the ledger.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -7,19 +7,15 @@ use anyhow::Result;
 
 use super::Until;
 use super::dispatch::Dispatcher;
+use super::ledger::Ledger;
 use super::repeats::RepeatFinder;
-use super::scorer::Scorer;
 use super::worker::Played;
-use crate::end::FaultKind;
 use crate::referee::Thinking;
-use crate::run::{Entry, FaultRow, Manifest, Placing, Writer};
-use crate::seat::Fault;
+use crate::run::{Entry, FaultRow, Placing};
 
 pub struct Scribe<'a> {
-    pub manifest: &'a Manifest,
+    pub ledger: Ledger<'a>,
     pub dispatcher: &'a Dispatcher,
-    pub writer: Writer,
-    pub scorer: Scorer,
     pub repeats: Option<RepeatFinder>,
     pub until: Until<'a>,
     /// By bot's name.
@@ -31,59 +27,44 @@ pub struct Scribe<'a> {
 impl Scribe<'_> {
     /// Writes the job whose turn it is. Breaks once `until` has had enough.
     pub fn write(&mut self, played: &Played) -> Result<ControlFlow<()>> {
-        let name = |bot: usize| &self.manifest.bots[bot].name;
+        let name = |bot: usize| &self.ledger.manifest.bots[bot].name;
         for (&bot, &thinking) in played.table.bots.iter().zip(&played.thinking) {
             *self.thinking.entry(name(bot).clone()).or_default() += thinking;
         }
-        let seats = played.table.bots.len();
         let (mut placing, mut entry) = (Placing::default(), Entry::default());
         let mut reports = played.reports.iter().peekable();
         let mut flow = ControlFlow::Continue(());
         for game in played.table.games.clone() {
             played.table.place(game, &mut placing);
-            let out = self.dispatcher.disqualified_seats(&placing.bots);
-            if out == 0 {
-                let decoded = entry.decode(played.entries.get(game), seats);
+            if let Some(walkover) = self.ledger.walkover(&placing) {
+                entry = walkover;
+            } else {
+                let decoded = entry.decode(played.entries.get(game), placing.bots.len());
                 decoded.expect("a worker gives an entry for each game of bots that may play");
                 while let Some(report) = reports.next_if(|report| report.game == game) {
-                    let row =
-                        FaultRow::new(placing.id, name(report.bot), &report.fault, report.forfeit);
-                    self.writer.add_fault(&row);
+                    let bot = &self.ledger.manifest.bots[report.bot].name;
+                    let row = FaultRow::new(placing.id, bot, &report.fault, report.forfeit);
+                    self.ledger.writer.add_fault(&row);
                 }
-            } else {
-                entry = Entry::unplayed(seats);
-                entry.forfeit(out, FaultKind::Disqualified);
             }
             flow = self.write_game(&placing, &entry)?;
             if flow.is_break() {
                 break;
             }
         }
-        self.writer.flush()?;
+        self.ledger.writer.flush()?;
         self.dispatcher.set_written(self.written);
         Ok(flow)
     }
 
     fn write_game(&mut self, placing: &Placing, entry: &Entry) -> Result<ControlFlow<()>> {
-        if let Some(bot) = self.scorer.add(placing, entry) {
+        if let Some(bot) = self.ledger.enter(placing, entry)? {
             self.dispatcher.disqualify(bot);
-            let conduct = self.scorer.conduct[bot];
-            let message = format!(
-                "{} faults in {} games; it forfeits all its later games",
-                conduct.faults, conduct.games
-            );
-            let (name, fault) = (
-                &self.manifest.bots[bot].name,
-                Fault::new(FaultKind::Disqualified, message),
-            );
-            self.writer
-                .add_fault(&FaultRow::new(placing.id, name, &fault, true));
         }
-        self.writer.add_game(placing, entry)?;
         self.written += 1;
         if let Some(repeats) = &mut self.repeats {
             repeats.add(placing, entry);
         }
-        Ok((self.until)(&self.scorer.tally, placing, entry))
+        Ok((self.until)(&self.ledger.scorer.tally, placing, entry))
     }
 }

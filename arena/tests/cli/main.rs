@@ -7,6 +7,7 @@ mod negamax;
 mod resume;
 mod review;
 mod run;
+mod shards;
 mod solve;
 mod stats;
 mod stats_input;

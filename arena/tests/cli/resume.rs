@@ -14,16 +14,6 @@ use crate::support::{Ran, Scratch};
 const BOTS: &str = "builtin:simple builtin:random builtin:random";
 const ENDLESS: &str = "run --game ur --games 1000000000 --threads 1";
 
-/// What must be the same in equal runs: everything but think time.
-fn results(dir: &Scratch, run: &str) -> (Vec<u8>, Vec<u8>, Vec<crate::support::Row>) {
-    let mut standings = dir.rows(&format!("{run}/standings.csv"));
-    standings
-        .iter_mut()
-        .for_each(|row| row.retain(|column, _| !column.contains("think")));
-    let file = |name| dir.bytes(&format!("{run}/{name}"));
-    (file("games.csv"), file("moves.bin"), standings)
-}
-
 fn snapshot(dir: &Scratch, run: &str) -> BTreeMap<std::ffi::OsString, Vec<u8>> {
     let files = fs::read_dir(dir.path(run)).unwrap().map(Result::unwrap);
     files
@@ -78,7 +68,7 @@ fn a_run_killed_twenty_times_ends_as_one_left_alone() {
         child.wait().unwrap();
     }
     dir.arena(&format!("{run} killed")).ok();
-    assert!(results(&dir, "killed") == results(&dir, "alone"));
+    assert!(dir.results("killed") == dir.results("alone"));
 }
 
 #[test]
@@ -86,7 +76,7 @@ fn files_torn_at_any_byte_are_mended() {
     let dir = Scratch::new();
     let run = format!("run {BOTS} --game ur --set pieces=2 --games 7 --seed 1 --out a");
     dir.arena(&run).ok();
-    let (whole, mut rng) = (results(&dir, "a"), Rng::from_number(2));
+    let (whole, mut rng) = (dir.results("a"), Rng::from_number(2));
     for round in 0..30 {
         for file in ["a/games.csv", "a/moves.bin", "a/faults.csv"] {
             let mut bytes = dir.bytes(file);
@@ -98,7 +88,7 @@ fn files_torn_at_any_byte_are_mended() {
             dir.write(file, bytes);
         }
         dir.arena(&run).ok();
-        assert!(results(&dir, "a") == whole, "round {round}");
+        assert!(dir.results("a") == whole, "round {round}");
     }
 }
 
@@ -125,7 +115,7 @@ fn a_full_disk_is_explained_and_the_run_goes_on_afterwards() {
     assert_eq!(size(&dir, "full/games.csv"), 9000);
     dir.arena(&format!("{run} full")).ok();
     dir.arena(&format!("{run} alone")).ok();
-    assert!(results(&dir, "full") == results(&dir, "alone"));
+    assert!(dir.results("full") == dir.results("alone"));
 }
 
 #[test]

@@ -105,6 +105,17 @@ impl Scratch {
         reader.deserialize().map(Result::unwrap).collect()
     }
 
+    /// What must be the same in equal runs: everything but think time.
+    #[track_caller]
+    pub fn results(&self, run: &str) -> (Vec<u8>, Vec<u8>, Vec<Row>) {
+        let mut standings = self.rows(&format!("{run}/standings.csv"));
+        for row in &mut standings {
+            row.retain(|column, _| !column.contains("think"));
+        }
+        let file = |name| self.bytes(&format!("{run}/{name}"));
+        (file("games.csv"), file("moves.bin"), standings)
+    }
+
     /// The arena with these arguments, split as a shell would, and not yet started.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));

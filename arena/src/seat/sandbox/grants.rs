@@ -10,6 +10,7 @@ use std::path::{self, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Needs;
+use crate::cluster::{JOB_SCRIPT, SUBMISSION};
 
 /// Not all of `/usr`, where containers keep projects, nor of `/proc`, which shows command lines.
 const SYSTEM: [&str; 24] = [
@@ -40,9 +41,9 @@ const SYSTEM: [&str; 24] = [
 ];
 
 /// A folder with one of these is a run, or a build's cache, which is large and no bot's data.
-const MARKS: [&str; 2] = ["run.json", "CACHEDIR.TAG"];
+const MARKS: [&str; 3] = ["run.json", JOB_SCRIPT, "CACHEDIR.TAG"];
 /// What tells of a run's seed or dice, where the run is in the bot's very folder.
-const RUN_FILES: [&str; 3] = ["run.json", "moves.bin", "logs"];
+const RUN_FILES: [&str; 4] = ["run.json", SUBMISSION, "moves.bin", "logs"];
 /// A subfolder with more folders than this in it is hidden rather than searched.
 const MOST_FOLDERS: usize = 1000;
 const MOST_SCRIPT_BYTES: u64 = 1 << 20;
@@ -81,7 +82,8 @@ impl Grants {
         if !self.listable.insert(folder.clone()) {
             return;
         }
-        let holds_run = folder == run_folder || folder.join(MARKS[0]).exists();
+        let holds_run =
+            folder == run_folder || MARKS[..2].iter().any(|mark| folder.join(mark).exists());
         for entry in entries(&folder) {
             let name = entry.file_name();
             let is_private = name.as_encoded_bytes().starts_with(b".");
