@@ -4,6 +4,7 @@
 
 mod bot;
 mod cluster;
+mod check;
 mod commands;
 mod deal;
 mod end;

@@ -1,6 +1,7 @@
 //! The command line: one module a command.
 
 mod build;
+mod check;
 mod compare;
 mod conclusion;
 mod game_args;
@@ -45,6 +46,8 @@ enum Command {
     Stats(stats::Args),
     /// Build bots from their folders
     Build(build::Args),
+    /// Find out whether a bot is fit to enter a run
+    Check(check::Args),
     /// List the legal moves of a position
     Moves(moves::Args),
     /// Count move sequences, in a game without chance
@@ -88,6 +91,7 @@ pub fn main() -> ExitCode {
         Command::Compare(args) => compare::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Build(args) => build::run(args),
+        Command::Check(args) => check::run(args),
         Command::Moves(args) => moves::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Report(args) => report::run(args),

@@ -29,6 +29,9 @@ pub struct Args {
     /// Load plugins into the arena itself, with no guard or clock, for a debugger
     #[arg(long, requires = "rerun")]
     in_process: bool,
+    /// Let the bots read and write your files and use the network, as the run may have
+    #[arg(long, requires = "rerun")]
+    no_sandbox: bool,
     /// List the moves without the board after each
     #[arg(long)]
     no_boards: bool,
@@ -57,6 +60,7 @@ fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
     if args.rerun {
         let isolation = match args.in_process {
             true => Isolation::InProcess,
+            false if args.no_sandbox => Isolation::Unsandboxed,
             false => Isolation::ChildProcess,
         };
         return rerun(&run.manifest, &rules, recorded, isolation, &terminal);

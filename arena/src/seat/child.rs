@@ -66,6 +66,7 @@ impl ChildSeat {
         log: Arc<Log>,
         stop: Arc<AtomicBool>,
     ) -> io::Result<(Self, [Page; 2])> {
+        os::allow_many_files();
         let (pages, page_file) = Page::shared_pair(brief.shape)?;
         let (reply, reply_file) = SharedReply::create()?;
         let (mut socket, child_socket) = UnixStream::pair()?;
@@ -206,9 +207,15 @@ impl Seat for ChildSeat {
 
         // If the child is gone or deaf, the wait finds out how.
         let _ = self.socket.write(bytemuck::bytes_of(&call));
-        let spent = self.wait(batch.page.count(), batch.allowance)?;
+        let mut spent = self.wait(batch.page.count(), batch.allowance);
+        if let Err(SeatError::Fault { fault, .. }) = &mut spent
+            && fault.kind == FaultKind::Timeout
+            && batch.time_left == Some(batch.allowance)
+        {
+            fault.message = format!("ran out of game time: {}", fault.message);
+        }
         self.reply.load_answers(answers);
-        Ok(spent)
+        spent
     }
 
     fn most_games(&self) -> usize {

@@ -113,18 +113,29 @@ fn append(path: &Path, open: &mut Option<(File, u64)>, bytes: &[u8]) -> io::Resu
         return Ok(());
     }
     let room = ((LOG_BYTES - *size) as usize).saturating_sub(CUT.len());
-    let mut kept = bytes[..bytes.len().min(room)].to_vec();
-    // A log is read with `cat`, so it must not hold escape codes either.
-    for byte in &mut kept {
-        if byte.is_ascii_control() && !matches!(byte, b'\n' | b'\t') {
-            *byte = b'?';
-        }
-    }
+    let mut kept = without_controls(&bytes[..bytes.len().min(room)]);
     if bytes.len() > room {
         kept.extend(CUT);
     }
     *size += kept.len() as u64;
     file.write_all(&kept)
+}
+
+/// A log is read with `cat`, so it must not hold escape codes. Each byte of a control character, or
+/// of what is not UTF-8, becomes `?`.
+fn without_controls(bytes: &[u8]) -> Vec<u8> {
+    let mut kept = bytes.to_vec();
+    let mut at = 0;
+    for chunk in bytes.utf8_chunks() {
+        let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+        for (offset, control) in chunk.valid().match_indices(is_control) {
+            kept[at + offset..][..control.len()].fill(b'?');
+        }
+        at += chunk.valid().len();
+        kept[at..][..chunk.invalid().len()].fill(b'?');
+        at += chunk.invalid().len();
+    }
+    kept
 }
 
 /// The end of one process's output.

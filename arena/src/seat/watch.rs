@@ -9,10 +9,14 @@ use super::sandbox::Confinement;
 use super::{Fault, os};
 use crate::end::FaultKind;
 
-/// How much longer than its allowance a request may sleep.
-const SLEEP_MARGIN: Duration = Duration::from_secs(1);
+/// The least and the most by which a request may sleep for longer than its allowance.
+const SLEEP_MARGINS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 /// The CPU time between two readings of memory. A reading costs about as much as a batch of one.
 const MEMORY_PERIOD: Duration = Duration::from_millis(2);
+/// A late bot whose memory grows by this many bytes in each such stretch of CPU time may be running
+/// away. It is watched for up to `RUNAWAY_WAIT` more, so that its fault has the right name.
+const RUNAWAY_GROWTH: (u64, Duration) = (256 << 10, Duration::from_millis(20));
+const RUNAWAY_WAIT: Duration = Duration::from_secs(20);
 /// The most processes that one seat may have.
 const MOST_PROCESSES: usize = 128;
 
@@ -80,6 +84,10 @@ pub struct Watch {
     /// Of the request in hand: the time asleep, and all elapsed time.
     asleep: Duration,
     elapsed: Duration,
+    /// The time asleep in the whole batch.
+    all_asleep: Duration,
+    /// Once the request is late: the CPU clock and the memory, when growth was last measured.
+    growth: Option<(Duration, u64)>,
 }
 
 impl Watch {
@@ -92,6 +100,8 @@ impl Watch {
             running: (0, gauge.cpu),
             asleep: Duration::ZERO,
             elapsed: Duration::ZERO,
+            all_asleep: Duration::ZERO,
+            growth: None,
         }
     }
 
@@ -109,6 +119,18 @@ impl Watch {
         Fault::new(FaultKind::Timeout, message)
     }
 
+    /// Only a request that is alone is waited for: it alone can decide a game.
+    fn may_be_running_away(&mut self, gauge: &mut Gauge, cpu: Duration, spent: Duration) -> bool {
+        let ((bytes, stretch), used) = (RUNAWAY_GROWTH, gauge.usage.memory().used);
+        let (then, used_then) = *self.growth.get_or_insert((cpu, used));
+        let is_measured = cpu >= then + stretch;
+        if is_measured {
+            self.growth = Some((cpu, used));
+        }
+        let is_growing = !is_measured || used >= used_then + bytes;
+        self.requests == 1 && spent < self.allowance + RUNAWAY_WAIT && is_growing
+    }
+
     /// Fails if the request in hand has passed a limit.
     pub fn check(&mut self, gauge: &mut Gauge, running: u32) -> Result<(), Fault> {
         let passed = self.last_check.elapsed();
@@ -121,6 +143,11 @@ impl Watch {
         let worked = cpu.saturating_sub(self.last_cpu);
         (self.last_check, self.last_cpu) = (Instant::now(), cpu);
         gauge.check_memory(cpu)?;
+        let slept = match gauge.usage.is_runnable() {
+            true => Duration::ZERO,
+            false => passed.saturating_sub(worked),
+        };
+        self.all_asleep += slept;
 
         // The index may only rise, so a child that lies about it gains a bounded time.
         if (self.running.0 + 1..self.requests).contains(&running) {
@@ -128,15 +155,16 @@ impl Watch {
             (self.asleep, self.elapsed) = (Duration::ZERO, Duration::ZERO);
             return Ok(());
         }
-        if cpu.saturating_sub(self.running.1) > self.allowance {
+        let spent = cpu.saturating_sub(self.running.1);
+        if spent > self.allowance && !self.may_be_running_away(gauge, cpu, spent) {
             return Err(self.late(gauge));
         }
         self.elapsed += passed;
-        if !gauge.usage.is_runnable() {
-            self.asleep += passed.saturating_sub(worked);
-        }
-        let sleep_limit = self.allowance + SLEEP_MARGIN;
-        if self.asleep > sleep_limit || self.elapsed > 60 * sleep_limit {
+        self.asleep += slept;
+        let [least, most] = SLEEP_MARGINS;
+        let sleep_limit = self.allowance + (4 * self.allowance).clamp(least, most);
+        // The second limit ends a wait for a disk that never answers.
+        if self.asleep > sleep_limit || self.elapsed > 60 * (self.allowance + most) {
             let message = format!("slept or waited for over {sleep_limit:?}");
             return Err(Fault::new(FaultKind::Timeout, message));
         }
@@ -148,9 +176,11 @@ impl Watch {
         let cpu = gauge.usage.cpu();
         let spent = cpu.saturating_sub(std::mem::replace(&mut gauge.cpu, cpu));
         gauge.check_memory(cpu)?;
-        match self.requests == 1 && spent > self.allowance {
-            true => Err(self.late(gauge)),
-            false => Ok(spent),
+        match self.requests {
+            1 if spent > self.allowance => Err(self.late(gauge)),
+            1 => Ok(spent),
+            // A batch that slept for long may hide a move that did, so it too must look slow.
+            _ => Ok(spent.max(self.all_asleep)),
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::referee::Pace;
 use crate::run::Table;
@@ -23,6 +23,21 @@ pub struct Habits {
     pub seconds_to_start: f64,
     /// A fault of its has recurred when played alone.
     pub has_forfeited: bool,
+    /// Once it has had a slow fault that did not recur: until when each of its games is played alone.
+    alone_until: Option<Instant>,
+}
+
+impl Habits {
+    /// Such faults cost no game, so no disqualification ends them. From the second on, the bot
+    /// plays alone for long enough that they take at most a fifth of its time.
+    pub fn count_passing_stall(&mut self, lost: Duration) {
+        let pause = self.alone_until.map_or(Duration::ZERO, |_| 4 * lost);
+        self.alone_until = Some(Instant::now() + pause);
+    }
+
+    pub fn plays_alone(&self) -> bool {
+        self.alone_until.is_some_and(|until| Instant::now() < until)
+    }
 }
 
 pub struct Job {
@@ -75,6 +90,7 @@ impl Dispatcher {
             seconds_a_game: None,
             seconds_to_start: 0.0,
             has_forfeited: false,
+            alone_until: None,
         });
         Self {
             state: Mutex::new(State {

@@ -10,6 +10,7 @@ use games::Game;
 
 use super::dispatch::{Dispatcher, Habits, Job};
 use super::lane::{Entries, Lane, Sitting};
+use crate::end::FaultKind;
 use crate::referee::{Incident, Place, Referee, Rules, Thinking};
 use crate::run::Table;
 use crate::seat::{Fault, LaunchError, Launcher};
@@ -130,6 +131,8 @@ impl<'a, G: Game> Worker<'a, G> {
     fn play_lane(&mut self, lane: &mut Lane) -> Result<()> {
         // A fault whose game is next to be played alone.
         let mut suspect: Option<Report> = None;
+        // The seat of a suspect that was slow to find, and the time that its sitting took.
+        let mut stall: Option<(usize, Duration)> = None;
         while suspect.is_some() || lane.upcoming().is_some() {
             if lane.is_called_off() {
                 break;
@@ -137,9 +140,13 @@ impl<'a, G: Game> Worker<'a, G> {
             // An overdue lane still decides its suspect, or the time spent on the fault would be lost.
             lane.is_overdue &= suspect.is_none();
             let Some(first) = lane.upcoming() else { break };
-            let quota = if suspect.is_some() { 1 } else { u64::MAX };
+            let is_alone = suspect.is_some() || self.habits.iter().any(Habits::plays_alone);
+            let (began, quota) = (Instant::now(), if is_alone { 1 } else { u64::MAX });
             let (result, started) = self.sit(lane, quota)?;
             let mut unconfirmed = suspect.take();
+            if let (Some((seat, lost)), Ok(())) = (stall.take(), &result) {
+                self.habits[seat].count_passing_stall(lost);
+            }
             let unfinished: Vec<u64> = self.referee.unfinished().collect();
             match result {
                 Ok(()) => {}
@@ -167,6 +174,9 @@ impl<'a, G: Game> Worker<'a, G> {
                         self.reports
                             .extend(unconfirmed.take().into_iter().chain([report]));
                     } else {
+                        let kind = report.fault.kind;
+                        let is_slow = matches!(kind, FaultKind::Timeout | FaultKind::Memory);
+                        stall = is_slow.then(|| (seat, began.elapsed()));
                         lane.again.push(deal);
                         suspect = Some(report);
                     }

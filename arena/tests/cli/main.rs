@@ -1,13 +1,17 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
+mod check;
 mod compare;
+mod faults;
 mod games;
 mod loading;
 mod negamax;
+mod processes;
 mod resume;
 mod review;
 mod run;
 mod shards;
+mod sandbox;
 mod solve;
 mod stats;
 mod stats_input;

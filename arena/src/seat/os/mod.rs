@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, RawFd};
 use std::process::Child;
+use std::sync::Once;
 use std::time::Duration;
 
 pub use system::{
@@ -31,6 +32,19 @@ pub struct Memory {
     pub peak: u64,
     /// The most that one of them has asked for and still holds, used or not.
     pub reserved: u64,
+}
+
+/// Lifts the usual limit of 1,024 open files, which many workers' seats and bots' logs would pass.
+pub fn allow_many_files() {
+    static DONE: Once = Once::new();
+    // SAFETY: zeros are a valid limit, and the pointers are to a local.
+    DONE.call_once(|| unsafe {
+        let mut limit: libc::rlimit = std::mem::zeroed();
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_max.min(1 << 16).max(limit.rlim_cur);
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    });
 }
 
 /// Kills every process in the group of a child that has not been waited for.
