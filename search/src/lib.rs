@@ -4,7 +4,9 @@
 
 mod budget;
 mod expectimax;
+mod mcts;
 pub mod negamax;
 
 pub use budget::{Budget, Meter};
 pub use expectimax::Expectimax;
+pub use mcts::{Guide, Mcts, Unguided};

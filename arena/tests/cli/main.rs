@@ -5,6 +5,7 @@ mod compare;
 mod faults;
 mod games;
 mod loading;
+mod mcts;
 mod negamax;
 mod processes;
 mod resume;

@@ -1,5 +1,10 @@
 //! What holds for every game, over seeded random games with varied options.
 
+#![expect(
+    clippy::clone_on_copy,
+    reason = "each check is expanded for every game, and only some are `Copy`"
+)]
+
 use std::collections::HashSet;
 
 use games::{Game, MAX_SEATS, MoveList, Options, Phase, Random, Rng, each_game};
