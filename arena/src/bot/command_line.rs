@@ -41,9 +41,11 @@ impl CommandLine {
         let (first, arguments) = (words.split_first()).ok_or("write a command after the colon")?;
         let program = find_program(Path::new(first))?;
         let working_folder = env::current_dir().map_err(|error| error.to_string())?;
-        let named = arguments.iter().filter_map(|word| named_path(word));
-        let mut named: Vec<PathBuf> = named.collect();
-        if is_this_arena(&program) && arguments == ["qtp"] {
+        let mut named: Vec<_> = arguments
+            .iter()
+            .flat_map(|word| named_paths(word))
+            .collect();
+        if named.is_empty() && is_this_arena(&program) && serves_default_bot(arguments) {
             named.extend(crate::qtp::strongest_library());
         }
         let paths = || named.iter().chain([&program, &working_folder]);
@@ -124,6 +126,21 @@ fn is_python(program: &Path) -> bool {
 fn is_this_arena(program: &Path) -> bool {
     let own = env::current_exe().and_then(fs::canonicalize);
     own.is_ok_and(|own| fs::canonicalize(program).is_ok_and(|program| program == own))
+}
+
+/// Whether these arguments of `arena` are `qtp` with no `builtin:` or other such bot.
+fn serves_default_bot(arguments: &[String]) -> bool {
+    matches!(arguments, [first, rest @ ..] if first == "qtp" && !rest.concat().contains(':'))
+}
+
+/// What an argument names, or else the files among its words, as in `sh -c './bot --fast'`.
+fn named_paths(argument: &str) -> Vec<PathBuf> {
+    if let Some(path) = named_path(argument) {
+        return vec![path];
+    }
+    let words = shlex::split(argument).unwrap_or_default();
+    let paths = words.iter().filter_map(|word| named_path(word));
+    paths.filter(|path| path.is_file()).collect()
 }
 
 /// What `PATH`, `--flag=PATH` or `PATH:options` names, if it is a plain file or a folder.

@@ -11,6 +11,8 @@ impl Reply {
     /// The reply that a line begins, if it begins one.
     pub fn parse(line: &[u8]) -> Option<Self> {
         match line.trim_ascii() {
+            // A rule in a banner or a diagram.
+            [b'=', b'=', ..] => None,
             [b'=', text @ ..] => Some(Self::Success(text.trim_ascii().into())),
             [b'?', text @ ..] => Some(Self::Failure(text.trim_ascii().into())),
             _ => None,
@@ -49,6 +51,7 @@ mod tests {
         assert_eq!(Reply::parse(b"=\n"), success(b""));
         assert_eq!(Reply::parse(b"? no\n"), Some(Reply::Failure(b"no".into())));
         assert_eq!(Reply::parse(b"# = e8\n"), None);
+        assert_eq!(Reply::parse(b"=== Engine 1.0 ===\n"), None);
     }
 
     #[test]

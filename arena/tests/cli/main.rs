@@ -3,11 +3,17 @@
 mod check;
 mod compare;
 mod faults;
+mod course;
+mod exec;
 mod games;
 mod loading;
 mod mcts;
 mod negamax;
 mod processes;
+mod programs;
+mod python;
+mod qtp_engine;
+mod qtp_seat;
 mod resume;
 mod review;
 mod run;

@@ -13,8 +13,8 @@ use super::{excerpt, illegal, index_of, unfit};
 use crate::qtp::{self, COLOURS, Reply};
 use crate::seat::{Brief, Decision, Driver, Fault};
 
-/// How much an engine may write before a reply, in bytes.
-const MOST_CHATTER_BYTES: usize = 4 << 20;
+/// How many lines an engine may write before a reply.
+const MOST_CHATTER_LINES: usize = 100_000;
 
 pub struct QtpDriver {
     process: Process,
@@ -43,19 +43,16 @@ impl QtpDriver {
     /// Lines that are no reply, such as comments and the rest of a long one, go to the log.
     fn ask(&mut self, command: &str) -> Result<Reply, Fault> {
         self.process.write(format!("{command}\n").as_bytes());
-        let mut chatter = 0;
-        while chatter <= MOST_CHATTER_BYTES {
+        for _ in 0..MOST_CHATTER_LINES {
             let line = self.process.read_line()?;
             match Reply::parse(line) {
                 Some(reply) => return Ok(reply),
                 None if line.trim_ascii().is_empty() => {}
                 None => drop(io::stderr().write_all(line)),
             }
-            chatter += line.len();
         }
-        let most = MOST_CHATTER_BYTES >> 20;
         Err(illegal(format!(
-            "wrote over {most} MiB without a reply to `{command}`"
+            "wrote {MOST_CHATTER_LINES} lines without a reply to `{command}`"
         )))
     }
 
