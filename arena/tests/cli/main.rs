@@ -1,6 +1,7 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
 mod check;
+mod browser;
 mod compare;
 mod faults;
 mod course;
@@ -14,6 +15,9 @@ mod programs;
 mod python;
 mod qtp_engine;
 mod qtp_seat;
+mod play;
+mod replay;
+mod report;
 mod resume;
 mod review;
 mod run;
