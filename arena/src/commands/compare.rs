@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use games::Game;
 use serde_json::json;
 
@@ -12,8 +13,9 @@ use super::conclusion::{conclude, stop_on_signals};
 use super::game_args::for_game;
 use super::match_args::MatchArgs;
 use crate::bot::{Bot, Lineup, gather};
-use crate::run::{Entry, Folder, Placing, Settings};
-use crate::stats::{Comparison, Row, SprtArgs};
+use crate::review::{Evaluator, evaluator, luck};
+use crate::run::{Entry, Folder, Manifest, Placing, Settings};
+use crate::stats::{Comparison, Model, Row, SprtArgs};
 use crate::text::printable;
 use crate::tournament::{self, Conclusion};
 
@@ -30,6 +32,9 @@ pub struct Args {
     /// Stop undecided after this many games
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..=Settings::MOST_GAMES))]
     games: u64,
+    /// Take the luck out of each game, which decides sooner. For Ur, after `arena solve ur`
+    #[arg(long)]
+    adjusted: bool,
     #[command(flatten)]
     flags: MatchArgs,
     #[command(flatten)]
@@ -37,7 +42,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut comparison = Comparison::new(args.sprt.test().unwrap_or_default());
+    let sprt = args.sprt.test().unwrap_or_default();
+    ensure!(
+        !args.adjusted || sprt.model == Model::Logistic,
+        "--adjusted needs logistic bounds: normalized ones are in units of the spread, which it shrinks"
+    );
+    let mut comparison = Comparison::new(sprt);
     let conclusion = for_game!(&args.flags.game.game, G => play::<G>(&args, &mut comparison))?;
     if conclusion.error.is_none() {
         print_result(&conclusion, &comparison, args.flags.json);
@@ -47,6 +57,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn play<G: Game>(args: &Args, comparison: &mut Comparison) -> Result<Conclusion> {
     let start: G = args.flags.game.start()?;
+    let evaluator = args.adjusted.then(|| evaluator(&start)).transpose();
+    let evaluator = evaluator.context("cannot use --adjusted")?;
     let mut bots = vec![one_bot(&args.new, args.flags.build)?];
     bots.resize(start.seats(), one_bot(&args.old, args.flags.build)?);
     if let Some(out) = &args.flags.out {
@@ -58,25 +70,49 @@ fn play<G: Game>(args: &Args, comparison: &mut Comparison) -> Result<Conclusion>
         .request(&start, Lineup { bots, left_out }, args.games);
 
     let (mut sides, mut scores) = (Vec::new(), Vec::new());
-    let mut until = |_: &_, placing: &Placing, entry: &Entry| {
+    let (stop, mut failure) = (stop_on_signals()?, None);
+    let mut until = |run: &Manifest, placing: &Placing, entry: &Entry| {
         sides.clear();
         sides.extend(placing.bots.iter().map(|&bot| bot.min(Comparison::OLD)));
         scores.clear();
         scores.extend((0..sides.len()).map(|seat| entry.score(seat)));
-        comparison.add(&Row {
+        let row = Row {
             deal: Some(placing.deal),
             bots: &sides,
             scores: &scores,
             turns: Some(entry.turns),
             at_fault: entry.at_fault,
             ..Row::default()
-        });
+        };
+        match evaluator
+            .as_deref()
+            .map(|known| new_bots_luck(run, placing, entry, known))
+        {
+            None => comparison.add(&row),
+            Some(Ok(luck)) => comparison.add_adjusted(&row, luck),
+            Some(Err(error)) => {
+                failure.get_or_insert(error);
+                stop.store(true, Ordering::Relaxed);
+            }
+        }
         match comparison.is_decided() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
     };
-    tournament::play(&request, &start, &stop_on_signals()?, &mut until)
+    let conclusion = tournament::play(&request, &start, &stop, &mut until);
+    failure.map_or(conclusion, Err)
+}
+
+fn new_bots_luck<G: Game>(
+    run: &Manifest,
+    placing: &Placing,
+    entry: &Entry,
+    evaluator: &dyn Evaluator<G>,
+) -> Result<f64> {
+    let seat = usize::from(placing.bots[0] == Comparison::OLD);
+    let luck = luck(&run.rules()?, placing, entry, evaluator, seat);
+    luck.with_context(|| format!("cannot take the luck out of game {}", placing.id))
 }
 
 fn one_bot(argument: &str, build: bool) -> Result<Bot> {

@@ -8,7 +8,7 @@ use games::Game;
 
 use super::game_args::for_game;
 use crate::replay::{Cast, Recorded, Terminal, rerun};
-use crate::review::evaluator;
+use crate::review::evaluator_at_hand;
 use crate::run::Run;
 use crate::seat::Isolation;
 
@@ -49,7 +49,7 @@ fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
     let terminal = Terminal {
         cast: Cast::of(&run.manifest, &recorded.placing),
         boards: !args.no_boards,
-        evaluator: evaluator(&rules.start).ok(),
+        evaluator: evaluator_at_hand(&rules.start),
     };
     let (id, deal, bots) = (
         recorded.placing.id,

@@ -7,10 +7,22 @@ use super::mistakes::{Mistake, SeatLoss};
 use crate::referee::{Misfit, Rules, Step, retrace};
 use crate::run::{Entry, Placing};
 
+/// What all rolls of a recorded game together added to a seat's chance to win.
+pub fn luck<G: Game>(
+    rules: &Rules<G>,
+    placing: &Placing,
+    entry: &Entry,
+    evaluator: &dyn Evaluator<G>,
+    seat: usize,
+) -> Result<f64, Misfit> {
+    Ok(Verdicts::of(rules, placing, entry, evaluator, [f64::INFINITY; 2])?.luck_of(seat))
+}
+
+/// Both seats' luck and mistakes in one game.
 pub struct Verdicts<G: Game> {
     /// What all rolls together added to the first seat's chance to win.
     luck: f64,
-    pub(super) seats: [SeatLoss<G>; 2],
+    pub seats: [SeatLoss<G>; 2],
 }
 
 impl<G: Game> Verdicts<G> {

@@ -3,7 +3,6 @@
 mod display;
 mod evaluator;
 mod game;
-mod luck;
 mod mistakes;
 
 use std::collections::BTreeMap;
@@ -13,11 +12,12 @@ use games::Game;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use evaluator::{Evaluator, evaluator};
-pub use game::Verdicts;
-pub use luck::{LuckSums, Scores};
+pub use evaluator::{Evaluator, evaluator, evaluator_at_hand};
+pub use game::luck;
 
 use crate::run::{Entry, Placing, Run};
+use crate::stats::{LuckSums, Scores};
+use game::Verdicts;
 use mistakes::{BotReview, Losses};
 
 /// The games that are held in memory, and shared out among the threads, at a time.

@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::{Value, json};
 
+use super::adjusted::AdjustedSamples;
+use super::luck::Scores;
 use super::pairing::{Pairing, sole_llr};
 use super::sprt::{Sprt, Verdict};
 use super::tally::{Row, Tally};
@@ -14,6 +16,8 @@ use crate::text::printable;
 pub struct Comparison {
     sprt: Sprt,
     tally: Tally,
+    /// If there are any, the test rests on them.
+    adjusted: Option<AdjustedSamples>,
     games: usize,
     is_decided: bool,
 }
@@ -24,6 +28,8 @@ pub struct Finding {
     pub pairing: Pairing,
     pub llr: f64,
     pub verdict: Verdict,
+    /// Set if the test rests on adjusted scores.
+    pub adjusted: Option<Scores>,
 }
 
 impl Comparison {
@@ -37,6 +43,7 @@ impl Comparison {
         Self {
             sprt,
             tally,
+            adjusted: None,
             games: 0,
             is_decided: false,
         }
@@ -50,9 +57,24 @@ impl Comparison {
         self.tally.add(row);
         self.games += 1;
         if self.games.is_multiple_of(row.bots.len()) {
-            let llr = sole_llr(&self.tally.tables[0], &self.sprt);
+            let llr = self.adjusted_llr();
+            let llr = llr.unwrap_or_else(|| sole_llr(&self.tally.tables[0], &self.sprt));
             self.is_decided = self.sprt.verdict(llr) != Verdict::Undecided;
         }
+    }
+
+    /// In place of [`add`](Self::add), for every game of a test of two seats that takes the luck
+    /// out. `luck` is the new bot's.
+    pub fn add_adjusted(&mut self, row: &Row, luck: f64) {
+        if !self.is_decided {
+            let score = row.scores[usize::from(row.bots[0] == Self::OLD)];
+            self.adjusted.get_or_insert_default().add(score, luck);
+            self.add(row);
+        }
+    }
+
+    fn adjusted_llr(&self) -> Option<f64> {
+        Some(self.adjusted.as_ref()?.llr(&self.sprt))
     }
 
     pub fn is_decided(&self) -> bool {
@@ -63,12 +85,16 @@ impl Comparison {
     pub fn finding(&self, new: &str, old: &str) -> Option<Finding> {
         let mut pairing = self.tally.tested_summary(&self.sprt).pairings.pop()?;
         (pairing.a, pairing.b) = (new.into(), old.into());
+        if let Some(llr) = self.adjusted_llr() {
+            pairing.test = Some((llr, self.sprt.verdict(llr)));
+        }
         let (llr, verdict) = pairing.test?;
         Some(Finding {
             sprt: self.sprt,
             pairing,
             llr,
             verdict,
+            adjusted: self.adjusted.as_ref().map(AdjustedSamples::scores),
         })
     }
 }
@@ -77,6 +103,10 @@ impl Finding {
     pub fn to_json(&self) -> Value {
         let mut finding = self.pairing.to_json();
         finding["sprt"] = json!(self.sprt);
+        if let Some(scores) = self.adjusted {
+            finding["adjusted_score"] = json!(scores.adjusted_score);
+            finding["adjusted_error"] = json!(scores.adjusted_error);
+        }
         finding
     }
 }
@@ -92,6 +122,13 @@ impl Display for Finding {
             f,
             "The LLR is {llr:.2}, and the lead of {new} is {lead} Elo."
         )?;
+        if let Some(scores) = self.adjusted {
+            let [score, error] = [scores.adjusted_score, scores.adjusted_error].map(|s| 100.0 * s);
+            writeln!(
+                f,
+                "The test takes the luck out, which leaves {new} a score of {score:.2} ± {error:.2} %."
+            )?;
+        }
         f.write_str(&self.sprt.sentence(self.verdict, a, b, *games))
     }
 }

@@ -3,12 +3,14 @@
 //! Rows stream into a [`Tally`], which keeps sums for each table of bots. A [`Summary`] is the
 //! plain data drawn from those sums, and [`Sprt`] is the sequential test.
 
+mod adjusted;
 mod comparison;
 mod display;
 mod estimate;
 mod export;
 mod graph;
 mod lengths;
+mod luck;
 mod matrix;
 mod notes;
 mod pairing;
@@ -28,10 +30,11 @@ pub use comparison::Comparison;
 pub use display::{Column, write_table};
 pub use estimate::{Estimate, Interval};
 pub use lengths::{Bin, Lengths};
+pub use luck::{LuckSums, Scores};
 pub use pairing::Pairing;
 pub use read::{ResultsFile, read_results};
 pub use seats::SeatScore;
-pub use sprt::SprtArgs;
+pub use sprt::{Model, SprtArgs};
 pub use standing::Standing;
 pub use summary::Summary;
 pub use tally::{Row, Tally};

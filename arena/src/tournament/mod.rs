@@ -31,9 +31,9 @@ pub use scorer::Scorer;
 
 use crate::bot::Lineup;
 use crate::referee::{Pace, Rules};
-use crate::run::{Entry, Folder, Placing, Run, Settings, split_tables};
+use crate::run::{Entry, Folder, Manifest, Placing, Run, Settings, split_tables};
 use crate::seat::{Isolation, Launcher, Log};
-use crate::stats::{Summary, Tally};
+use crate::stats::Summary;
 use dispatch::Dispatcher;
 use roster::{Roster, Seals};
 use scribe::Scribe;
@@ -53,9 +53,9 @@ pub struct Request {
     pub isolation: Isolation,
 }
 
-/// Sees every game in order, stored ones too, just after the tally has counted it. A break ends the
-/// run there, as finished. The tally numbers the bots as the run does.
-pub type Until<'a> = &'a mut dyn FnMut(&Tally, &Placing, &Entry) -> ControlFlow<()>;
+/// Sees every game in order, stored ones too, with the run that it is in. A break ends the run
+/// there, as finished.
+pub type Until<'a> = &'a mut dyn FnMut(&Manifest, &Placing, &Entry) -> ControlFlow<()>;
 
 /// A run as this call left it.
 pub struct Conclusion {

@@ -63,7 +63,7 @@ pub fn open(
         repeats
             .iter_mut()
             .for_each(|finder| finder.add(placing, entry));
-        flow = until(&scorer.tally, placing, entry);
+        flow = until(&run.manifest, placing, entry);
     })?;
 
     let listed = recovery.games + recovery.rows_beyond_record;

@@ -65,6 +65,6 @@ impl Scribe<'_> {
         if let Some(repeats) = &mut self.repeats {
             repeats.add(placing, entry);
         }
-        Ok((self.until)(&self.ledger.scorer.tally, placing, entry))
+        Ok((self.until)(self.ledger.manifest, placing, entry))
     }
 }

@@ -27,3 +27,4 @@ mod solve;
 mod stats;
 mod stats_input;
 mod support;
+mod ur_bots;

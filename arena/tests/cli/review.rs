@@ -105,3 +105,45 @@ fn what_cannot_be_reviewed_is_explained() {
     dir.arena("run --game oware --games 2 --out oware").ok();
     dir.arena("review oware").exits(2).warns("only for ur");
 }
+
+#[test]
+fn an_adjusted_comparison_decides_sooner_and_agrees_with_the_review() {
+    let dir = Scratch::new();
+    let compare = |flags: &str| {
+        let bots = "builtin:simple builtin:random";
+        dir.arena(&format!("compare {bots} {UR} --sprt 0,20 --json {flags}"))
+    };
+    compare("--adjusted")
+        .exits(2)
+        .warns("`arena solve ur --set pieces=2`");
+    dir.arena("solve ur --set pieces=2").ok();
+    compare("--adjusted --sprt-model normalized")
+        .exits(2)
+        .warns("logistic");
+
+    let (raw, adjusted) = (compare("").json(), compare("--adjusted --out run").json());
+    assert_eq!([&raw["verdict"], &adjusted["verdict"]], ["better"; 2]);
+    assert!(number(&adjusted["games"]) < number(&raw["games"]));
+    assert_eq!(adjusted, compare("--adjusted --out run").json());
+    let review = dir.arena("review run --json").json();
+    for key in ["games", "adjusted_score", "adjusted_error"] {
+        assert_eq!(adjusted[key], review["pairings"][0][key]);
+    }
+}
+
+#[test]
+fn a_replay_shows_the_loss_of_a_worst_move_unless_the_table_is_damaged() {
+    let dir = played("--games 10");
+    let worst = &dir.arena("review run --json").json()["bots"][0]["worst_moves"][0];
+    let replay = || {
+        dir.arena(&format!("replay run {} --no-boards", worst["game_id"]))
+            .ok()
+    };
+    let (shown, turn) = (replay().stdout, format!("{}. ", worst["turn"]));
+    let line = shown.lines().find(|line| line.trim().starts_with(&turn));
+    let loss = format!("gave away {:.1}", 100.0 * number(&worst["loss"]));
+    assert!(line.unwrap().contains(&loss), "{shown}");
+
+    dir.write("data/ur-2.table", "");
+    assert!(!replay().warns("cut short").stdout.contains("chance to win"));
+}

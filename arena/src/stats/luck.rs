@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stats::Estimate;
+use super::estimate::Estimate;
 
 /// Fewer samples than this cannot say how much of the luck to take out.
 const LEAST_SAMPLES: f64 = 10.0;
@@ -111,6 +111,9 @@ mod tests {
     use games::{Random, Rng};
 
     use super::*;
+    use crate::stats::adjusted::AdjustedSamples;
+    use crate::stats::estimate::elo;
+    use crate::stats::sprt::{Sprt, Verdict};
 
     /// A walk from 0 to 8 that starts at 4, by fair steps that are its luck. At 2 it is either left
     /// alone or, by a bot that blunders, ended in a loss: the true score is 1/2 or 1/3.
@@ -147,6 +150,29 @@ mod tests {
                 (0.8..1.25).contains(&(squares / claimed)),
                 "{squares} {claimed}"
             );
+        }
+    }
+
+    #[test]
+    fn a_sequential_test_on_adjusted_scores_keeps_its_error_rates() {
+        let (mut rng, truth) = (Rng::from_number(2), elo(7.0 / 16.0));
+        for (elo0, wrong) in [(truth, Verdict::Better), (truth - 60.0, Verdict::NotBetter)] {
+            let sprt = Sprt {
+                elo0,
+                elo1: elo0 + 60.0,
+                ..Sprt::default()
+            };
+            let verdicts = (0..100).map(|_| {
+                let mut samples = AdjustedSamples::default();
+                while sprt.verdict(samples.llr(&sprt)) == Verdict::Undecided {
+                    for (score, luck) in [(); 2].map(|()| play(false, &mut rng)) {
+                        samples.add(score, luck);
+                    }
+                }
+                sprt.verdict(samples.llr(&sprt))
+            });
+            // 5 are expected, with a deviation of 2.
+            assert!(verdicts.filter(|&verdict| verdict == wrong).count() <= 11);
         }
     }
 
