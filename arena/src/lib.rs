@@ -16,6 +16,7 @@ mod replay;
 mod report;
 mod review;
 mod run;
+mod sdk;
 mod seat;
 mod stats;
 mod text;

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use argument::{Lineup, gather};
-pub use build::{build, buildable_folders};
+pub use build::{build, buildable_folders, is_buildable, library_of};
 pub use command_line::{CommandLine, Protocol};
 pub use interpreter::Interpreter;
 pub use names::distinct_names;

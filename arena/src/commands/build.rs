@@ -5,14 +5,16 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use crate::bot::{build, buildable_folders};
+use crate::bot::{build, buildable_folders, is_buildable};
 
 #[derive(clap::Args)]
-#[command(after_help = "Building runs a bot's build scripts with no guard.
+#[command(after_help = "A crate is built with cargo, and a folder of C or C++ with $CC or $CXX.
+Building runs a bot's build scripts with no guard.
 
 Examples:
   arena build
-  arena build mybot")]
+  arena build mybot
+  CC=clang CFLAGS=-march=native arena build submissions")]
 pub struct Args {
     /// A bot's folder, or a folder of them. `x/name/` becomes `x/name.so`
     #[arg(value_name = "PATH", default_value = "bots")]
@@ -22,7 +24,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut folders = Vec::new();
     for path in &args.paths {
-        let found = buildable_folders(path);
+        let mut found = buildable_folders(path);
+        if found.is_empty() && is_buildable(path) {
+            found.push(path.clone());
+        }
         ensure!(
             !found.is_empty(),
             "{} is not a bot's folder, and holds none; `arena new` makes one",

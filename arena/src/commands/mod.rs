@@ -3,12 +3,14 @@
 mod build;
 mod check;
 mod compare;
+mod completions;
 mod conclusion;
 mod game_args;
 mod games;
 mod match_args;
 mod merge;
 mod moves;
+mod new;
 mod perft;
 mod play;
 mod position_args;
@@ -31,6 +33,14 @@ use crate::seat;
 /// Pits board-game AIs against each other.
 #[derive(Parser)]
 #[command(name = "arena", version)]
+#[command(after_help = "Examples:
+  arena run --game ur                                   the two baselines play
+  arena new mybot --game ur                             make a bot of your own
+  arena compare mybot builtin:simple --game ur --build  is it better?
+  arena run bots --game backgammon --games 10000        every bot in a folder
+  arena replay results/latest 0                         watch a game
+
+`arena COMMAND --help` has each command's flags and examples.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,6 +54,8 @@ enum Command {
     Compare(compare::Args),
     /// Show standings, ratings and pairings from runs or CSV files
     Stats(stats::Args),
+    /// Make a working bot to edit, in Rust, C or Python
+    New(new::Args),
     /// Build bots from their folders
     Build(build::Args),
     /// Find out whether a bot is fit to enter a run
@@ -64,6 +76,8 @@ enum Command {
     Solve(solve::Args),
     /// Tell luck from skill in a run of Ur, and list the worst moves
     Review(review::Args),
+    /// Print a script that completes commands in a shell
+    Completions(completions::Args),
     /// Serve a Quoridor bot as a QTP engine, on standard input and output
     Qtp(qtp::Args),
     /// Join the shards of a run
@@ -90,6 +104,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Stats(args) => stats::run(args),
+        Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),
         Command::Moves(args) => moves::run(args),
@@ -100,6 +115,7 @@ pub fn main() -> ExitCode {
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Review(args) => review::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Qtp(args) => qtp::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Submit(args) => submit::run(args),

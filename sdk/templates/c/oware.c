@@ -1,0 +1,10 @@
+/* Sows the pit that holds the fewest seeds, to keep the rest on its own side.
+ *
+ * `view->red`, `view->black` and `view->special` count the seeds in each of the 12 pits. Seat 0
+ * owns pits 0 to 5, and `view->points` is what each seat has taken. A move has a `pit`, the
+ * `colour` that falls first (0 red, 1 black, or 2 to place a special seed), and the `place` at
+ * which the pit's special seeds fall. */
+static int value(const arena_oware_turn *turn, arena_oware_move move) {
+    const arena_oware_view *view = turn->view;
+    return -(view->red[move.pit] + view->black[move.pit] + view->special[move.pit]);
+}

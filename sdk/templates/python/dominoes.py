@@ -1,0 +1,14 @@
+from typing import Any
+
+
+def value(turn: Any, move: Any) -> int:
+    """Plays a heavy tile, and likes one whose numbers it holds more of.
+
+    `view.hand` lists its tiles as `[low, high]`, and `view.history` all that has
+    happened. `view.ends` are the numbers at the ends of the line, and `view.sizes`
+    counts each seat's tiles. A move lays the tile `low`-`high` at an `end`: 0 for left,
+    1 for right.
+    """
+    view = turn.view
+    alike = [tile for tile in view.hand if move.low in tile or move.high in tile]
+    return int(move.low + move.high + len(alike))

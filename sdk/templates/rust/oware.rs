@@ -1,0 +1,12 @@
+use bot_api::games::oware::{Move, Oware, View};
+
+/// Sows the pit that holds the fewest seeds, to keep the rest on its own side.
+///
+/// `view.red`, `view.black` and `view.special` count the seeds in each of the 12 pits. Seat 0 owns
+/// pits 0 to 5, and `view.points` is what each seat has taken. A move has a `pit`, the `colour`
+/// that falls first (0 red, 1 black, or 2 to place a special seed), and the `place` at which the
+/// pit's special seeds fall.
+fn value(view: &View, _seat: usize, candidate: Move) -> i32 {
+    let pit = usize::from(candidate.pit);
+    -i32::from(view.red[pit] + view.black[pit] + view.special[pit])
+}
