@@ -78,19 +78,28 @@ pub struct Race;
 
 impl Race {
     const STEP: i32 = 100;
-    const WALL: i32 = 160;
+    /// Extra for each row that a pawn has gained, which no wall can take back.
+    const ROW: i32 = 25;
+    const WALL: i32 = 120;
     /// Extra for each of a seat's last three walls: a seat with none can only run.
-    const LAST_WALL: i32 = 80;
+    const LAST_WALL: i32 = 50;
+    /// For leading a seat that has no wall left. It is not quite a win, as a jump may cost a step.
+    const CLEAR_RUN: i32 = 1000;
 }
 
 impl Guide<Quoridor> for Race {
     fn evaluate(&self, game: &Quoridor, seat: usize) -> i32 {
-        let standing = |seat| {
-            let (walls, steps) = (i32::from(game.walls_left(seat)), game.distance(seat) as i32);
-            Self::WALL * walls + Self::LAST_WALL * walls.min(3) - Self::STEP * steps
+        let assets = |seat| {
+            let walls = i32::from(game.walls_left(seat));
+            let rows_to_go = i32::from(game.pawn(seat).row.abs_diff(game.goal_row(seat)));
+            Self::WALL * walls + Self::LAST_WALL * walls.min(3) - Self::ROW * rows_to_go
         };
         // Having the move is worth half a step.
-        standing(seat) - standing(1 - seat) + Self::STEP / 2
+        let steps_ahead = game.distance(1 - seat) as i32 - game.distance(seat) as i32;
+        let lead = Self::STEP * steps_ahead + Self::STEP / 2;
+        let chaser = if lead > 0 { 1 - seat } else { seat };
+        let clear_run = lead.signum() * i32::from(game.walls_left(chaser) == 0);
+        lead + Self::CLEAR_RUN * clear_run + assets(seat) - assets(1 - seat)
     }
 
     fn key(&self, game: &Quoridor) -> u64 {
