@@ -8,14 +8,20 @@ const CRATES: [&str; 3] = ["bot-api", "games", "search"];
 
 fn main() -> io::Result<()> {
     let variable = |name| PathBuf::from(env::var_os(name).expect("cargo sets it"));
-    let (root, out) = (variable("CARGO_MANIFEST_DIR").join(".."), variable("OUT_DIR"));
+    let (root, out) = (
+        variable("CARGO_MANIFEST_DIR").join(".."),
+        variable("OUT_DIR"),
+    );
 
     let mut sdk = vec!["LICENSE".to_owned(), "bot-api/include".to_owned()];
     for name in CRATES {
         sdk.extend([format!("{name}/Cargo.toml"), format!("{name}/src")]);
     }
     fs::write(out.join("sdk.rs"), embed(&root, &sdk)?)?;
-    fs::write(out.join("templates.rs"), embed(&root, &["sdk/templates".to_owned()])?)?;
+    fs::write(
+        out.join("templates.rs"),
+        embed(&root, &["sdk/templates".to_owned()])?,
+    )?;
 
     println!("cargo::rerun-if-changed=../Cargo.toml");
     let workspace = fs::read_to_string(root.join("Cargo.toml"))?;
@@ -31,9 +37,14 @@ fn embed(root: &Path, paths: &[String]) -> io::Result<String> {
     }
     files.sort();
     let entry = |file| {
-        format!(r#"({file:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../", {file:?}))),"#)
+        format!(
+            r#"({file:?}, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../", {file:?}))),"#
+        )
     };
-    Ok(format!("&[{}]", files.iter().map(entry).collect::<String>()))
+    Ok(format!(
+        "&[{}]",
+        files.iter().map(entry).collect::<String>()
+    ))
 }
 
 fn list(root: &Path, path: &str, files: &mut Vec<String>) -> io::Result<()> {
@@ -54,7 +65,9 @@ fn list(root: &Path, path: &str, files: &mut Vec<String>) -> io::Result<()> {
 
 /// A workspace of the SDK's crates alone, with the tables that they inherit from.
 fn sdk_workspace(whole: &str) -> String {
-    let tables = whole.split("\n[").filter(|table| table.starts_with("workspace."));
+    let tables = whole
+        .split("\n[")
+        .filter(|table| table.starts_with("workspace."));
     let inherited: String = tables.flat_map(|table| ["\n[", table]).collect();
     format!("[workspace]\nresolver = \"3\"\nmembers = {CRATES:?}\n{inherited}")
 }

@@ -3,8 +3,8 @@
 //! The stable interface is the `arena` command, so this library exports only its entry point.
 
 mod bot;
-mod cluster;
 mod check;
+mod cluster;
 mod commands;
 mod deal;
 mod end;

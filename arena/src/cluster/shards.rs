@@ -1,6 +1,6 @@
 //! Checks that some folders are the shards of one run, and puts their tables together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -15,7 +15,7 @@ pub fn is_finished(run: &Run) -> Result<bool> {
     Ok(count == run.manifest.total_games())
 }
 
-fn open(path: &PathBuf) -> Result<(Shard, Run)> {
+fn open(path: &Path) -> Result<(Shard, Run)> {
     ensure!(
         path.exists(),
         "the shard {} is missing; play it first",
@@ -59,7 +59,7 @@ fn mismatch(ours: &Manifest, theirs: &Manifest) -> Option<String> {
 
 /// Every shard of one run, each finished, in the order of their numbers.
 pub fn open_all(paths: &[PathBuf]) -> Result<Vec<Run>> {
-    let mut shards: Vec<(Shard, Run)> = paths.iter().map(open).collect::<Result<_>>()?;
+    let mut shards: Vec<(Shard, Run)> = paths.iter().map(|path| open(path)).collect::<Result<_>>()?;
     shards.sort_by_key(|(shard, _)| shard.index);
     let (Shard { count, .. }, first) = shards.first().context("name the shards to merge")?;
     for (shard, run) in &shards {

@@ -8,13 +8,15 @@ use anyhow::{Result, ensure};
 use crate::bot::{build, buildable_folders, is_buildable};
 
 #[derive(clap::Args)]
-#[command(after_help = "A crate is built with cargo, and a folder of C or C++ with $CC or $CXX.
+#[command(
+    after_help = "A crate is built with cargo, and a folder of C or C++ with $CC or $CXX.
 Building runs a bot's build scripts with no guard.
 
 Examples:
   arena build
   arena build mybot
-  CC=clang CFLAGS=-march=native arena build submissions")]
+  CC=clang CFLAGS=-march=native arena build submissions"
+)]
 pub struct Args {
     /// A bot's folder, or a folder of them. `x/name/` becomes `x/name.so`
     #[arg(value_name = "PATH", default_value = "bots")]

@@ -34,12 +34,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let name = bot_name(&args.path)?;
     let mut path = args.path.with_file_name(name);
     let is_script = name.ends_with(".py");
-    let usual = if is_script { Language::Python } else { Language::Rust };
+    let usual = if is_script {
+        Language::Python
+    } else {
+        Language::Rust
+    };
     let language = args.lang.unwrap_or(usual);
     if language == Language::Python {
-        path.as_mut_os_string().push(if is_script { "" } else { ".py" });
+        path.as_mut_os_string()
+            .push(if is_script { "" } else { ".py" });
     } else {
-        ensure!(!is_script, "{name} is a name for a Python bot; leave out its .py");
+        ensure!(
+            !is_script,
+            "{name} is a name for a Python bot; leave out its .py"
+        );
         ensure_free(&library_of(&path))?;
     }
     ensure_free(&path)?;
@@ -51,12 +59,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn bot_name(path: &Path) -> Result<&str> {
-    let is_plain = path.to_str().is_some_and(|text| !text.contains(char::is_control));
-    ensure!(is_plain, "{path:?} must be UTF-8, without control characters");
+    let is_plain = path
+        .to_str()
+        .is_some_and(|text| !text.contains(char::is_control));
+    ensure!(
+        is_plain,
+        "{path:?} must be UTF-8, without control characters"
+    );
     let name = path.file_name().and_then(OsStr::to_str);
     let name = name.with_context(|| format!("{path:?} must end in a name for the bot"))?;
-    ensure!(!name.starts_with('.'), "{name} would be hidden; leave out its first dot");
-    ensure!(!name.ends_with(".so"), "{name} is a name for a library; leave out its .so");
+    ensure!(
+        !name.starts_with('.'),
+        "{name} would be hidden; leave out its first dot"
+    );
+    ensure!(
+        !name.ends_with(".so"),
+        "{name} is a name for a library; leave out its .so"
+    );
     Ok(name)
 }
 

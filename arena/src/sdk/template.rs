@@ -35,7 +35,10 @@ impl Language {
 /// The paths and texts of the files in a new bot's folder, in Rust or else in C.
 pub fn bot_folder<G: Game>(language: Language, name: &str) -> Vec<(&'static str, String)> {
     if language == Language::C {
-        return vec![("bot.c", source::<G>("c", "c")), (HEADER_NAME, HEADER.to_owned())];
+        return vec![
+            ("bot.c", source::<G>("c", "c")),
+            (HEADER_NAME, HEADER.to_owned()),
+        ];
     }
     let manifest = frame("rust/Cargo.toml.in").replace("{{package}}", &package_name(name));
     vec![
@@ -59,7 +62,10 @@ fn source<G: Game>(folder: &str, extension: &str) -> String {
         .replace("{{value}}", value.trim_end())
         .replace("{{game}}", G::NAME)
         .replace("{{module}}", &module)
-        .replace("{{type}}", type_name::<G>().rsplit(':').next().unwrap_or_default())
+        .replace(
+            "{{type}}",
+            type_name::<G>().rsplit(':').next().unwrap_or_default(),
+        )
 }
 
 fn find(name: &str) -> Option<&'static str> {
@@ -76,7 +82,9 @@ fn frame(name: &str) -> &'static str {
 /// leading digit and of the crates that it depends on.
 fn package_name(folder: &str) -> String {
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric());
-    let words = ["player"].into_iter().chain(words.filter(|word| !word.is_empty()));
+    let words = ["player"]
+        .into_iter()
+        .chain(words.filter(|word| !word.is_empty()));
     let mut name = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     name.truncate(MOST_PACKAGE_CHARS);
     name

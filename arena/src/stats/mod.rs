@@ -28,7 +28,7 @@ mod uncertainty;
 
 pub use comparison::Comparison;
 pub use display::{Column, write_table};
-pub use estimate::{Estimate, Interval};
+pub use estimate::Interval;
 pub use lengths::{Bin, Lengths};
 pub use luck::{LuckSums, Scores};
 pub use pairing::Pairing;

@@ -1,28 +1,28 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
-mod check;
 mod browser;
+mod check;
 mod compare;
-mod faults;
 mod course;
 mod exec;
+mod faults;
 mod games;
 mod loading;
 mod mcts;
 mod negamax;
+mod play;
 mod processes;
 mod programs;
 mod python;
 mod qtp_engine;
 mod qtp_seat;
-mod play;
 mod replay;
 mod report;
 mod resume;
 mod review;
 mod run;
-mod shards;
 mod sandbox;
+mod shards;
 mod solve;
 mod stats;
 mod stats_input;

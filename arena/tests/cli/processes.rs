@@ -122,7 +122,8 @@ for line in sys.stdin:
 fn play_program(first_move: &str, flags: &str) -> Scratch {
     let (dir, bot) = program(first_move);
     let run = "--game ur --set pieces=2 --games 1 --seed 1 --out run";
-    dir.arena(&format!("run {bot} builtin:random {run} {flags}")).ok();
+    dir.arena(&format!("run {bot} builtin:random {run} {flags}"))
+        .ok();
     assert_eq!(count_processes(&dir), 0);
     dir
 }
@@ -155,7 +156,8 @@ fn a_program_is_charged_for_children_that_have_gone() {
 
 #[test]
 fn a_programs_processes_share_one_memory_limit() {
-    let three = "[child(lambda: (b'x' * (12 << 20), time.sleep(100))) for _ in range(3)]; os.wait()";
+    let three =
+        "[child(lambda: (b'x' * (12 << 20), time.sleep(100))) for _ in range(3)]; os.wait()";
     let dir = play_program(three, "--memory 36M");
     assert_eq!(dir.rows("run/games.csv")[0]["end"], "memory");
 }

@@ -33,7 +33,12 @@ impl Module {
                 _ => {}
             }
         }
-        Self { prefix: prefix.to_owned(), constants, unwritten, written: String::new() }
+        Self {
+            prefix: prefix.to_owned(),
+            constants,
+            unwritten,
+            written: String::new(),
+        }
     }
 
     pub fn type_name(&self, name: &str) -> String {
@@ -48,14 +53,20 @@ impl Module {
     pub fn constants(&self) -> String {
         let define = |item: &ItemConst| {
             let (name, value) = (self.constant_name(&item.ident), self.number(&item.expr)?);
-            Some(format!("{}#define {name} {value}\n", comment(&item.attrs, "")))
+            Some(format!(
+                "{}#define {name} {value}\n",
+                comment(&item.attrs, "")
+            ))
         };
         self.constants.iter().filter_map(define).collect()
     }
 
     fn number(&self, value: &Expr) -> Option<String> {
         match value {
-            Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => Some(number.base10_digits().to_owned()),
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Int(number),
+                ..
+            }) => Some(number.base10_digits().to_owned()),
             Expr::Unary(negated) if matches!(negated.op, UnOp::Neg(_)) => {
                 Some(format!("(-{})", self.number(&negated.expr)?))
             }
@@ -93,7 +104,7 @@ impl Module {
                 self.declare(&array.elem, &format!("{name}[{length}]"))
             }
             Type::Ptr(pointer) => {
-                let qualifier = pointer.const_token.map_or("", |_| "const ");
+                let qualifier = pointer.const_token.as_ref().map_or("", |_| "const ");
                 qualifier.to_owned() + &self.declare(&pointer.elem, &format!("*{name}"))
             }
             Type::BareFn(function) => self.declare_callback(function, name),
@@ -102,7 +113,8 @@ impl Module {
                 match &last.arguments {
                     // An optional function is a pointer that may be null.
                     PathArguments::AngleBracketed(inner) if last.ident == "Option" => {
-                        let GenericArgument::Type(callback @ Type::BareFn(_)) = &inner.args[0] else {
+                        let GenericArgument::Type(callback @ Type::BareFn(_)) = &inner.args[0]
+                        else {
                             panic!("`{name}` is optional, but is no function");
                         };
                         self.declare(callback, name)
@@ -116,7 +128,8 @@ impl Module {
 
     fn declare_callback(&mut self, function: &TypeBareFn, name: &str) -> String {
         let inputs = function.inputs.iter();
-        let inputs = inputs.map(|input| self.declare(&input.ty, &input.name.as_ref().unwrap().0.to_string()));
+        let inputs = inputs
+            .map(|input| self.declare(&input.ty, &input.name.as_ref().unwrap().0.to_string()));
         let callback = format!("(*{name})({})", inputs.collect::<Vec<_>>().join(", "));
         match &function.output {
             ReturnType::Default => format!("void {callback}"),
@@ -141,7 +154,10 @@ impl Module {
 /// The first paragraph of a doc comment. The later ones are about Rust.
 fn comment(attributes: &[Attribute], indent: &str) -> String {
     let line = |attribute: &Attribute| match &attribute.meta.require_name_value().ok()?.value {
-        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text.value()),
         _ => None,
     };
     let lines = attributes.iter().filter_map(line);

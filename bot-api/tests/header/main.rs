@@ -5,8 +5,8 @@ mod declare;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use bot_api::games::{self, Game, each_game};
 use bot_api::abi;
+use bot_api::games::{self, Game, each_game};
 
 use declare::Module;
 
@@ -45,7 +45,9 @@ fn game_part<G: Game>() -> String {
     let (name, version, id) = (G::NAME, G::VERSION, identifier(G::NAME));
     let (folder, prefix) = (in_crate("../games/src").join(&id), format!("arena_{id}"));
     let constants = Module::read(&prefix, [folder.join("mod.rs")]).constants();
-    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
+    let files = fs::read_dir(folder)
+        .unwrap()
+        .map(|file| file.unwrap().path());
     let structs = Module::read(&prefix, files.filter(|f| f.is_file())).structs(&["View", "Move"]);
     format!(
         "\n/* -- {name} -- */\n\n\
@@ -58,7 +60,9 @@ fn game_part<G: Game>() -> String {
 
 fn generated() -> String {
     let list = games::names().into_iter();
-    let list: String = list.map(|game| format!(" X({})", identifier(game))).collect();
+    let list: String = list
+        .map(|game| format!(" X({})", identifier(game)))
+        .collect();
     format!(
         "\n{}\n/* ---- 2. The games ---- */\n\n\
          /* Applies a macro to every game. */\n#define ARENA_EACH_GAME(X){list}\n{}\n",

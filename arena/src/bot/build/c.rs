@@ -47,7 +47,11 @@ pub fn is_bot(folder: &Path) -> bool {
         text.contains(ENTRY_POINT) || text.contains("ARENA_EXPORT")
     };
     let sources = files(folder, &[C.extensions, CPP.extensions].concat());
-    !sources.is_empty() && sources.iter().chain(&files(folder, HEADERS)).any(names_the_abi)
+    !sources.is_empty()
+        && sources
+            .iter()
+            .chain(&files(folder, HEADERS))
+            .any(names_the_abi)
 }
 
 /// The content of the folder's library.
@@ -84,7 +88,9 @@ impl Compiler {
     fn command(&self, folder: &Path) -> Result<Command> {
         let mut named = words(self.variable)?.into_iter();
         let mut command = Command::new(named.next().unwrap_or(self.default.to_owned()));
-        command.args(named).args(["-O2", "-Wall", "-fPIC", "-pthread"]);
+        command
+            .args(named)
+            .args(["-O2", "-Wall", "-fPIC", "-pthread"]);
         command.args(words(self.flags)?);
         command.current_dir(folder).stdout(io::stderr());
         Ok(command)

@@ -37,7 +37,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
+    path.extension()
+        .is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
 }
 
 /// Where a folder's library goes.

@@ -21,7 +21,10 @@ pub fn is_crate(folder: &Path) -> bool {
 
 /// The content of the crate's library.
 pub fn build(folder: &Path) -> Result<Vec<u8>> {
-    let mut cargo = Cargo { folder, target: None };
+    let mut cargo = Cargo {
+        folder,
+        target: None,
+    };
     if !manifest_has(folder, &format!("{}/bot-api", sdk::FOLDER)) {
         return cargo.build();
     }
@@ -42,7 +45,11 @@ struct SharedTarget {
 impl SharedTarget {
     /// `None` if there is nowhere to write. The crate then has its own.
     fn lock() -> Option<Self> {
-        let variable = |name| env::var_os(name).filter(|v| !v.is_empty()).map(PathBuf::from);
+        let variable = |name| {
+            env::var_os(name)
+                .filter(|v| !v.is_empty())
+                .map(PathBuf::from)
+        };
         let cache = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         let ours = cache.map(|cache| cache.join("arena").join(sdk::id()));
         Self::lock_at(&variable("CARGO_TARGET_DIR").or(ours)?).ok()
@@ -81,7 +88,10 @@ impl Cargo<'_> {
     fn clean_own_packages(&self) -> Result<()> {
         let metadata = self.run(&["metadata", "--no-deps", "--format-version=1"])?;
         let packages = metadata.iter().filter_map(|all| all["packages"].as_array());
-        for name in packages.flatten().filter_map(|package| package["name"].as_str()) {
+        for name in packages
+            .flatten()
+            .filter_map(|package| package["name"].as_str())
+        {
             self.run(&["clean", "--quiet", "--release", "--package", name])?;
         }
         Ok(())
@@ -91,11 +101,14 @@ impl Cargo<'_> {
         let format = "--message-format=json-render-diagnostics";
         let messages = self.run(&["build", "--release", "--lib", format])?;
         // Cargo reports the bot itself last, after all that it depends on.
-        let artifact = messages.iter().rfind(|message| message["reason"] == "compiler-artifact");
+        let artifact = messages
+            .iter()
+            .rfind(|message| message["reason"] == "compiler-artifact");
         let files = artifact.and_then(|artifact| artifact["filenames"].as_array());
         let mut files = files.into_iter().flatten().filter_map(Value::as_str);
         let library = files.find(|file| file.ends_with(env::consts::DLL_SUFFIX));
-        let remedy = "it builds no library; put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml";
+        let remedy =
+            "it builds no library; put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml";
         let library = library.context(remedy)?;
         fs::read(library).with_context(|| format!("cannot read {library}"))
     }
