@@ -27,6 +27,7 @@ fn agent(line: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs numpy; scripts/test runs it"]
 fn the_supplied_modules_agree_with_other_programs() {
     with_numpy();
     let mut check = python();
@@ -39,6 +40,7 @@ fn the_supplied_modules_agree_with_other_programs() {
 }
 
 #[test]
+#[ignore = "needs numpy; scripts/test runs it"]
 fn a_random_agent_plays_both_seats_through_flipped_agent_and_repeats() {
     let dir = with_numpy();
     dir.copy_in("examples/course/agent.py", "ann/agent.py");
@@ -52,6 +54,7 @@ fn a_random_agent_plays_both_seats_through_flipped_agent_and_repeats() {
 }
 
 #[test]
+#[ignore = "needs numpy; scripts/test runs it"]
 fn an_agent_gets_the_courses_arguments_and_may_spoil_them() {
     let dir = with_numpy();
     let agent = "import numpy as np, Backgammon
@@ -76,6 +79,7 @@ def action(board, dice, player, i):
 }
 
 #[test]
+#[ignore = "needs numpy; scripts/test runs it"]
 fn agents_keep_their_folders_names_modules_and_data() {
     let dir = with_numpy();
     for student in ["ann", "bob"] {
@@ -96,6 +100,7 @@ fn agents_keep_their_folders_names_modules_and_data() {
 }
 
 #[test]
+#[ignore = "needs numpy; scripts/test runs it"]
 fn cheating_forfeits_with_the_rule_named() {
     let dir = with_numpy();
     for (line, rule) in [
@@ -116,6 +121,7 @@ fn cheating_forfeits_with_the_rule_named() {
 }
 
 #[test]
+#[ignore = "needs numpy; scripts/test runs it"]
 fn an_agent_that_ignores_the_larger_die_is_told_of_the_option() {
     let dir = with_numpy();
     let smaller_die = "Backgammon.LARGER_DIE = False; \

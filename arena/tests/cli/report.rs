@@ -25,6 +25,7 @@ const STEP_THROUGH: &str = "Array.from({ length: Number(slider.max) }, () => {
 })";
 
 #[test]
+#[ignore = "needs Chromium; scripts/test runs it"]
 fn a_replay_of_each_game_steps_through_with_no_console_error() {
     let (dir, mut browser) = (Scratch::new(), Browser::start());
     for game in games::names() {
@@ -69,6 +70,7 @@ fn a_replay_of_each_game_steps_through_with_no_console_error() {
 }
 
 #[test]
+#[ignore = "needs Chromium; scripts/test runs it"]
 fn names_and_messages_are_shown_as_text() {
     const NAME: &str = "</script><img src=x>&amp;";
     let (dir, mut browser) = (Scratch::new(), Browser::start());
@@ -102,6 +104,7 @@ fn names_and_messages_are_shown_as_text() {
 }
 
 #[test]
+#[ignore = "needs Chromium; scripts/test runs it"]
 fn solved_ur_adds_the_chance_to_win() {
     let (dir, mut browser) = (Scratch::new(), Browser::start());
     dir.arena("run --game ur --set pieces=2 --games 2 --seed 1 --out run")

@@ -71,7 +71,8 @@ fn keep(seat: u32) -> ! {
                 libc::sigwaitinfo(&signals, ptr::null_mut());
             }
         }
-        libc::kill(0, libc::SIGKILL);
+        // By its number, so that a seat which leads no group can never take down its caller's.
+        libc::kill(-(seat as i32), libc::SIGKILL);
         libc::_exit(0)
     }
 }

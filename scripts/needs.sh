@@ -1,0 +1,28 @@
+# Installs what the scripts need. They source this from the repository's root.
+
+# Whether one of these programs is on PATH.
+has_program() {
+    local name
+    for name in "$@"; do
+        command -v "$name" >/dev/null && return
+    done
+    return 1
+}
+
+debian_install() {
+    has_program apt-get || { echo "please install $*, and try again" >&2; exit 2; }
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Puts a Python that has these packages first on PATH. It lives in target/venv.
+need_python() {
+    [ -x target/venv/bin/pip ] || python3 -m venv target/venv || {
+        debian_install python3-venv
+        python3 -m venv target/venv
+    }
+    target/venv/bin/pip install --quiet --disable-pip-version-check "$@"
+    export PATH="$PWD/target/venv/bin:$PATH"
+}
