@@ -1,7 +1,9 @@
 """Plays backgammon through `pip install gnubg-nn`: GNU Backgammon's nets, or Tesauro's pubeval.
 
-    arena run --game backgammon examples/gnubg.py examples/gnubg.py:pubeval=true,name=pubeval
+arena run --game backgammon examples/gnubg.py examples/gnubg.py:pubeval=true,name=pubeval
 """
+
+from typing import Any
 
 import gnubg_nn
 
@@ -9,17 +11,19 @@ import gnubg_nn
 class Gnubg:
     GAMES = ("backgammon",)
 
-    def __init__(self, pubeval=False, plies=0):
+    def __init__(self, pubeval: bool = False, plies: int = 0) -> None:
         self.pubeval = pubeval
         self.plies = plies
 
-    def choose(self, turn):
+    def choose(self, turn: Any) -> str:
         # gnubg counts each side's checkers from its own point 1 to its bar, the mover's last.
         board = turn.view.board
         mine = [max(count, 0) for count in board[1:26]]
         theirs = [max(-count, 0) for count in [*board[24:0:-1], board[26]]]
         if self.pubeval:
-            places = [index + 1 for index in gnubg_nn.pub_best_move([theirs, mine], *turn.view.dice)]
+            places = [
+                index + 1 for index in gnubg_nn.pub_best_move([theirs, mine], *turn.view.dice)
+            ]
             steps = zip(places[::2], places[1::2])
         else:
             steps = gnubg_nn.best_move([theirs, mine], *turn.view.dice, self.plies)
@@ -27,5 +31,5 @@ class Gnubg:
         return " ".join(f"{name(start)}/{name(end)}" for start, end in steps)
 
 
-def name(place):
-    return "bar" if place == 25 else "off" if place <= 0 else place
+def name(place: int) -> str:
+    return "bar" if place == 25 else "off" if place <= 0 else str(place)

@@ -87,7 +87,9 @@ def read_options(bot: type, given: dict[str, str]) -> dict[str, object]:
     defaults = {each.name: each.default for each in parameters}
     if not any(each.kind == each.VAR_KEYWORD for each in parameters):
         for key in (key for key in given if key not in defaults):
-            valid = f"the valid ones are {', '.join(defaults)}" if defaults else "there are no options"
+            valid = (
+                f"the valid ones are {', '.join(defaults)}" if defaults else "there are no options"
+            )
             raise Declined(f"unknown option `{key}`; {valid}")
     return {key: convert(key, text, defaults.get(key)) for key, text in given.items()}
 
