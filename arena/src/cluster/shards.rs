@@ -59,7 +59,8 @@ fn mismatch(ours: &Manifest, theirs: &Manifest) -> Option<String> {
 
 /// Every shard of one run, each finished, in the order of their numbers.
 pub fn open_all(paths: &[PathBuf]) -> Result<Vec<Run>> {
-    let mut shards: Vec<(Shard, Run)> = paths.iter().map(|path| open(path)).collect::<Result<_>>()?;
+    let mut shards: Vec<(Shard, Run)> =
+        paths.iter().map(|path| open(path)).collect::<Result<_>>()?;
     shards.sort_by_key(|(shard, _)| shard.index);
     let (Shard { count, .. }, first) = shards.first().context("name the shards to merge")?;
     for (shard, run) in &shards {

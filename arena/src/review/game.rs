@@ -7,6 +7,9 @@ use super::mistakes::{Mistake, SeatLoss};
 use crate::referee::{Misfit, Rules, Step, retrace};
 use crate::run::{Entry, Placing};
 
+/// The same chance, worked out from each side, can differ by this much.
+const ROUNDING: f64 = 1e-12;
+
 /// What all rolls of a recorded game together added to a seat's chance to win.
 pub fn luck<G: Game>(
     rules: &Rules<G>,
@@ -51,7 +54,8 @@ impl<G: Game> Verdicts<G> {
                 Step::Chance { .. } => luck += chance - earlier,
                 // No bot chose the moves of a random opening.
                 Step::Move { seat, played } if turn > rules.opening_moves => {
-                    let loss = [earlier - chance, chance - earlier][seat].max(0.0);
+                    let loss = [earlier - chance, chance - earlier][seat];
+                    let loss = if loss > ROUNDING { loss } else { 0.0 };
                     seats[seat].loss += loss;
                     if loss > floors[seat] {
                         seats[seat].mistakes.push(Mistake {

@@ -122,20 +122,13 @@ fn cheating_forfeits_with_the_rule_named() {
 
 #[test]
 #[ignore = "needs numpy; scripts/test runs it"]
-fn an_agent_that_ignores_the_larger_die_is_told_of_the_option() {
+fn the_supplied_module_follows_the_larger_die_option() {
     let dir = with_numpy();
-    let smaller_die = "Backgammon.LARGER_DIE = False; \
-        return Backgammon.random_agent(board, dice, player, i) if not moves or len(moves[0]) == 2 \
-        else Backgammon.legal_moves(board, dice, player)[0][-1]";
-    dir.write("agent.py", agent(smaller_die));
-    dir.duel("agent.py", "--game backgammon --games 200").ok();
-    assert!(
-        dir.text("run/faults.csv")
-            .contains("--set larger-die=false")
-    );
-    dir.duel(
-        "agent.py",
-        "--game backgammon --games 200 --set larger-die=false --strict",
-    )
-    .ok();
+    let tell = "print(Backgammon.LARGER_DIE); return moves[0] if moves else []";
+    dir.write("agent.py", agent(tell));
+    for (value, told) in [("true", "True"), ("false", "False")] {
+        let flags = format!("--game backgammon --games 2 --set larger-die={value} --strict");
+        dir.duel("agent.py", &flags).ok();
+        assert!(dir.text("run/logs/agent.log").starts_with(told));
+    }
 }

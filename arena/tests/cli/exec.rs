@@ -57,7 +57,7 @@ fn the_messages_are_those_of_version_1() {
     assert_eq!(start["type"], "start");
     assert!(start["seed"].as_u64().unwrap() < 1 << 53);
     assert_eq!(turn["view"]["pits"], json!([4; 12].to_vec()));
-    assert_eq!(turn["moves"][0], json!({"text": "A", "pit": 0}));
+    assert_eq!(turn["moves"][0], json!({"text": "1", "pit": 0}));
     assert_eq!(
         (&turn["history"], &turn["time_left"]),
         (&json!([]), &json!(60.0))
@@ -71,7 +71,7 @@ fn the_messages_are_those_of_version_1() {
         (&first["scores"], &first["position"]),
         (&Value::Null, &Value::Null)
     );
-    assert_eq!(later["history"][0], "A");
+    assert_eq!(later["history"][0], "1");
     assert!(later["time_left"].as_f64().unwrap() < 60.0);
 }
 

@@ -33,6 +33,9 @@ fn looking_ahead_shows_what_the_move_then_does() {
     def choose(self, turn):
         move = turn.moves.pop()
         after = turn.after(move)
+        if after.scores:
+            assert after.scores == [0.5, 0.5] and after.seat is None and after.view is None
+            return move
         assert after.seat == 1 - turn.seat and after.view.moves_played == len(turn.history) + 1
         assert after.view.walls_left[turn.seat] == turn.view.walls_left[turn.seat] - (move.kind != 'pawn')
         assert self.promised in (None, turn.history[-2])

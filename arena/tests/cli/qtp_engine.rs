@@ -48,7 +48,9 @@ fn long_replies_hold_no_empty_line() {
     let names = "= name known_command list_commands quit boardsize clear_board walls playmove \
         playwall genmove undo winner showboard";
     assert_eq!(replies[..2], [&names.replace(' ', "\n"), "= "]);
-    assert!(replies.len() == 3 && replies[2].starts_with("=\n") && replies[2].contains("7 walls"));
+    assert!(
+        replies.len() == 3 && replies[2].starts_with("=\n") && replies[2].contains("walls left: 7")
+    );
 }
 
 #[test]

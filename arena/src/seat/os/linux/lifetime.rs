@@ -3,8 +3,10 @@
 //! The kernel kills a seat when the arena dies. A seat that may start processes also has a keeper,
 //! outside the sandbox, which kills the seat's whole group when the seat dies.
 
+use std::io::{self, PipeReader};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::parent_id;
-use std::{io, mem, process, ptr};
+use std::{mem, process, ptr};
 
 use super::checked;
 
@@ -21,19 +23,14 @@ pub fn become_seat() {
     let _ = close_from(3);
 }
 
-/// Asks for a signal when the thread that started this process ends.
-fn signal_at_death_of(parent: u32, signal: libc::c_int) -> io::Result<()> {
+/// Ties this process's life to the arena's worker thread that started it.
+pub fn die_with(arena: u32) -> io::Result<()> {
     // SAFETY: the call takes only numbers.
-    checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, signal as libc::c_ulong) })?;
-    match parent_id() == parent {
+    checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) })?;
+    match parent_id() == arena {
         true => Ok(()),
         false => Err(io::Error::other("the arena has gone")),
     }
-}
-
-/// Ties this process's life to the arena's worker that started it.
-pub fn die_with(arena: u32) -> io::Result<()> {
-    signal_at_death_of(arena, libc::SIGKILL)
 }
 
 /// Makes this process the parent of its descendants' orphans.
@@ -47,30 +44,30 @@ pub fn start_keeper() -> io::Result<()> {
     // An orphan that ends stays as this seat's zombie, so its CPU time is still counted.
     adopt_orphans();
     let seat = process::id();
+    // The pipe closes when the seat dies. A signal would not do: Landlock keeps it in the sandbox.
+    let (watched, held) = io::pipe()?;
     // SAFETY: with one thread, the copy holds no lock.
-    match checked(unsafe { libc::fork() })? {
-        0 => keep(seat),
-        _ => Ok(()),
+    if checked(unsafe { libc::fork() })? == 0 {
+        keep(seat, &watched);
     }
+    mem::forget(held);
+    Ok(())
 }
 
-fn keep(seat: u32) -> ! {
-    // The arena learns of a seat's death when the last copy of its socket closes.
-    if close_from(0).is_err() {
-        // SAFETY: no descriptor is used again. A new seat has only a few.
-        (0..64).for_each(|file| _ = unsafe { libc::close(file) });
-    }
-    // SAFETY: the name is a C string, and the other pointers are to a local or null.
+fn keep(seat: u32, watched: &PipeReader) -> ! {
+    // SAFETY: the name is a C string, and the other pointers are to a local or null. Of the
+    // descriptors, of which a new seat has only a few, only the pipe's is used again.
     unsafe {
         libc::prctl(libc::PR_SET_NAME, c"arena-keeper".as_ptr());
         let mut signals = mem::zeroed();
         libc::sigfillset(&mut signals);
         libc::sigprocmask(libc::SIG_BLOCK, &signals, ptr::null_mut());
-        if signal_at_death_of(seat, libc::SIGHUP).is_ok() {
-            while parent_id() == seat {
-                libc::sigwaitinfo(&signals, ptr::null_mut());
-            }
+        libc::dup2(watched.as_raw_fd(), 0);
+        // The arena learns of a seat's death when the last copy of its socket closes.
+        if close_from(1).is_err() {
+            (1..64).for_each(|file| _ = libc::close(file));
         }
+        while libc::read(0, [0u8].as_mut_ptr().cast(), 1) > 0 {}
         // By its number, so that a seat which leads no group can never take down its caller's.
         libc::kill(-(seat as i32), libc::SIGKILL);
         libc::_exit(0)
