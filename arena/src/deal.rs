@@ -38,16 +38,28 @@ impl Deals {
         stream
     }
 
-    /// A seat's dice, which are the same whoever sits there.
-    pub fn dice(&self, deal: u64, seat: usize) -> Dice {
-        Dice::new(self.stream(deal, Purpose::Dice, seat))
+    /// A seat's dice, which are the same whoever sits there. `cup` says how far they have got.
+    #[inline(always)]
+    pub fn dice<'a>(&'a self, deal: &'a u64, seat: usize, cup: &'a mut Cup) -> impl Random {
+        Dice {
+            deals: self,
+            deal,
+            seat,
+            cup,
+        }
     }
 
-    /// Like [`dice`](Self::dice), but reuses an allocation.
-    #[inline]
-    pub fn reset_dice(&self, dice: &mut Dice, deal: u64, seat: usize) {
-        *dice.stream = self.stream(deal, Purpose::Dice, seat);
-        dice.left = 0;
+    /// Moves a cup on to the stretch of its stream that begins with its next unused word.
+    #[cold]
+    #[inline(never)]
+    fn fill(&self, cup: &mut Cup, deal: u64, seat: usize) {
+        cup.first_word = cup.first_word.wrapping_add(cup.used / u32::BITS);
+        cup.used %= u32::BITS;
+        let mut stream = self.stream(deal, Purpose::Dice, seat);
+        if cup.first_word != 0 {
+            stream.set_word_pos(cup.first_word.into());
+        }
+        stream.fill_bytes(&mut cup.bytes);
     }
 
     /// What picks the moves of a deal's random opening.
@@ -83,39 +95,70 @@ impl Random for Words {
     }
 }
 
-/// A stream that is drawn on a few bits at a time. The large generator is boxed, so that the dice
-/// of thousands of live games stay in the cache.
-pub struct Dice {
-    pool: u64,
-    left: u32,
-    stream: Box<ChaCha8Rng>,
+/// A stretch of one seat's dice. It is one cache line, as thousands of games are live at once; a
+/// generator is five.
+#[repr(C, align(64))]
+#[derive(Clone, Copy)]
+pub struct Cup {
+    bytes: [u8; CUP_BYTES],
+    /// The place of `bytes` in the stream, in words of 32 bits.
+    first_word: u32,
+    /// The bits of `bytes` that have been drawn.
+    used: u32,
 }
 
-impl Dice {
-    fn new(stream: ChaCha8Rng) -> Self {
-        Self {
-            pool: 0,
-            left: 0,
-            stream: Box::new(stream),
-        }
-    }
+const CUP_BYTES: usize = 56;
 
-    #[cold]
-    fn refill(&mut self) {
-        self.pool = self.stream.next_u64();
-        self.left = u64::BITS;
-    }
+impl Cup {
+    /// The cup at the start of a game. It lies just before the stream, and is used up.
+    pub const EMPTY: Self = Self {
+        bytes: [0; CUP_BYTES],
+        first_word: (CUP_BYTES as u32 / 4).wrapping_neg(),
+        used: 8 * CUP_BYTES as u32,
+    };
 }
 
-impl Random for Dice {
-    #[inline]
+/// A stream that is drawn on a few bits at a time, lowest first.
+struct Dice<'a> {
+    deals: &'a Deals,
+    /// A reference, so that a roll reads it only to fill the cup.
+    deal: &'a u64,
+    seat: usize,
+    cup: &'a mut Cup,
+}
+
+impl Random for Dice<'_> {
+    #[inline(always)]
     fn bits(&mut self, count: u32) -> u32 {
-        if self.left < count {
-            self.refill();
+        loop {
+            let used = self.cup.used;
+            let rest = self.cup.bytes.get(used as usize / 8..);
+            if let Some(&word) = rest.and_then(<[u8]>::first_chunk) {
+                self.cup.used = used + count;
+                return (u64::from_le_bytes(word) >> (used % 8) & ((1 << count) - 1)) as u32;
+            }
+            self.deals.fill(self.cup, *self.deal, self.seat);
         }
-        let bits = self.pool & ((1 << count) - 1);
-        self.pool >>= count;
-        self.left -= count;
-        bits as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dice_are_the_bits_of_their_stream_in_order_however_many_are_drawn_at_once() {
+        let deals = Deals::new("1");
+        let mut bytes = [0; 4096];
+        deals.stream(7, Purpose::Dice, 1).fill_bytes(&mut bytes);
+        let mut plain = bytes
+            .iter()
+            .flat_map(|byte| (0..8).map(move |bit| u32::from(byte >> bit & 1)));
+        let mut cup = Cup::EMPTY;
+        let mut dice = deals.dice(&7, 1, &mut cup);
+        for count in (1..=32).cycle().take(1500) {
+            let expected = (0..count).zip(&mut plain).map(|(place, bit)| bit << place);
+            assert_eq!(dice.bits(count), expected.sum::<u32>());
+        }
     }
 }

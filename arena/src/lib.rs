@@ -10,6 +10,7 @@ mod deal;
 mod end;
 mod limits;
 mod play;
+mod prefetch;
 mod qtp;
 mod referee;
 mod replay;

@@ -120,9 +120,10 @@ impl Player {
         let (index, spent) = self.ask(
             |allowance| allowance.for_move(time_left),
             |page| {
-                page.move_room::<Quoridor>()[..moves.len()].copy_from_slice(moves);
                 let news = &history[told.len()..];
-                page.push_decision::<Quoridor>(SLOT, &game.view(), moves.len(), news);
+                let mut draft = page.draft_decision::<Quoridor>(news.len());
+                draft.move_room::<Quoridor>()[..moves.len()].copy_from_slice(moves);
+                draft.push_decision::<Quoridor>(SLOT, &game.view(), moves.len(), news);
             },
         )?;
         self.time_left = time_left.map(|left| left.saturating_sub(spent));

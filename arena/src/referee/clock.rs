@@ -57,14 +57,14 @@ impl Clock {
     pub fn allowance(&self, only: Option<&Request>) -> Duration {
         match (self.enforced, only) {
             (None, _) => Duration::MAX,
-            (Some(allowance), Some(Request::Choose { .. })) => allowance.for_move(self.time_left),
+            (Some(allowance), Some(Request::Choose(_))) => allowance.for_move(self.time_left),
             (Some(allowance), _) => allowance.for_player(),
         }
     }
 
     pub fn charge(&mut self, only: Option<&Request>, spent: Duration) {
         self.time_left = match only {
-            Some(Request::Choose { .. }) => self.time_left.map(|left| left.saturating_sub(spent)),
+            Some(Request::Choose(_)) => self.time_left.map(|left| left.saturating_sub(spent)),
             _ => self.limits.game_time,
         };
     }

@@ -3,8 +3,9 @@
 use games::{Game, MoveList, Phase, Random};
 
 use super::{Docket, Rules, Step};
-use crate::deal::Dice;
+use crate::deal::{Cup, Deals};
 use crate::end::End;
+use crate::prefetch;
 use crate::run::{CodeWriter, Entry};
 use crate::seat::wire::Page;
 
@@ -16,11 +17,13 @@ pub enum Stage {
     Awaiting(u8),
 }
 
+/// What every turn touches comes first, so that a small game's fits one cache line.
+#[repr(C, align(64))]
 pub struct LiveGame<G: Game> {
     game: G,
     turns: u32,
-    codes: CodeWriter,
     pub stage: Stage,
+    codes: CodeWriter,
     pub deal: u64,
     /// Kept only if the game shares it.
     history: Vec<G::Move>,
@@ -51,6 +54,14 @@ impl<G: Game> LiveGame<G> {
         self.told.fill(0);
     }
 
+    /// Fetches the part of a game that every turn touches.
+    #[inline(always)]
+    pub fn prefetch(game: *const Self) {
+        for offset in (0..size_of::<G>().min(256) + 20).step_by(64) {
+            prefetch::line(game.wrapping_byte_add(offset));
+        }
+    }
+
     /// Counts a seat's answer to a start or an end.
     pub fn is_last_to_answer(&mut self) -> bool {
         self.stage = match self.stage {
@@ -65,7 +76,7 @@ impl<G: Game> LiveGame<G> {
     pub fn open(
         &mut self,
         rules: &Rules<G>,
-        dice: &mut [Dice],
+        cups: &mut [Cup],
         moves: &mut MoveList<G>,
         docket: &mut impl Docket<G>,
     ) {
@@ -74,7 +85,7 @@ impl<G: Game> LiveGame<G> {
         }
         let mut opening = rules.deals.opening(self.deal);
         while self.turns < rules.opening_moves {
-            let Some(seat) = self.next_turn(dice, docket) else {
+            let Some(seat) = self.next_turn(&rules.deals, cups, docket) else {
                 return;
             };
             match opening.pick(moves.fill(&self.game)) {
@@ -89,39 +100,55 @@ impl<G: Game> LiveGame<G> {
     pub fn advance(
         &mut self,
         slot: usize,
-        dice: &mut [Dice],
+        deals: &Deals,
+        cups: &mut [Cup],
         pages: &mut [Page],
         docket: &mut impl Docket<G>,
     ) {
-        while let Some(seat) = self.next_turn(dice, docket) {
-            let page = &mut pages[seat];
-            let room = page.move_room::<G>();
+        while let Some(seat) = self.next_turn(deals, cups, docket) {
+            let told = match G::SHARES_HISTORY {
+                true => self.told[seat],
+                false => 0,
+            };
+            let mut draft = pages[seat].draft_decision::<G>(self.history.len() - told);
+            let room = draft.move_room::<G>();
             match self.game.write_moves(room) {
-                0 => self.pass(seat, docket),
-                1 => self.play(seat, room[0], docket),
-                count => {
-                    let news = match G::SHARES_HISTORY {
-                        true => {
-                            let told = std::mem::replace(&mut self.told[seat], self.history.len());
-                            &self.history[told..]
-                        }
-                        false => &[],
-                    };
-                    return page.push_decision::<G>(slot, &self.game.view(), count, news);
+                count @ 2.. => {
+                    if G::SHARES_HISTORY {
+                        self.told[seat] = self.history.len();
+                    }
+                    let (view, news) = (self.game.view(), &self.history[told..]);
+                    return draft.push_decision::<G>(slot, &view, count, news);
                 }
+                1 => self.play(seat, room[0], docket),
+                0 => self.pass(seat, docket),
             }
         }
+        self.close(slot, pages);
+    }
+
+    #[cold]
+    fn close(&mut self, slot: usize, pages: &mut [Page]) {
         self.stage = Stage::Awaiting(pages.len() as u8);
         pages.iter_mut().for_each(|page| page.push_end(slot));
     }
 
     /// Rolls and draws until a seat has the turn, or the game is over.
     #[inline(always)]
-    fn next_turn(&mut self, dice: &mut [Dice], docket: &mut impl Docket<G>) -> Option<usize> {
+    fn next_turn(
+        &mut self,
+        deals: &Deals,
+        cups: &mut [Cup],
+        docket: &mut impl Docket<G>,
+    ) -> Option<usize> {
         loop {
             match self.game.phase() {
                 Phase::Chance(seat) => {
-                    let chance = self.game.sample_chance(&mut dice[seat]);
+                    let chance = (self.game).sample_chance(&mut deals.dice(
+                        &self.deal,
+                        seat,
+                        &mut cups[seat],
+                    ));
                     docket.witness(&self.game, Step::Chance { seat, chance });
                     self.game.resolve(chance);
                 }

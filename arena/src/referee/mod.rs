@@ -14,10 +14,11 @@ pub use clock::Thinking;
 pub use pace::Pace;
 pub use retrace::{Misfit, retrace};
 
-use crate::deal::{Deals, Dice};
+use crate::deal::{Cup, Deals};
 use crate::end::FaultKind;
+use crate::prefetch;
 use crate::run::Entry;
-use crate::seat::wire::{Page, Request, Requests, Shape};
+use crate::seat::wire::{Page, Request};
 use crate::seat::{Batch, Chair, Fault, MOST_LIVE_GAMES, Seat, SeatError};
 use clock::Clock;
 use live_game::{LiveGame, Stage};
@@ -84,7 +85,7 @@ pub struct Referee<G: Game> {
     /// By slot.
     games: Vec<LiveGame<G>>,
     /// By slot, then seat.
-    dice: Vec<Dice>,
+    cups: Vec<Cup>,
     free: Vec<usize>,
     started: u64,
     answers: Vec<u32>,
@@ -98,7 +99,7 @@ impl<G: Game> Referee<G> {
             seats: rules.start.seats(),
             rules,
             games: Vec::new(),
-            dice: Vec::new(),
+            cups: Vec::new(),
             free: Vec::new(),
             started: 0,
             answers: vec![0; MOST_LIVE_GAMES],
@@ -115,6 +116,10 @@ impl<G: Game> Referee<G> {
         docket: &mut impl Docket<G>,
     ) -> Result<(), Incident> {
         self.clear();
+        let most = match places.iter().all(|place| place.chair.is_local()) {
+            true => pace::MOST_LOCAL_GAMES,
+            false => MOST_LIVE_GAMES,
+        };
         let (mut filling, mut benches) = (Vec::new(), Vec::new());
         for place in places {
             let (bench, page) = Bench::new(place);
@@ -122,7 +127,10 @@ impl<G: Game> Referee<G> {
             filling.push(page);
         }
         loop {
-            let wanted = benches.iter().map(Bench::wanted_games).min().unwrap_or(1);
+            let wanted = benches
+                .iter()
+                .map(Bench::wanted_games)
+                .fold(most, usize::min);
             while self.live_count() < wanted {
                 let Some(deal) = docket.next_deal() else {
                     break;
@@ -187,18 +195,13 @@ impl<G: Game> Referee<G> {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.games.push(LiveGame::new(&self.rules.start));
             if G::HAS_CHANCE {
-                self.dice.extend((0..seats).map(|seat| deals.dice(0, seat)));
+                self.cups.extend((0..seats).map(|_| Cup::EMPTY));
             }
             self.games.len() - 1
         });
         self.started += 1;
         self.games[slot].reset(&self.rules.start, deal);
-        for (seat, dice) in dice_of::<G>(&mut self.dice, slot, seats)
-            .iter_mut()
-            .enumerate()
-        {
-            deals.reset_dice(dice, deal, seat);
-        }
+        cups_of::<G>(&mut self.cups, slot, seats).fill(Cup::EMPTY);
         let mut next_seed = deals.player_seeds(deal, rotation);
         for page in pages {
             page.push_start(slot, &next_seed());
@@ -207,10 +210,10 @@ impl<G: Game> Referee<G> {
 
     /// Sends a seat its batch, and holds it to the clocks.
     fn ask(&mut self, seat: usize, bench: &mut Bench, live: usize) -> Result<(), Incident> {
-        let requests = || Requests::new(bench.sent.words(), Shape::of::<G>());
+        let requests = || bench.sent.requests();
         let count = bench.sent.count();
         let only = requests().next().filter(|_| count == 1);
-        let only = only.as_ref().map(|(_, request)| request);
+        let only = only.as_ref().map(|item| &item.request);
         let batch = Batch {
             page: &bench.sent,
             allowance: bench.clock.allowance(only),
@@ -222,7 +225,7 @@ impl<G: Game> Referee<G> {
             Err(SeatError::Fault { request, fault }) => {
                 let slot = requests()
                     .nth(request.min(count - 1))
-                    .map_or(0, |(slot, _)| slot);
+                    .map_or(0, |item| item.slot);
                 let deal = self.games[slot].deal;
                 return Err(Incident::Fault { deal, seat, fault });
             }
@@ -238,6 +241,7 @@ impl<G: Game> Referee<G> {
         Ok(())
     }
 
+    #[inline(never)]
     fn apply_answers(
         &mut self,
         seat: usize,
@@ -245,16 +249,24 @@ impl<G: Game> Referee<G> {
         pages: &mut [Page],
         docket: &mut impl Docket<G>,
     ) -> Result<(), Incident> {
-        let requests = Requests::new(bench.sent.words(), Shape::of::<G>());
+        let (games, all_cups, rules) = (&mut self.games[..], &mut self.cups[..], &self.rules);
+        // A constant in most games.
+        let seats = rules.start.seats();
+        let pages = &mut pages[..seats];
         let mut decisions = bench.sent.count();
-        for ((slot, request), &answer) in requests.zip(&self.answers) {
-            let game = &mut self.games[slot];
-            let dice = dice_of::<G>(&mut self.dice, slot, self.seats);
-            match request {
-                Request::Choose { moves, .. } => {
-                    let moves: &[G::Move] = bytemuck::cast_slice(moves);
-                    let Some(&chosen) = moves.get(answer as usize) else {
-                        let fault = bench.seat.explain(no_such_move(answer, moves.len()));
+        for (item, &answer) in bench.sent.requests().zip(&self.answers) {
+            let (slot, upcoming) = (item.slot, item.upcoming_slot);
+            LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
+            if G::HAS_CHANCE && seats == 2 {
+                (0..2).for_each(|seat| {
+                    prefetch::line(all_cups.as_ptr().wrapping_add(2 * upcoming + seat))
+                });
+            }
+            let (game, cups) = (&mut games[slot], cups_of::<G>(all_cups, slot, seats));
+            match item.request {
+                Request::Choose(choice) => {
+                    let Some(chosen) = choice.legal_move::<G>(answer) else {
+                        let fault = bench.seat.explain(no_such_move(answer, choice.move_count));
                         let deal = game.deal;
                         return Err(Incident::Fault { deal, seat, fault });
                     };
@@ -265,7 +277,7 @@ impl<G: Game> Referee<G> {
                     if !game.is_last_to_answer() {
                         continue;
                     }
-                    game.open(&self.rules, dice, &mut self.scratch, docket);
+                    game.open(rules, cups, &mut self.scratch, docket);
                 }
                 Request::End => {
                     decisions -= 1;
@@ -279,7 +291,7 @@ impl<G: Game> Referee<G> {
                     continue;
                 }
             }
-            game.advance(slot, dice, pages, docket);
+            game.advance(slot, &rules.deals, cups, pages, docket);
         }
         bench.thinking.decisions += decisions as u64;
         Ok(())
@@ -320,9 +332,9 @@ impl<'a> Bench<'a> {
 }
 
 #[inline(always)]
-fn dice_of<G: Game>(dice: &mut [Dice], slot: usize, seats: usize) -> &mut [Dice] {
+fn cups_of<G: Game>(cups: &mut [Cup], slot: usize, seats: usize) -> &mut [Cup] {
     match G::HAS_CHANCE {
-        true => &mut dice[slot * seats..][..seats],
+        true => &mut cups[slot * seats..slot * seats + seats],
         false => &mut [],
     }
 }

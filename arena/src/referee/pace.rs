@@ -8,6 +8,8 @@ use std::time::Duration;
 use super::clock::Clock;
 use crate::seat::{MOST_LIVE_GAMES, Seat};
 
+/// With every seat in this process there is no round trip, and more games only fill the cache.
+pub const MOST_LOCAL_GAMES: usize = 256;
 /// A batch this long already hides the cost of its round trip.
 const LONG_BATCH: Duration = Duration::from_millis(1);
 /// Beyond this many bytes of players, cache misses cost more than round trips.

@@ -3,7 +3,7 @@
 use games::{Game, MoveList, Phase};
 
 use super::{Rules, Step};
-use crate::deal::Dice;
+use crate::deal::Cup;
 use crate::end::End;
 use crate::run::Entry;
 
@@ -21,16 +21,15 @@ pub fn retrace<G: Game>(
     mut visit: impl FnMut(&G, Step<G>),
 ) -> Result<G, Misfit> {
     let mut game = rules.start.clone();
-    let mut dice: Vec<Dice> = (0..game.seats())
-        .map(|seat| rules.deals.dice(deal, seat))
-        .collect();
+    let mut cups = vec![Cup::EMPTY; game.seats()];
     let (mut codes, mut moves) = (entry.codes(G::CODE_BITS), MoveList::new());
     let forfeited = matches!(entry.end, End::Forfeit(_));
     let mut turn = 0;
     while turn < entry.turns {
         match game.phase() {
             Phase::Chance(seat) => {
-                let chance = game.sample_chance(&mut dice[seat]);
+                let chance =
+                    game.sample_chance(&mut rules.deals.dice(&deal, seat, &mut cups[seat]));
                 visit(&game, Step::Chance { seat, chance });
                 game.resolve(chance);
                 continue;

@@ -151,8 +151,9 @@ pub(super) fn take_number(bytes: &mut &[u8]) -> Option<u32> {
 
 /// Packs the codes of a live game.
 #[derive(Default)]
+#[repr(C)]
 pub struct CodeWriter {
-    /// The bits that are not yet in `bytes`, and their number, below 32.
+    /// The bits that are not yet in `bytes`, and their number, below 64.
     pending: u64,
     pending_bits: u32,
     bytes: Vec<u8>,
@@ -168,12 +169,16 @@ impl CodeWriter {
     pub fn push(&mut self, code: u32, bits: u32) {
         self.pending |= u64::from(code) << self.pending_bits;
         self.pending_bits += bits;
-        if self.pending_bits >= 32 {
-            self.bytes
-                .extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
+        if self.pending_bits >= u64::BITS {
+            self.spill(code, bits);
         }
+    }
+
+    #[cold]
+    fn spill(&mut self, code: u32, bits: u32) {
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.pending_bits -= u64::BITS;
+        self.pending = u64::from(code) >> (bits - self.pending_bits);
     }
 
     pub fn write_to(&self, entry: &mut Entry, bits: u32) {

@@ -200,7 +200,7 @@ impl Seat for ChildSeat {
     fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError> {
         let call = Call {
             page: batch.page.index().into(),
-            words: batch.page.words().len() as u32,
+            requests: batch.page.count() as u32,
             time_left: clock_nanoseconds(batch.time_left),
         };
         self.reply.running.store(0, Relaxed);

@@ -2,6 +2,7 @@
 
 use games::Game;
 
+use super::host::Work;
 use super::plugin::Plugin;
 use super::{Brief, Fault, MOST_LIVE_GAMES, program};
 use crate::bot::Source;
@@ -42,6 +43,15 @@ pub trait Driver {
     /// How many games the bot can play at once.
     fn most_games(&self) -> usize {
         MOST_LIVE_GAMES
+    }
+
+    /// A hint that this slot's turn may come soon.
+    #[inline(always)]
+    fn expect(&self, _slot: usize) {}
+
+    /// Not to be overridden. Being here, the loop is compiled for each driver, and calls it directly.
+    fn answer_all(&mut self, work: Work) -> Result<(), Fault> {
+        work.hand_to(self)
     }
 }
 

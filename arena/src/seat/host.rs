@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::wire::{Request, Requests, Shape};
+use super::wire::{Request, Shape, requests};
 use super::{Decision, Driver, Fault};
 
 /// The moves of one game so far. Words keep them aligned.
@@ -46,7 +46,7 @@ impl Host {
         self.driver.most_games()
     }
 
-    /// Answers requests until one fails. `running` always holds the index of the one in hand, which
+    /// Answers as many requests as `answers` has room for, or until one fails. `running` always holds the index of the one in hand, which
     /// pins a crash or a hang on its game.
     pub fn serve(
         &mut self,
@@ -55,47 +55,80 @@ impl Host {
         running: &AtomicU32,
         answers: &mut [u32],
     ) -> Result<(), Fault> {
-        let requests = Requests::new(page, self.shape).zip(answers);
-        for (index, ((slot, request), answer)) in requests.enumerate() {
+        self.driver.answer_all(Work {
+            page,
+            answers,
+            time_left,
+            running,
+            shape: self.shape,
+            histories: &mut self.histories,
+        })
+    }
+}
+
+/// A batch, on its way to a driver.
+pub struct Work<'a> {
+    page: &'a [u64],
+    answers: &'a mut [u32],
+    time_left: u64,
+    running: &'a AtomicU32,
+    shape: Shape,
+    histories: &'a mut Vec<History>,
+}
+
+impl Work<'_> {
+    pub(super) fn hand_to<D: Driver + ?Sized>(self, driver: &mut D) -> Result<(), Fault> {
+        match self.shape.shares_history {
+            true => self.hand_over::<D, true>(driver),
+            false => self.hand_over::<D, false>(driver),
+        }
+    }
+
+    #[inline(never)]
+    fn hand_over<D: Driver + ?Sized, const HISTORY: bool>(
+        self,
+        driver: &mut D,
+    ) -> Result<(), Fault> {
+        let Self {
+            shape,
+            histories,
+            time_left,
+            running,
+            ..
+        } = self;
+        let items = requests(self.page, self.answers.len()).zip(self.answers);
+        for (index, (item, answer)) in items.enumerate() {
             running.store(index as u32, Relaxed);
-            match request {
-                Request::Choose {
-                    view,
-                    moves,
-                    move_count,
-                    news,
-                    news_count,
-                } => {
-                    // A seat is always told of its own last move, so no news means no history.
-                    let (history, history_count) = match news_count {
-                        0 => (news, 0),
-                        _ => {
-                            let history = &mut self.histories[slot];
-                            let count = history.count + news_count;
-                            (
-                                history.extend(news, news_count, self.shape.move_size),
-                                count,
-                            )
-                        }
-                    };
+            driver.expect(item.upcoming_slot);
+            let slot = item.slot;
+            match item.request {
+                Request::Choose(choice) => {
+                    let view = choice.view(shape);
+                    // An empty history keeps the view's address, which is aligned.
+                    let (mut history, mut history_count) = (&view[..0], 0);
+                    if HISTORY {
+                        let (news, count) = choice.news(shape);
+                        history_count = histories[slot].count + count;
+                        history = histories[slot].extend(news, count, shape.move_size);
+                    }
                     let decision = Decision {
                         view,
-                        moves,
-                        move_count,
+                        moves: choice.moves(shape),
+                        move_count: choice.move_count,
                         history,
                         history_count,
                         time_left,
                     };
-                    *answer = self.driver.choose(slot, &decision)?;
+                    *answer = driver.choose(slot, &decision)?;
                 }
                 Request::Start { seed } => {
-                    if slot >= self.histories.len() {
-                        self.histories.resize(slot + 1, History::default());
+                    if HISTORY {
+                        histories.resize(histories.len().max(slot + 1), History::default());
+                        histories[slot].count = 0;
                     }
-                    self.histories[slot].count = 0;
-                    self.driver.start(slot, seed)?;
+                    driver.start(slot, seed)?;
                 }
-                Request::End => self.driver.end(slot)?,
+                Request::End => driver.end(slot)?,
             }
         }
         Ok(())

@@ -38,6 +38,10 @@ pub struct Chair {
 }
 
 impl Chair {
+    pub fn is_local(&self) -> bool {
+        self.allowance.is_none()
+    }
+
     /// A chair for a driver in this process.
     pub fn local(driver: Box<dyn Driver>, shape: Shape, limits: Limits) -> io::Result<Self> {
         Ok(Self {

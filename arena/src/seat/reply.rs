@@ -21,7 +21,7 @@ const MESSAGE_BYTES: usize = 2048;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Call {
     pub page: u32,
-    pub words: u32,
+    pub requests: u32,
     pub time_left: u64,
 }
 

@@ -82,9 +82,10 @@ pub fn serve() -> io::Result<()> {
         {
             return Ok(());
         }
-        let page = &bytemuck::cast_slice(&pages[call.page as usize])[..call.words as usize];
+        let page = bytemuck::cast_slice(&pages[call.page as usize]);
+        let answers = &mut answers[..call.requests as usize];
         os::forget_refused_memory();
-        status = match host.serve(page, call.time_left, &reply.running, &mut answers) {
+        status = match host.serve(page, call.time_left, &reply.running, answers) {
             Ok(()) => DONE,
             Err(fault) => reply.store_fault(&diagnose(fault)),
         };

@@ -1,9 +1,9 @@
 //! Requests as they lie in the memory that the referee shares with a seat.
 //!
-//! A page is a run of 8-byte words. Each request is a header, followed for a start by the player's
-//! seed, and for a decision by the view, the legal moves, and the moves that this seat has not yet
-//! been told of, each padded to a word. A child can only read a page, so the referee may trust what
-//! it reads back.
+//! A page is a run of 8-byte words: a header for each request, and then their bodies. A start's body
+//! is the player's seed. A decision's is the view and the legal moves, then in a game that shares
+//! its history a count and the moves that this seat has not yet been told of. Each part is padded to
+//! a word. A child can only read a page, so the referee may trust what it reads back.
 
 use std::fs::File;
 use std::io;
@@ -14,9 +14,12 @@ use memmap2::{Mmap, MmapMut, MmapOptions};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_LIVE_GAMES, os};
+use crate::prefetch::AHEAD;
 
 const WORD: usize = 8;
 const SEED_WORDS: usize = 4;
+/// The word at which the bodies begin. Spare headers let a reader look ahead of the last.
+const BODIES: usize = MOST_LIVE_GAMES + AHEAD;
 /// Room for untold moves, a request on average. Pages are sparse, so unused room costs nothing.
 const NEWS_BYTES: usize = 16 << 10;
 /// A multiple of every system's page size.
@@ -25,10 +28,10 @@ const MAP_ALIGNMENT: usize = 1 << 16;
 /// The sizes of a game's types, in bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Shape {
-    pub view_size: usize,
+    view_size: usize,
     pub move_size: usize,
     most_moves: usize,
-    shares_history: bool,
+    pub shares_history: bool,
 }
 
 impl Shape {
@@ -54,10 +57,19 @@ impl Shape {
         (count * self.move_size).div_ceil(WORD)
     }
 
+    #[inline]
+    const fn decision_words(self, move_count: usize, news_count: usize) -> usize {
+        let news = match self.shares_history {
+            true => 1 + self.move_words(news_count),
+            false => 0,
+        };
+        self.view_words() + self.move_words(move_count) + news
+    }
+
     fn page_bytes(self) -> usize {
-        let body = (self.view_words() + self.move_words(self.most_moves)).max(SEED_WORDS);
+        let body = self.decision_words(self.most_moves, 0).max(SEED_WORDS);
         let news = if self.shares_history { NEWS_BYTES } else { 0 };
-        (((1 + body) * WORD + news) * MOST_LIVE_GAMES).next_multiple_of(MAP_ALIGNMENT)
+        (BODIES * WORD + (body * WORD + news) * MOST_LIVE_GAMES).next_multiple_of(MAP_ALIGNMENT)
     }
 }
 
@@ -67,7 +79,8 @@ struct Header {
     slot: u16,
     /// A decision has two or more moves, which leaves two values for [`START`] and [`END`].
     move_count: u16,
-    news_count: u32,
+    /// The word at which its body begins.
+    body: u32,
 }
 
 const START: u16 = 0;
@@ -75,69 +88,89 @@ const END: u16 = 1;
 
 /// What a seat is asked to do in one game.
 pub enum Request<'a> {
-    Start {
-        seed: &'a [u8; 32],
-    },
-    Choose {
-        view: &'a [u8],
-        moves: &'a [u8],
-        move_count: usize,
-        news: &'a [u8],
-        news_count: usize,
-    },
+    Start { seed: &'a [u8; 32] },
+    Choose(Choice<'a>),
     End,
 }
 
-/// The requests of a page, each with its slot.
-pub struct Requests<'a> {
+/// A decision on a page.
+#[derive(Clone, Copy)]
+pub struct Choice<'a> {
+    /// From its view to the end of the page.
     words: &'a [u64],
-    shape: Shape,
+    pub move_count: usize,
 }
 
-impl<'a> Requests<'a> {
-    #[inline]
-    pub fn new(words: &'a [u64], shape: Shape) -> Self {
-        Self { words, shape }
+impl<'a> Choice<'a> {
+    #[inline(always)]
+    fn bytes(self, word: usize, count: usize) -> &'a [u8] {
+        &bytemuck::cast_slice(&self.words[word..])[..count]
     }
 
     #[inline(always)]
-    fn bytes(&mut self, count: usize) -> &'a [u8] {
-        let (taken, rest) = self.words.split_at(count.div_ceil(WORD));
-        self.words = rest;
-        &bytemuck::cast_slice(taken)[..count]
+    pub fn view(self, shape: Shape) -> &'a [u8] {
+        self.bytes(0, shape.view_size)
+    }
+
+    #[inline(always)]
+    pub fn moves(self, shape: Shape) -> &'a [u8] {
+        self.bytes(shape.view_words(), self.move_count * shape.move_size)
+    }
+
+    /// The legal move that an answer names, if there is one.
+    #[inline(always)]
+    pub fn legal_move<G: Game>(self, answer: u32) -> Option<G::Move> {
+        let (shape, index) = (Shape::of::<G>(), answer as usize);
+        (index < self.move_count).then(|| {
+            let at = shape.view_words() * WORD + index * shape.move_size;
+            let bytes: &[u8] = bytemuck::cast_slice(self.words);
+            bytemuck::pod_read_unaligned(&bytes[at..at + shape.move_size])
+        })
+    }
+
+    /// In a game that shares its history, the untold moves and their number.
+    #[inline(always)]
+    pub fn news(self, shape: Shape) -> (&'a [u8], usize) {
+        let at = shape.view_words() + shape.move_words(self.move_count);
+        let count = self.words[at] as usize;
+        (self.bytes(at + 1, count * shape.move_size), count)
     }
 }
 
-impl<'a> Iterator for Requests<'a> {
-    type Item = (usize, Request<'a>);
+/// A request with its place.
+pub struct Item<'a> {
+    pub slot: usize,
+    pub request: Request<'a>,
+    /// A slot that is worth fetching now. Near the end of a page it may be any.
+    pub upcoming_slot: usize,
+}
 
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        let (&header, rest) = self.words.split_first()?;
-        let header: Header = bytemuck::cast(header);
-        self.words = rest;
-        let request = match header.move_count {
-            START => Request::Start {
-                seed: bytemuck::from_bytes(self.bytes(SEED_WORDS * WORD)),
-            },
-            END => Request::End,
-            count => {
-                let move_count = usize::from(count);
-                let news_count = match self.shape.shares_history {
-                    true => header.news_count as usize,
-                    false => 0,
-                };
-                Request::Choose {
-                    view: self.bytes(self.shape.view_size),
-                    moves: self.bytes(move_count * self.shape.move_size),
-                    move_count,
-                    news: self.bytes(news_count * self.shape.move_size),
-                    news_count,
-                }
+/// The first `count` requests of a page.
+#[inline(always)]
+pub fn requests(page: &[u64], count: usize) -> impl Iterator<Item = Item<'_>> {
+    let headers: &[Header] = bytemuck::cast_slice(&page[..count + AHEAD]);
+    headers.windows(AHEAD + 1).map(
+        #[inline(always)]
+        move |headers| {
+            let header = &headers[0];
+            let words = &page[header.body as usize..];
+            let request = match header.move_count {
+                count @ 2.. => Request::Choose(Choice {
+                    words,
+                    move_count: count.into(),
+                }),
+                START => Request::Start {
+                    seed: bytemuck::from_bytes(bytemuck::cast_slice(&words[..SEED_WORDS])),
+                },
+                END => Request::End,
+            };
+            Item {
+                slot: header.slot.into(),
+                request,
+                upcoming_slot: headers[AHEAD].slot.into(),
             }
-        };
-        Some((header.slot.into(), request))
-    }
+        },
+    )
 }
 
 /// The referee's side of a page. A seat has two, so that one fills while the other's answers are read.
@@ -145,8 +178,8 @@ pub struct Page {
     memory: MmapMut,
     /// Which of the seat's two pages this is.
     index: u8,
-    /// In words.
-    len: usize,
+    /// The word at which the next body begins.
+    free: usize,
     count: usize,
 }
 
@@ -155,7 +188,7 @@ impl Page {
         Self {
             memory,
             index,
-            len: 0,
+            free: BODIES,
             count: 0,
         }
     }
@@ -200,66 +233,103 @@ impl Page {
     }
 
     pub fn words(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.memory[..self.len * WORD])
+        bytemuck::cast_slice(&self.memory)
+    }
+
+    #[inline(always)]
+    pub fn requests(&self) -> impl Iterator<Item = Item<'_>> {
+        requests(self.words(), self.count)
     }
 
     pub fn clear(&mut self) {
-        (self.len, self.count) = (0, 0);
+        (self.free, self.count) = (BODIES, 0);
     }
 
+    /// Room for the next request, with this many words for its body.
     #[inline(always)]
-    fn free_words(&mut self, count: usize) -> &mut [u64] {
-        let bytes = &mut self.memory[self.len * WORD..][..count * WORD];
-        // SAFETY: a mapping starts on a page boundary, so these `count` words are aligned.
-        unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), count) }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, slot: usize, move_count: u16, news_count: usize, body: usize) -> &mut [u64] {
-        let at = self.len;
-        self.free_words(1 + body)[0] = bytemuck::cast(Header {
-            slot: slot as u16,
-            move_count,
-            news_count: news_count as u32,
-        });
-        self.len += 1 + body;
-        self.count += 1;
-        bytemuck::cast_slice_mut(&mut self.memory[(at + 1) * WORD..][..body * WORD])
+    fn draft(&mut self, words: usize) -> Draft<'_> {
+        let (start, end) = (self.memory.as_mut_ptr().cast::<u64>(), self.free + words);
+        assert!(self.count < MOST_LIVE_GAMES && end * WORD <= self.memory.len());
+        // SAFETY: a mapping starts on a page boundary, so its words are aligned. The header is
+        // among the headers and the body among the bodies, as was just checked.
+        let (header, body) = unsafe {
+            let body = std::slice::from_raw_parts_mut(start.add(self.free), words);
+            (&mut *start.add(self.count).cast(), body)
+        };
+        Draft {
+            header,
+            body,
+            free: &mut self.free,
+            count: &mut self.count,
+        }
     }
 
     pub fn push_start(&mut self, slot: usize, seed: &[u8; 32]) {
-        write(self.push(slot, START, 0, SEED_WORDS), seed);
+        let draft = self.draft(SEED_WORDS);
+        write(draft.body, seed);
+        draft.push(slot, START, SEED_WORDS);
     }
 
     pub fn push_end(&mut self, slot: usize) {
-        self.push(slot, END, 0, 0);
+        self.draft(0).push(slot, END, 0);
     }
 
-    /// Where the next decision's moves go, so that the rules can write them in place.
+    /// Room for a decision that tells of this many moves.
+    #[inline(always)]
+    pub fn draft_decision<G: Game>(&mut self, news_count: usize) -> Draft<'_> {
+        self.draft(Shape::of::<G>().decision_words(G::MAX_MOVES, news_count))
+    }
+}
+
+/// A request that is being written. It joins the page only when it is pushed.
+pub struct Draft<'a> {
+    header: &'a mut Header,
+    body: &'a mut [u64],
+    free: &'a mut usize,
+    count: &'a mut usize,
+}
+
+impl Draft<'_> {
+    /// Where the moves go, so that the rules can write them in place.
     #[inline(always)]
     pub fn move_room<G: Game>(&mut self) -> &mut [G::Move] {
         let shape = Shape::of::<G>();
-        let before = 1 + shape.view_words();
-        let room = &mut self.free_words(before + shape.move_words(G::MAX_MOVES))[before..];
-        let room: &mut [u8] = bytemuck::cast_slice_mut(room);
+        let room: &mut [u8] = bytemuck::cast_slice_mut(&mut self.body[shape.view_words()..]);
         bytemuck::cast_slice_mut(&mut room[..G::MAX_MOVES * shape.move_size])
     }
 
     /// Adds the decision whose moves are in [`move_room`](Self::move_room).
     #[inline(always)]
     pub fn push_decision<G: Game>(
-        &mut self,
+        self,
         slot: usize,
         view: &G::View,
         move_count: usize,
         news: &[G::Move],
     ) {
         let shape = Shape::of::<G>();
-        let news_at = shape.view_words() + shape.move_words(move_count);
-        let words = news_at + shape.move_words(news.len());
-        let body = self.push(slot, move_count as u16, news.len(), words);
-        write(body, bytemuck::bytes_of(view));
-        write(&mut body[news_at..], bytemuck::cast_slice(news));
+        write(self.body, bytemuck::bytes_of(view));
+        if G::SHARES_HISTORY {
+            let at = shape.view_words() + shape.move_words(move_count);
+            self.body[at] = news.len() as u64;
+            write(&mut self.body[at + 1..], bytemuck::cast_slice(news));
+        }
+        self.push(
+            slot,
+            move_count as u16,
+            shape.decision_words(move_count, news.len()),
+        );
+    }
+
+    #[inline(always)]
+    fn push(self, slot: usize, move_count: u16, words: usize) {
+        let free = *self.free;
+        (*self.free, *self.count) = (free + words, *self.count + 1);
+        *self.header = Header {
+            slot: slot as u16,
+            move_count,
+            body: free as u32,
+        };
     }
 }
 

@@ -96,7 +96,6 @@ enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ur {
     sides: [Side; 2],
-    pieces: u8,
     mover: u8,
     /// 0 outside [`Stage::Move`].
     roll: u8,
@@ -107,7 +106,7 @@ impl Ur {
     /// How many tokens each side has.
     #[inline]
     pub fn pieces(&self) -> usize {
-        self.pieces.into()
+        self.sides[0].pieces().into()
     }
 
     /// The places of a seat's tokens. Those past [`pieces`](Self::pieces) are home.
@@ -153,7 +152,6 @@ impl Game for Ur {
         let pieces = pieces.unwrap_or(MAX_PIECES);
         Ok(Self {
             sides: [Side::new(&[WAITING; MAX_PIECES][..pieces]); 2],
-            pieces: pieces as u8,
             mover: 0,
             roll: 0,
             stage: Stage::Roll,
@@ -161,7 +159,7 @@ impl Game for Ur {
     }
 
     fn options(&self) -> Options {
-        Options::default().with("pieces", self.pieces)
+        Options::default().with("pieces", self.pieces())
     }
 
     #[inline]
@@ -196,7 +194,7 @@ impl Game for Ur {
     #[inline]
     fn write_moves(&self, out: &mut [Move]) -> usize {
         let mover = self.mover();
-        self.sides[mover].write_moves(self.sides[mover ^ 1], self.roll, out)
+        self.sides[mover].write_moves(&self.sides[mover ^ 1], self.roll, out)
     }
 
     #[inline]
@@ -235,17 +233,16 @@ impl Game for Ur {
     fn view(&self) -> View {
         let mover = self.mover();
         bytemuck::cast([
-            self.sides[mover].places_then(self.roll),
-            self.sides[mover ^ 1].places_then(self.pieces),
+            self.sides[mover].places_and(self.roll),
+            self.sides[mover ^ 1].places_and_pieces(),
         ])
     }
 
     fn from_view(view: &View, seat: usize, _: &[Move], _: &mut impl Random) -> Self {
-        let mut sides = [Side::new(&view.mine), Side::new(&view.theirs)];
+        let mut sides = [view.mine, view.theirs].map(|side| Side::new(&side[..view.pieces.into()]));
         sides.rotate_left(seat);
         Self {
             sides,
-            pieces: view.pieces,
             mover: seat as u8,
             roll: view.roll,
             stage: Stage::Move,
@@ -261,7 +258,7 @@ impl Game for Ur {
     fn points(&self, seat: usize) -> i32 {
         let places = self.tokens(seat);
         let away = places.iter().filter(|&&place| place != HOME).count();
-        i32::from(self.pieces) - away as i32
+        (self.pieces() - away) as i32
     }
 
     #[inline]

@@ -2,106 +2,149 @@
 
 use super::{HOME, MAX_PIECES, Move, SAFE_TILE, is_shared};
 
-const ONES: u64 = 0x0101_0101_0101_0101;
-const HIGH_BITS: u64 = 0x80 * ONES;
-const ALL_HOME: u64 = steps(HOME) as u64 * ONES;
-/// The steps that lie on a tile.
-const ON_BOARD: u32 = 0x7ffe;
+const TILES: u32 = (1 << HOME) - 1;
+const ONES: u64 = 0x0001_0101_0101_0101;
 
-/// How far a token at this place has come: 0 waiting, 15 home.
-const fn steps(place: i8) -> u32 {
-    (place + 1) as u32 & 15
+/// A place as one bit. That of a waiting token is the highest, just before tile 0 in a rotation.
+const fn bit(place: i8) -> u32 {
+    1 << (place & 31)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(8))]
 pub(super) struct Side {
-    /// Byte `n` holds the steps of token `n`. Tokens that the side does not have are home.
-    tokens: u64,
-    /// Bit `n` is set if a token on a tile has come `n` steps.
-    held: u32,
+    /// The place of each token, and then the number of pieces. Tokens past that number are home.
+    places: [i8; 8],
+    /// Bit `n` is set if a token is on tile `n`.
+    tiles: u32,
 }
 
 impl Side {
-    pub(super) fn new(places: &[i8]) -> Self {
-        let (mut tokens, mut held) = (ALL_HOME.to_le_bytes(), 0);
-        for (token, &place) in tokens.iter_mut().zip(places) {
-            *token = steps(place) as u8;
-            held |= 1 << steps(place);
-        }
-        Self {
-            tokens: u64::from_le_bytes(tokens),
-            held: held & ON_BOARD,
-        }
-    }
-
-    /// The seven places, followed by one more byte.
-    #[inline]
-    pub(super) fn places_then(self, last: u8) -> [u8; 8] {
-        let places = ((self.tokens | HIGH_BITS) - ONES) ^ HIGH_BITS;
-        (places & (u64::MAX >> 8) | u64::from(last) << 56).to_le_bytes()
+    pub(super) fn new(tokens: &[i8]) -> Self {
+        let mut places = [HOME; 8];
+        places[..tokens.len()].copy_from_slice(tokens);
+        places[MAX_PIECES] = tokens.len() as i8;
+        let tiles = tokens.iter().fold(0, |tiles, &place| tiles | bit(place)) & TILES;
+        Self { places, tiles }
     }
 
     #[inline]
-    pub(super) fn places(self) -> [i8; MAX_PIECES] {
-        let places = self.places_then(0);
-        std::array::from_fn(|token| places[token] as i8)
+    fn word(&self) -> u64 {
+        u64::from_le_bytes(bytemuck::cast(self.places))
     }
 
     #[inline]
-    pub(super) fn tiles(self) -> u16 {
-        (self.held >> 1) as u16
+    fn set_word(&mut self, word: u64) {
+        self.places = bytemuck::cast(word.to_le_bytes());
     }
 
     #[inline]
-    pub(super) fn is_all_home(self) -> bool {
-        self.tokens == ALL_HOME
+    pub(super) fn pieces(&self) -> u8 {
+        self.places[MAX_PIECES] as u8
+    }
+
+    #[inline]
+    pub(super) fn places(&self) -> [i8; MAX_PIECES] {
+        std::array::from_fn(|token| self.places[token])
+    }
+
+    /// The seven places, followed by the number of pieces.
+    #[inline]
+    pub(super) fn places_and_pieces(&self) -> [u8; 8] {
+        bytemuck::cast(self.places)
+    }
+
+    /// The seven places, followed by a roll.
+    #[inline]
+    pub(super) fn places_and(&self, roll: u8) -> [u8; 8] {
+        (self.word() & (u64::MAX >> 8) | u64::from(roll) << 56).to_le_bytes()
+    }
+
+    #[inline]
+    pub(super) fn tiles(&self) -> u16 {
+        self.tiles as u16
+    }
+
+    #[inline]
+    pub(super) fn is_all_home(&self) -> bool {
+        self.word() << 8 == u64::from_le_bytes([HOME as u8; 8]) << 8
     }
 
     /// One move for each movable token, in the tokens' order.
     #[inline]
-    pub(super) fn write_moves(self, opponent: Self, roll: u8, out: &mut [Move]) -> usize {
+    pub(super) fn write_moves(&self, opponent: &Self, roll: u8, out: &mut [Move]) -> usize {
         let out = &mut out[..MAX_PIECES];
-        let closed = self.held | opponent.held & 1 << steps(SAFE_TILE);
-        // A roll of 0 needs no case of its own: every token's own place is closed or masked out.
-        let movable = (0xfffe & !closed) >> (roll & 7) & 0x7fff;
-        let moves = &MOVES[usize::from(roll & 7)];
+        let rolled = &ROLLS[usize::from(roll & 7)];
+        let closed = self.tiles | opponent.tiles & bit(SAFE_TILE);
+        let movable = !closed.rotate_right(roll.into()) & rolled.starts;
         let mut count = 0;
         for token in 0..MAX_PIECES {
-            let from = (self.tokens >> (8 * token)) as usize & 15;
-            out[count] = bytemuck::cast((moves[from] | token as u32).to_le_bytes());
-            count += (movable >> from & 1) as usize;
+            let from = self.places[token] as u8;
+            let first_tokens = rolled.moves[usize::from(from)];
+            out[count] = bytemuck::cast((first_tokens | token as u32).to_le_bytes());
+            count += (movable >> (from & 31) & 1) as usize;
         }
         count
     }
 
     #[inline]
     pub(super) fn advance(&mut self, legal: Move) {
-        self.tokens += u64::from(legal.roll) << (8 * (legal.token & 7));
-        self.held = (self.held & !(1 << steps(legal.from)) | 1 << steps(legal.to)) & ON_BOARD;
+        let change = u64::from((legal.from ^ legal.to) as u8) << (8 * (legal.token & 7));
+        self.set_word(self.word() ^ change);
+        self.tiles = (self.tiles & !bit(legal.from) | bit(legal.to)) & TILES;
     }
 
     /// Sends back the token that an opponent landing on `place` captures, if there is one.
     #[inline]
     pub(super) fn lose_token_on(&mut self, place: i8) {
-        // Outside the shared row look for waiting tokens instead, which going back leaves as they are.
-        let target = steps(place) * u32::from(is_shared(place));
-        let differences = self.tokens ^ (u64::from(target) * ONES);
-        let equal = (HIGH_BITS - differences) & HIGH_BITS;
-        self.tokens &= !(equal - (equal >> 7));
-        self.held &= !(1 << target);
+        let (prey, spared) = PREY[place as usize & 15];
+        let differences = (self.word() ^ prey) & (0x0f * ONES);
+        let equal = (0x10 * ONES - differences) & (0x10 * ONES);
+        // Waiting is all ones.
+        self.set_word(self.word() | ((equal << 4) - (equal >> 4)));
+        self.tiles &= spared;
     }
 }
 
-/// By roll and steps, the bytes of token 0's [`Move`] as a little-endian word.
-static MOVES: [[u32; 16]; 8] = {
-    let mut moves = [[0; 16]; 8];
-    let mut index = 0;
-    while index < 8 * 16 {
-        let (roll, steps) = (index / 16, index % 16);
-        let from = (steps as u8).wrapping_sub(1);
-        moves[roll][steps] =
-            u32::from_le_bytes([0, from, from.wrapping_add(roll as u8), roll as u8]);
-        index += 1;
+/// What a roll allows on an empty board.
+struct Rolled {
+    /// The [`bit`] of each place from which it overshoots nothing.
+    starts: u32,
+    /// By the byte of a place, token 0's [`Move`] as a little-endian word.
+    moves: [u32; 256],
+}
+
+static ROLLS: [Rolled; 8] = {
+    let mut rolls = [const {
+        Rolled {
+            starts: 0,
+            moves: [0; 256],
+        }
+    }; 8];
+    let mut roll = 1;
+    while roll <= 4 {
+        let (rolled, mut from) = (&mut rolls[roll as usize], super::WAITING);
+        while from + roll <= HOME {
+            rolled.starts |= bit(from);
+            rolled.moves[from as u8 as usize] =
+                u32::from_le_bytes([0, from as u8, (from + roll) as u8, roll as u8]);
+            from += 1;
+        }
+        roll += 1;
     }
-    moves
+    rolls
+};
+
+/// By the place that an opponent lands on: the place at which each token is taken, and the tiles
+/// that are spared. Outside the shared row it takes the waiting tokens, which changes nothing.
+static PREY: [(u64, u32); 16] = {
+    let mut prey = [(u64::MAX, TILES); 16];
+    let mut place = 0;
+    while place < HOME {
+        if is_shared(place) {
+            prey[place as usize] = (place as u64 * ONES, TILES ^ bit(place));
+        }
+        place += 1;
+    }
+    prey
 };

@@ -42,7 +42,7 @@ pub(super) fn parse_move(game: &Ur, text: &str) -> Result<Move, String> {
     let number = token.parse::<usize>().ok();
     let number = number
         .filter(|number| (1..=game.pieces()).contains(number))
-        .ok_or_else(|| format!("tokens are numbered from 1 to {}", game.pieces))?;
+        .ok_or_else(|| format!("tokens are numbered from 1 to {}", game.pieces()))?;
     let roll = game.roll().ok_or("there is no roll to play")?;
 
     let wanted = Move {
@@ -115,7 +115,7 @@ pub(super) fn parse_position(text: &str) -> Result<Ur, String> {
     let roll: Option<u8> = roll.transpose()?;
 
     let sides = [Side::new(&mine), Side::new(&theirs)];
-    let (mover, stage, roll) = match (sides.map(Side::is_all_home), roll) {
+    let (mover, stage, roll) = match (sides.each_ref().map(Side::is_all_home), roll) {
         ([true, true], _) => return Err("only one side can bring every token home".to_owned()),
         ([true, false], _) => (1, Stage::Over, 0),
         ([false, true], _) => (0, Stage::Over, 0),
@@ -124,7 +124,6 @@ pub(super) fn parse_position(text: &str) -> Result<Ur, String> {
     };
     Ok(Ur {
         sides,
-        pieces: mine.len() as u8,
         mover,
         roll,
         stage,

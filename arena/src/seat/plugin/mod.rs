@@ -7,7 +7,7 @@ mod table;
 use std::ffi::{CString, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::ptr;
+use std::{mem, ptr};
 
 use bot_api::abi;
 
@@ -16,6 +16,7 @@ use super::{Brief, Decision, Driver, Fault};
 use crate::bot::Source;
 use crate::end::FaultKind;
 use crate::limits::clock_nanoseconds;
+use crate::prefetch;
 
 /// A bot that has loaded. Its library is never unloaded.
 #[derive(Clone, Copy)]
@@ -108,6 +109,7 @@ impl Plugin {
         PluginDriver {
             plugin: self,
             players: Vec::new(),
+            is_live: Vec::new(),
             turn,
             failure: abi::Failure::default(),
         }
@@ -131,8 +133,9 @@ fn check(failure: &abi::Failure) -> Result<(), Fault> {
 
 pub struct PluginDriver {
     plugin: Plugin,
-    /// By slot, the live players.
-    players: Vec<Option<*mut c_void>>,
+    /// By slot: the player, which may be null, and whether it is live.
+    players: Vec<*mut c_void>,
+    is_live: Vec<bool>,
     turn: abi::Turn,
     failure: abi::Failure,
 }
@@ -148,32 +151,44 @@ impl Driver for PluginDriver {
         };
         check(&self.failure)?;
         if slot >= self.players.len() {
-            self.players.resize(slot + 1, None);
+            self.players.resize(slot + 1, ptr::null_mut());
+            self.is_live.resize(slot + 1, false);
         }
-        self.players[slot] = Some(player);
+        (self.players[slot], self.is_live[slot]) = (player, true);
         Ok(())
     }
 
+    #[inline(always)]
+    fn expect(&self, slot: usize) {
+        if let Some(&player) = self.players.get(slot) {
+            prefetch::line(player);
+        }
+    }
+
+    #[inline(always)]
     fn choose(&mut self, slot: usize, decision: &Decision) -> Result<u32, Fault> {
-        let player = self.players[slot].expect("a game starts before its first decision");
+        let player = self.players[slot];
         self.turn.view = decision.view.as_ptr().cast();
         self.turn.moves = decision.moves.as_ptr().cast();
         self.turn.move_count = decision.move_count as u32;
         self.turn.history = decision.history.as_ptr().cast();
         self.turn.history_count = decision.history_count as u32;
         self.turn.time_left = decision.time_left;
-        // SAFETY: the player is live, and the turn points at aligned data of the table's game.
+        // SAFETY: a game starts before its first decision, so the player is live, and
+        // the turn points at aligned data of the table's game.
         let index = unsafe { (self.plugin.choose)(player, &self.turn, &mut self.failure) };
         check(&self.failure).map(|()| index)
     }
 
     fn end(&mut self, slot: usize) -> Result<(), Fault> {
         let table = &self.plugin.table;
-        if let (Some(player), Some(_), Some(destroy)) =
-            (self.players[slot].take(), table.create, table.destroy)
-        {
-            // SAFETY: `create` returned the player, and taking it out keeps it from a second end.
-            unsafe { destroy(player, &mut self.failure) };
+        if let (true, Some(_), Some(destroy)) = (
+            mem::take(&mut self.is_live[slot]),
+            table.create,
+            table.destroy,
+        ) {
+            // SAFETY: `create` returned the player, and it is no longer live, so this happens once.
+            unsafe { destroy(self.players[slot], &mut self.failure) };
         }
         check(&self.failure)
     }
