@@ -23,17 +23,16 @@ enum Purpose {
 
 /// The source of a run's streams.
 #[derive(Clone)]
-pub struct Deals(ChaCha8Rng);
+pub struct Deals([u8; 32]);
 
 impl Deals {
     pub fn new(seed: &str) -> Self {
-        let key = blake3::derive_key("arena run seed 1", seed.as_bytes());
-        Self(ChaCha8Rng::from_seed(key))
+        Self(blake3::derive_key("arena run seed 1", seed.as_bytes()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn stream(&self, deal: u64, purpose: Purpose, seat: usize) -> ChaCha8Rng {
-        let mut stream = self.0.clone();
+        let mut stream = ChaCha8Rng::from_seed(self.0);
         stream.set_stream(deal << 16 | (purpose as u64) << 8 | seat as u64);
         stream
     }
@@ -74,14 +73,8 @@ impl Deals {
 
     /// The seed of each seat's player, in order. They differ between mirror games, so that two
     /// copies of a random bot do not play one game twice.
-    #[inline]
-    pub fn player_seeds(&self, deal: u64, rotation: usize) -> impl FnMut() -> [u8; 32] + use<> {
-        let mut stream = self.stream(deal, Purpose::Players, rotation);
-        move || {
-            let mut seed = [0; 32];
-            stream.fill_bytes(&mut seed);
-            seed
-        }
+    pub fn player_seeds(&self, deal: u64, rotation: usize, seeds: &mut [[u8; 32]]) {
+        (self.stream(deal, Purpose::Players, rotation)).fill_bytes(seeds.as_flattened_mut());
     }
 }
 

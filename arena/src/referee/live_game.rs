@@ -141,24 +141,26 @@ impl<G: Game> LiveGame<G> {
         cups: &mut [Cup],
         docket: &mut impl Docket<G>,
     ) -> Option<usize> {
-        loop {
-            match self.game.phase() {
-                Phase::Chance(seat) => {
-                    let chance = (self.game).sample_chance(&mut deals.dice(
-                        &self.deal,
-                        seat,
-                        &mut cups[seat],
-                    ));
-                    docket.witness(&self.game, Step::Chance { seat, chance });
-                    self.game.resolve(chance);
-                }
-                Phase::Move(seat) => {
-                    self.turns += 1;
-                    return Some(seat);
-                }
-                Phase::Over => return None,
+        // Peeling off the first roll lets the compiler see what phase follows it.
+        if let Phase::Chance(seat) = self.game.phase() {
+            self.roll(seat, deals, cups, docket);
+            while let Phase::Chance(seat) = self.game.phase() {
+                self.roll(seat, deals, cups, docket);
             }
         }
+        let Phase::Move(seat) = self.game.phase() else {
+            return None;
+        };
+        self.turns += 1;
+        Some(seat)
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, seat: usize, deals: &Deals, cups: &mut [Cup], docket: &mut impl Docket<G>) {
+        let dice = &mut deals.dice(&self.deal, seat, &mut cups[seat]);
+        let chance = self.game.sample_chance(dice);
+        docket.witness(&self.game, Step::Chance { seat, chance });
+        self.game.resolve(chance);
     }
 
     #[inline(always)]

@@ -88,6 +88,8 @@ pub struct Referee<G: Game> {
     cups: Vec<Cup>,
     free: Vec<usize>,
     started: u64,
+    /// By seat, of the game that is being begun.
+    seeds: Vec<[u8; 32]>,
     answers: Vec<u32>,
     entry: Entry,
     scratch: MoveList<G>,
@@ -97,6 +99,7 @@ impl<G: Game> Referee<G> {
     pub fn new(rules: Rules<G>) -> Self {
         Self {
             seats: rules.start.seats(),
+            seeds: vec![[0; 32]; rules.start.seats()],
             rules,
             games: Vec::new(),
             cups: Vec::new(),
@@ -202,18 +205,17 @@ impl<G: Game> Referee<G> {
         self.started += 1;
         self.games[slot].reset(&self.rules.start, deal);
         cups_of::<G>(&mut self.cups, slot, seats).fill(Cup::EMPTY);
-        let mut next_seed = deals.player_seeds(deal, rotation);
-        for page in pages {
-            page.push_start(slot, &next_seed());
+        deals.player_seeds(deal, rotation, &mut self.seeds);
+        for (page, seed) in pages.iter_mut().zip(&self.seeds) {
+            page.push_start(slot, seed);
         }
     }
 
     /// Sends a seat its batch, and holds it to the clocks.
     fn ask(&mut self, seat: usize, bench: &mut Bench, live: usize) -> Result<(), Incident> {
-        let requests = || bench.sent.requests();
-        let count = bench.sent.count();
-        let only = requests().next().filter(|_| count == 1);
-        let only = only.as_ref().map(|item| &item.request);
+        let (requests, count) = (bench.sent.requests(), bench.sent.count());
+        let only = (count == 1).then(|| requests.get(0));
+        let only = only.as_ref();
         let batch = Batch {
             page: &bench.sent,
             allowance: bench.clock.allowance(only),
@@ -223,10 +225,7 @@ impl<G: Game> Referee<G> {
             Ok(spent) => spent,
             Err(SeatError::Stopped) => return Err(Incident::Cancelled),
             Err(SeatError::Fault { request, fault }) => {
-                let slot = requests()
-                    .nth(request.min(count - 1))
-                    .map_or(0, |item| item.slot);
-                let deal = self.games[slot].deal;
+                let deal = self.games[requests.slot(request.min(count - 1))].deal;
                 return Err(Incident::Fault { deal, seat, fault });
             }
         };
@@ -253,33 +252,36 @@ impl<G: Game> Referee<G> {
         // A constant in most games.
         let seats = rules.start.seats();
         let pages = &mut pages[..seats];
-        let mut decisions = bench.sent.count();
-        for (item, &answer) in bench.sent.requests().zip(&self.answers) {
-            let (slot, upcoming) = (item.slot, item.upcoming_slot);
+        let requests = bench.sent.requests_of::<G>();
+        let mut decisions = requests.count();
+        for (index, &answer) in self.answers[..requests.count()].iter().enumerate() {
+            let (slot, upcoming) = (requests.slot(index), requests.upcoming_slot(index));
             LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
             if G::HAS_CHANCE && seats == 2 {
-                (0..2).for_each(|seat| {
-                    prefetch::line(all_cups.as_ptr().wrapping_add(2 * upcoming + seat))
-                });
+                let cups = all_cups.as_ptr().wrapping_add(2 * upcoming);
+                prefetch::line(cups);
+                prefetch::line(cups.wrapping_add(1));
             }
             let (game, cups) = (&mut games[slot], cups_of::<G>(all_cups, slot, seats));
-            match item.request {
+            match requests.get(index) {
                 Request::Choose(choice) => {
                     let Some(chosen) = choice.legal_move::<G>(answer) else {
-                        let fault = bench.seat.explain(no_such_move(answer, choice.move_count));
+                        let fault = bench
+                            .seat
+                            .explain(no_such_move(answer, choice.move_count()));
                         let deal = game.deal;
                         return Err(Incident::Fault { deal, seat, fault });
                     };
                     game.play(seat, chosen, docket);
                 }
-                Request::Start { .. } => {
+                Request::Event(Some(_)) => {
                     decisions -= 1;
                     if !game.is_last_to_answer() {
                         continue;
                     }
                     game.open(rules, cups, &mut self.scratch, docket);
                 }
-                Request::End => {
+                Request::Event(None) => {
                     decisions -= 1;
                     bench.pace.count_game();
                     if game.is_last_to_answer() {

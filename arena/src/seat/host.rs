@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::wire::{Request, Shape, requests};
+use super::wire::{Request, Requests};
 use super::{Decision, Driver, Fault};
 
 /// The moves of one game so far. Words keep them aligned.
@@ -29,15 +29,13 @@ impl History {
 
 pub struct Host {
     driver: Box<dyn Driver>,
-    shape: Shape,
     histories: Vec<History>,
 }
 
 impl Host {
-    pub fn new(driver: Box<dyn Driver>, shape: Shape) -> Self {
+    pub fn new(driver: Box<dyn Driver>) -> Self {
         Self {
             driver,
-            shape,
             histories: Vec::new(),
         }
     }
@@ -46,21 +44,20 @@ impl Host {
         self.driver.most_games()
     }
 
-    /// Answers as many requests as `answers` has room for, or until one fails. `running` always holds the index of the one in hand, which
+    /// Answers requests until one fails. `running` always holds the index of the one in hand, which
     /// pins a crash or a hang on its game.
     pub fn serve(
         &mut self,
-        page: &[u64],
+        requests: Requests,
         time_left: u64,
         running: &AtomicU32,
         answers: &mut [u32],
     ) -> Result<(), Fault> {
         self.driver.answer_all(Work {
-            page,
+            requests,
             answers,
             time_left,
             running,
-            shape: self.shape,
             histories: &mut self.histories,
         })
     }
@@ -68,17 +65,16 @@ impl Host {
 
 /// A batch, on its way to a driver.
 pub struct Work<'a> {
-    page: &'a [u64],
+    requests: Requests<'a>,
     answers: &'a mut [u32],
     time_left: u64,
     running: &'a AtomicU32,
-    shape: Shape,
     histories: &'a mut Vec<History>,
 }
 
 impl Work<'_> {
     pub(super) fn hand_to<D: Driver + ?Sized>(self, driver: &mut D) -> Result<(), Fault> {
-        match self.shape.shares_history {
+        match self.requests.shape().shares_history {
             true => self.hand_over::<D, true>(driver),
             false => self.hand_over::<D, false>(driver),
         }
@@ -89,46 +85,39 @@ impl Work<'_> {
         self,
         driver: &mut D,
     ) -> Result<(), Fault> {
-        let Self {
-            shape,
-            histories,
-            time_left,
-            running,
-            ..
-        } = self;
-        let items = requests(self.page, self.answers.len()).zip(self.answers);
-        for (index, (item, answer)) in items.enumerate() {
-            running.store(index as u32, Relaxed);
-            driver.expect(item.upcoming_slot);
-            let slot = item.slot;
-            match item.request {
+        let (requests, histories) = (self.requests, self.histories);
+        for (index, answer) in self.answers[..requests.count()].iter_mut().enumerate() {
+            self.running.store(index as u32, Relaxed);
+            driver.expect(requests.upcoming_slot(index));
+            let slot = requests.slot(index);
+            match requests.get(index) {
                 Request::Choose(choice) => {
-                    let view = choice.view(shape);
+                    let view = choice.view();
                     // An empty history keeps the view's address, which is aligned.
                     let (mut history, mut history_count) = (&view[..0], 0);
                     if HISTORY {
-                        let (news, count) = choice.news(shape);
+                        let (news, count) = choice.news();
                         history_count = histories[slot].count + count;
-                        history = histories[slot].extend(news, count, shape.move_size);
+                        history = histories[slot].extend(news, count, requests.shape().move_size);
                     }
                     let decision = Decision {
                         view,
-                        moves: choice.moves(shape),
-                        move_count: choice.move_count,
+                        moves: choice.moves(),
+                        move_count: choice.move_count(),
                         history,
                         history_count,
-                        time_left,
+                        time_left: self.time_left,
                     };
                     *answer = driver.choose(slot, &decision)?;
                 }
-                Request::Start { seed } => {
+                Request::Event(Some(seed)) => {
                     if HISTORY {
                         histories.resize(histories.len().max(slot + 1), History::default());
                         histories[slot].count = 0;
                     }
                     driver.start(slot, seed)?;
                 }
-                Request::End => driver.end(slot)?,
+                Request::Event(None) => driver.end(slot)?,
             }
         }
         Ok(())

@@ -45,7 +45,7 @@ impl Chair {
     /// A chair for a driver in this process.
     pub fn local(driver: Box<dyn Driver>, shape: Shape, limits: Limits) -> io::Result<Self> {
         Ok(Self {
-            seat: Box::new(LocalSeat(Host::new(driver, shape))),
+            seat: Box::new(LocalSeat(Host::new(driver))),
             pages: Page::private_pair(shape)?,
             allowance: None,
             limits,

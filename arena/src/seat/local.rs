@@ -15,7 +15,7 @@ impl Seat for LocalSeat {
         let time_left = clock_nanoseconds(batch.time_left);
         match self
             .0
-            .serve(batch.page.words(), time_left, &running, answers)
+            .serve(batch.page.requests(), time_left, &running, answers)
         {
             Ok(()) => Ok(started.elapsed()),
             Err(fault) => Err(SeatError::Fault {

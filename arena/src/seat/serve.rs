@@ -12,7 +12,7 @@ use sendfd::RecvWithFd;
 use super::host::Host;
 use super::reply::{Call, DONE, SharedReply};
 use super::sandbox::Confinement;
-use super::wire::Page;
+use super::wire::{Page, Requests};
 use super::{Brief, Fault, MOST_LIVE_GAMES, driver, os};
 use crate::end::FaultKind;
 
@@ -66,7 +66,7 @@ pub fn serve() -> io::Result<()> {
     os::leave_last_words();
 
     let mut host = match driver::load(&brief, seat) {
-        Ok(driver) => Host::new(driver, brief.shape),
+        Ok(driver) => Host::new(driver),
         Err(fault) => return socket.write_all(&[reply.store_fault(&diagnose(fault))]),
     };
     reply.most_games.store(host.most_games() as u32, Relaxed);
@@ -83,9 +83,10 @@ pub fn serve() -> io::Result<()> {
             return Ok(());
         }
         let page = bytemuck::cast_slice(&pages[call.page as usize]);
-        let answers = &mut answers[..call.requests as usize];
+        // SAFETY: the referee says which of its pages to read, and how many requests that holds.
+        let requests = unsafe { Requests::new(page, call.requests as usize, brief.shape) };
         os::forget_refused_memory();
-        status = match host.serve(page, call.time_left, &reply.running, answers) {
+        status = match host.serve(requests, call.time_left, &reply.running, &mut answers) {
             Ok(()) => DONE,
             Err(fault) => reply.store_fault(&diagnose(fault)),
         };

@@ -6,7 +6,8 @@
 //! a word. A child can only read a page, so the referee may trust what it reads back.
 
 use std::fs::File;
-use std::io;
+use std::marker::PhantomData;
+use std::{io, slice};
 
 use bytemuck::{Pod, Zeroable};
 use games::Game;
@@ -26,7 +27,7 @@ const NEWS_BYTES: usize = 16 << 10;
 const MAP_ALIGNMENT: usize = 1 << 16;
 
 /// The sizes of a game's types, in bytes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     view_size: usize,
     pub move_size: usize,
@@ -88,94 +89,139 @@ const END: u16 = 1;
 
 /// What a seat is asked to do in one game.
 pub enum Request<'a> {
-    Start { seed: &'a [u8; 32] },
     Choose(Choice<'a>),
-    End,
+    /// Make a player with this seed, or with none, drop it.
+    Event(Option<&'a [u8; 32]>),
 }
 
 /// A decision on a page.
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
-    /// From its view to the end of the page.
-    words: &'a [u64],
-    pub move_count: usize,
+    body: *const u64,
+    shape: Shape,
+    move_count: usize,
+    page: PhantomData<&'a [u64]>,
 }
 
 impl<'a> Choice<'a> {
+    /// # Safety
+    ///
+    /// The bytes are part of this decision's body.
     #[inline(always)]
-    fn bytes(self, word: usize, count: usize) -> &'a [u8] {
-        &bytemuck::cast_slice(&self.words[word..])[..count]
+    unsafe fn bytes(self, word: usize, count: usize) -> &'a [u8] {
+        // SAFETY: the caller's promise.
+        unsafe { slice::from_raw_parts(self.body.add(word).cast(), count) }
     }
 
     #[inline(always)]
-    pub fn view(self, shape: Shape) -> &'a [u8] {
-        self.bytes(0, shape.view_size)
+    pub fn move_count(self) -> usize {
+        self.move_count
     }
 
     #[inline(always)]
-    pub fn moves(self, shape: Shape) -> &'a [u8] {
-        self.bytes(shape.view_words(), self.move_count * shape.move_size)
+    pub fn view(self) -> &'a [u8] {
+        // SAFETY: a body begins with the view.
+        unsafe { self.bytes(0, self.shape.view_size) }
+    }
+
+    #[inline(always)]
+    pub fn moves(self) -> &'a [u8] {
+        let bytes = self.move_count * self.shape.move_size;
+        // SAFETY: the moves follow the view.
+        unsafe { self.bytes(self.shape.view_words(), bytes) }
     }
 
     /// The legal move that an answer names, if there is one.
     #[inline(always)]
     pub fn legal_move<G: Game>(self, answer: u32) -> Option<G::Move> {
-        let (shape, index) = (Shape::of::<G>(), answer as usize);
-        (index < self.move_count).then(|| {
-            let at = shape.view_words() * WORD + index * shape.move_size;
-            let bytes: &[u8] = bytemuck::cast_slice(self.words);
-            bytemuck::pod_read_unaligned(&bytes[at..at + shape.move_size])
-        })
+        let mut moves = self.moves().chunks_exact(size_of::<G::Move>());
+        moves.nth(answer as usize).map(bytemuck::pod_read_unaligned)
     }
 
-    /// In a game that shares its history, the untold moves and their number.
+    /// The untold moves and their number, in a game that shares its history.
     #[inline(always)]
-    pub fn news(self, shape: Shape) -> (&'a [u8], usize) {
-        let at = shape.view_words() + shape.move_words(self.move_count);
-        let count = self.words[at] as usize;
-        (self.bytes(at + 1, count * shape.move_size), count)
+    pub fn news(self) -> (&'a [u8], usize) {
+        assert!(self.shape.shares_history);
+        let at = self.shape.view_words() + self.shape.move_words(self.move_count);
+        // SAFETY: in such a game, the count and the news follow the moves.
+        unsafe {
+            let count = *self.body.add(at) as usize;
+            (self.bytes(at + 1, count * self.shape.move_size), count)
+        }
     }
 }
 
-/// A request with its place.
-pub struct Item<'a> {
-    pub slot: usize,
-    pub request: Request<'a>,
-    /// A slot that is worth fetching now. Near the end of a page it may be any.
-    pub upcoming_slot: usize,
+/// The requests of a page, by their index. Reading them is the inner loop of both the referee and
+/// a seat, so it checks nothing that writing them has checked.
+#[derive(Clone, Copy)]
+pub struct Requests<'a> {
+    words: &'a [u64],
+    count: usize,
+    shape: Shape,
 }
 
-/// The first `count` requests of a page.
-#[inline(always)]
-pub fn requests(page: &[u64], count: usize) -> impl Iterator<Item = Item<'_>> {
-    let headers: &[Header] = bytemuck::cast_slice(&page[..count + AHEAD]);
-    headers.windows(AHEAD + 1).map(
-        #[inline(always)]
-        move |headers| {
-            let header = &headers[0];
-            let words = &page[header.body as usize..];
-            let request = match header.move_count {
-                count @ 2.. => Request::Choose(Choice {
-                    words,
-                    move_count: count.into(),
-                }),
-                START => Request::Start {
-                    seed: bytemuck::from_bytes(bytemuck::cast_slice(&words[..SEED_WORDS])),
-                },
-                END => Request::End,
-            };
-            Item {
-                slot: header.slot.into(),
-                request,
-                upcoming_slot: headers[AHEAD].slot.into(),
-            }
-        },
-    )
+impl<'a> Requests<'a> {
+    /// # Safety
+    ///
+    /// `words` is all the memory of a [`Page`] that holds `count` requests of this shape.
+    #[inline(always)]
+    pub unsafe fn new(words: &'a [u64], count: usize, shape: Shape) -> Self {
+        Self {
+            words,
+            count,
+            shape,
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    pub fn shape(self) -> Shape {
+        self.shape
+    }
+
+    #[inline(always)]
+    fn header(self, index: usize, ahead: usize) -> &'a Header {
+        assert!(index < self.count && ahead <= AHEAD);
+        // SAFETY: a page begins with a header for each request, and the spare ones.
+        unsafe { &*self.words.as_ptr().add(index + ahead).cast() }
+    }
+
+    #[inline(always)]
+    pub fn slot(self, index: usize) -> usize {
+        self.header(index, 0).slot.into()
+    }
+
+    /// A slot that is worth fetching while this request is in hand. Near the end it may be any.
+    #[inline(always)]
+    pub fn upcoming_slot(self, index: usize) -> usize {
+        self.header(index, AHEAD).slot.into()
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Request<'a> {
+        let header = self.header(index, 0);
+        let body = self.words.as_ptr().wrapping_add(header.body as usize);
+        if header.move_count > END {
+            return Request::Choose(Choice {
+                body,
+                shape: self.shape,
+                move_count: header.move_count.into(),
+                page: PhantomData,
+            });
+        }
+        // SAFETY: a start's body is its seed.
+        Request::Event((header.move_count == START).then(|| unsafe { &*body.cast() }))
+    }
 }
 
 /// The referee's side of a page. A seat has two, so that one fills while the other's answers are read.
+#[repr(align(64))]
 pub struct Page {
     memory: MmapMut,
+    shape: Shape,
     /// Which of the seat's two pages this is.
     index: u8,
     /// The word at which the next body begins.
@@ -184,9 +230,10 @@ pub struct Page {
 }
 
 impl Page {
-    fn new(memory: MmapMut, index: u8) -> Self {
+    fn new(memory: MmapMut, shape: Shape, index: u8) -> Self {
         Self {
             memory,
+            shape,
             index,
             free: BODIES,
             count: 0,
@@ -198,8 +245,8 @@ impl Page {
         let mut options = MmapOptions::new();
         options.len(shape.page_bytes()).no_reserve_swap();
         Ok([
-            Self::new(options.map_anon()?, 0),
-            Self::new(options.map_anon()?, 1),
+            Self::new(options.map_anon()?, shape, 0),
+            Self::new(options.map_anon()?, shape, 1),
         ])
     }
 
@@ -209,7 +256,7 @@ impl Page {
         let page = |index| {
             // SAFETY: the file has no name, and is sealed against writing before a child gets it.
             let memory = unsafe { window(shape, index).map_mut(&file) };
-            memory.map(|memory| Self::new(memory, index))
+            memory.map(|memory| Self::new(memory, shape, index))
         };
         let pages = [page(0)?, page(1)?];
         os::seal_read_only(&file)?;
@@ -232,13 +279,21 @@ impl Page {
         self.count
     }
 
-    pub fn words(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.memory)
+    #[inline(always)]
+    pub fn requests(&self) -> Requests<'_> {
+        // SAFETY: every push holds its body to this shape, and within the memory.
+        unsafe { Requests::new(bytemuck::cast_slice(&self.memory), self.count, self.shape) }
     }
 
+    /// Like [`requests`](Self::requests), with the shape as a constant.
     #[inline(always)]
-    pub fn requests(&self) -> impl Iterator<Item = Item<'_>> {
-        requests(self.words(), self.count)
+    pub fn requests_of<G: Game>(&self) -> Requests<'_> {
+        let shape = Shape::of::<G>();
+        assert!(shape == self.shape);
+        Requests {
+            shape,
+            ..self.requests()
+        }
     }
 
     pub fn clear(&mut self) {
@@ -253,7 +308,7 @@ impl Page {
         // SAFETY: a mapping starts on a page boundary, so its words are aligned. The header is
         // among the headers and the body among the bodies, as was just checked.
         let (header, body) = unsafe {
-            let body = std::slice::from_raw_parts_mut(start.add(self.free), words);
+            let body = slice::from_raw_parts_mut(start.add(self.free), words);
             (&mut *start.add(self.count).cast(), body)
         };
         Draft {
@@ -277,6 +332,7 @@ impl Page {
     /// Room for a decision that tells of this many moves.
     #[inline(always)]
     pub fn draft_decision<G: Game>(&mut self, news_count: usize) -> Draft<'_> {
+        debug_assert!(Shape::of::<G>() == self.shape);
         self.draft(Shape::of::<G>().decision_words(G::MAX_MOVES, news_count))
     }
 }
@@ -308,6 +364,7 @@ impl Draft<'_> {
         news: &[G::Move],
     ) {
         let shape = Shape::of::<G>();
+        assert!((2..=G::MAX_MOVES).contains(&move_count));
         write(self.body, bytemuck::bytes_of(view));
         if G::SHARES_HISTORY {
             let at = shape.view_words() + shape.move_words(move_count);

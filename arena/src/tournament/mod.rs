@@ -106,8 +106,9 @@ pub fn play<G: Game>(
     let mut run = opened.run;
     let launchers = launchers_by_bot(roster, &run, &folder);
     let paces = vec![Pace::new(request.batch); launchers.len()];
-    // Jobs wait in memory, so a game with long records gets fewer games a job.
-    let most_job_games = 100_000 / u64::from(G::CODE_BITS.max(3));
+    // Jobs wait in memory, so more workers, or a game with long records, get fewer games a job.
+    let share = (600_000 / request.threads as u64).clamp(50_000, 300_000);
+    let most_job_games = share / u64::from(G::CODE_BITS.max(3));
     let dispatcher = Dispatcher::new(
         opened.tables,
         paces,

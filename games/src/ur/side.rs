@@ -1,6 +1,6 @@
 //! One side's tokens, packed so that a turn needs no branch.
 
-use super::{HOME, MAX_PIECES, Move, SAFE_TILE, is_shared};
+use super::{HOME, MAX_PIECES, Move, SAFE_TILE, WAITING, is_shared};
 
 const TILES: u32 = (1 << HOME) - 1;
 const ONES: u64 = 0x0001_0101_0101_0101;
@@ -74,13 +74,13 @@ impl Side {
     #[inline]
     pub(super) fn write_moves(&self, opponent: &Self, roll: u8, out: &mut [Move]) -> usize {
         let out = &mut out[..MAX_PIECES];
-        let rolled = &ROLLS[usize::from(roll & 7)];
+        let moves = &MOVES[usize::from(roll & 7)];
         let closed = self.tiles | opponent.tiles & bit(SAFE_TILE);
-        let movable = !closed.rotate_right(roll.into()) & rolled.starts;
+        let movable = !closed.rotate_right(roll.into()) & STARTS[usize::from(roll & 7)];
         let mut count = 0;
         for token in 0..MAX_PIECES {
             let from = self.places[token] as u8;
-            let first_tokens = rolled.moves[usize::from(from)];
+            let first_tokens = moves[usize::from(from)];
             out[count] = bytemuck::cast((first_tokens | token as u32).to_le_bytes());
             count += (movable >> (from & 31) & 1) as usize;
         }
@@ -106,33 +106,26 @@ impl Side {
     }
 }
 
-/// What a roll allows on an empty board.
-struct Rolled {
-    /// The [`bit`] of each place from which it overshoots nothing.
-    starts: u32,
-    /// By the byte of a place, token 0's [`Move`] as a little-endian word.
-    moves: [u32; 256],
-}
-
-static ROLLS: [Rolled; 8] = {
-    let mut rolls = [const {
-        Rolled {
-            starts: 0,
-            moves: [0; 256],
-        }
-    }; 8];
-    let mut roll = 1;
+/// By roll, the [`bit`] of each place from which it overshoots nothing. A 0 moves no token.
+const STARTS: [u32; 8] = {
+    let (mut starts, mut roll) = ([0; 8], 1);
     while roll <= 4 {
-        let (rolled, mut from) = (&mut rolls[roll as usize], super::WAITING);
-        while from + roll <= HOME {
-            rolled.starts |= bit(from);
-            rolled.moves[from as u8 as usize] =
-                u32::from_le_bytes([0, from as u8, (from + roll) as u8, roll as u8]);
-            from += 1;
-        }
+        starts[roll] = TILES >> (roll - 1) | bit(WAITING);
         roll += 1;
     }
-    rolls
+    starts
+};
+
+/// By roll and the byte of a place, token 0's [`Move`] as a little-endian word.
+static MOVES: [[u32; 256]; 8] = {
+    let (mut moves, mut index) = ([[0; 256]; 8], 0);
+    while index < 8 * 256 {
+        let (roll, from) = ((index / 256) as u8, index as u8);
+        moves[index / 256][index % 256] =
+            u32::from_le_bytes([0, from, from.wrapping_add(roll), roll]);
+        index += 1;
+    }
+    moves
 };
 
 /// By the place that an opponent lands on: the place at which each token is taken, and the tiles

@@ -141,6 +141,7 @@ pub struct PluginDriver {
 }
 
 impl Driver for PluginDriver {
+    #[inline(never)]
     fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
         let mut start = abi::Start::default();
         (start.seat, start.seed) = (self.turn.seat, *seed);
@@ -180,6 +181,7 @@ impl Driver for PluginDriver {
         check(&self.failure).map(|()| index)
     }
 
+    #[inline(never)]
     fn end(&mut self, slot: usize) -> Result<(), Fault> {
         let table = &self.plugin.table;
         if let (true, Some(_), Some(destroy)) = (
