@@ -5,6 +5,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -19,6 +20,9 @@ use super::wire::Page;
 use super::{Batch, Brief, Fault, MOST_LIVE_GAMES, SEAT_ARGUMENT, Seat, SeatError, os};
 use crate::end::FaultKind;
 use crate::limits::clock_nanoseconds;
+
+/// A bot whose batches take less than this, so many times in a row, has no use for a second core.
+const QUICK: (Duration, u32) = (Duration::from_millis(1), 32);
 
 /// A child and all that it started, killed when this is dropped.
 struct Process {
@@ -55,6 +59,9 @@ pub struct ChildSeat {
     tail: Tail,
     stop: Arc<AtomicBool>,
     most_games: usize,
+    /// How many batches in a row were quick.
+    streak: u32,
+    tether: Option<Rc<os::Tether>>,
 }
 
 impl ChildSeat {
@@ -109,6 +116,8 @@ impl ChildSeat {
             tail: Tail::default(),
             stop,
             most_games: 1,
+            streak: 0,
+            tether: None,
         };
         Ok((seat, pages))
     }
@@ -148,6 +157,18 @@ impl ChildSeat {
             request: self.reply.running.load(Relaxed) as usize,
             fault: self.explain(fault),
         })
+    }
+
+    fn tether_if_quick(&mut self, spent: Duration) {
+        self.streak = if spent < QUICK.0 {
+            self.streak.saturating_add(1)
+        } else {
+            0
+        };
+        if self.streak >= QUICK.1 && self.tether.is_none() {
+            self.tether =
+                os::Tether::for_this_thread().inspect(|tether| self.gauge.hold_to(tether));
+        }
     }
 
     /// Takes in some of the child's output, and says whether its socket has something to read.
@@ -215,6 +236,9 @@ impl Seat for ChildSeat {
             fault.message = format!("ran out of game time: {}", fault.message);
         }
         self.reply.load_answers(answers);
+        if let Ok(spent) = spent {
+            self.tether_if_quick(spent);
+        }
         spent
     }
 

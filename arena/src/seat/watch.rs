@@ -52,6 +52,10 @@ impl Gauge {
         self.usage.memory().used.saturating_sub(self.memory_at_load)
     }
 
+    pub fn hold_to(&self, tether: &os::Tether) {
+        self.usage.processes().for_each(|id| tether.hold(id));
+    }
+
     pub fn out_of_memory(&self) -> Fault {
         let message = format!("wanted over {} MiB of memory", self.memory_limit >> 20);
         Fault::new(FaultKind::Memory, message)
@@ -62,7 +66,7 @@ impl Gauge {
             return Ok(());
         }
         self.cpu_at_memory_check = cpu;
-        if self.usage.processes() > MOST_PROCESSES {
+        if self.usage.processes().len() > MOST_PROCESSES {
             let message = format!("had over {MOST_PROCESSES} processes");
             return Err(Fault::new(FaultKind::Memory, message));
         }

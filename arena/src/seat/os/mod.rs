@@ -13,9 +13,9 @@ use std::sync::Once;
 use std::time::Duration;
 
 pub use system::{
-    Usage, adopt_orphans, become_seat, confine, die_with, forget_refused_memory, leave_last_words,
-    limit_resources, missing_guards, own_program, seal_read_only, shared_memory, start_keeper,
-    was_refused_memory,
+    Tether, Usage, adopt_orphans, become_seat, confine, die_with, forget_refused_memory,
+    leave_last_words, limit_resources, missing_guards, own_program, seal_read_only, shared_memory,
+    start_keeper, was_refused_memory,
 };
 
 /// The exit status of a seat that died just after it was refused memory.

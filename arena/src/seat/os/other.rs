@@ -72,11 +72,22 @@ impl Usage {
         Memory::default()
     }
 
-    pub fn processes(&self) -> usize {
-        1
+    pub fn processes(&self) -> impl ExactSizeIterator<Item = i32> {
+        std::iter::empty()
     }
 
     pub fn is_runnable(&mut self) -> bool {
         false
     }
+}
+
+/// Other systems place threads as they see fit.
+pub enum Tether {}
+
+impl Tether {
+    pub fn for_this_thread() -> Option<std::rc::Rc<Self>> {
+        None
+    }
+
+    pub fn hold(&self, _: i32) {}
 }

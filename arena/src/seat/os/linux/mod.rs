@@ -4,6 +4,7 @@ mod confine;
 mod filter;
 mod last_words;
 mod lifetime;
+mod tether;
 mod usage;
 
 use std::fs::File;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 pub use confine::{confine, limit_resources, missing_guards};
 pub use last_words::{forget_refused_memory, leave_last_words, was_refused_memory};
 pub use lifetime::{adopt_orphans, become_seat, die_with, start_keeper};
+pub use tether::Tether;
 pub use usage::Usage;
 
 fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {

@@ -145,8 +145,9 @@ impl Usage {
         live + self.departed.max(self.reaped)
     }
 
-    pub fn processes(&self) -> usize {
-        self.processes.len()
+    /// The ids of the processes that were there when the clocks were last read.
+    pub fn processes(&self) -> impl ExactSizeIterator<Item = i32> {
+        self.processes.iter().map(|process| process.id)
     }
 
     pub fn memory(&mut self) -> Memory {
