@@ -12,7 +12,7 @@ use rand::RngCore;
 use super::board::Board;
 use crate::bot::Bot;
 use crate::limits::{Allowance, Limits};
-use crate::seat::wire::Page;
+use crate::seat::wire::{News, Page};
 use crate::seat::{Batch, Chair, Isolation, Launcher, SEATED_VARIABLE, SeatError};
 
 /// A seat plays one game at a time.
@@ -120,8 +120,11 @@ impl Player {
         let (index, spent) = self.ask(
             |allowance| allowance.for_move(time_left),
             |page| {
-                let news = &history[told.len()..];
-                let mut draft = page.draft_decision::<Quoridor>(news.len());
+                let news = News {
+                    bytes: bytemuck::cast_slice(&history[told.len()..]),
+                    count: history.len() - told.len(),
+                };
+                let mut draft = page.draft_decision::<Quoridor>(news.count);
                 draft.move_room::<Quoridor>()[..moves.len()].copy_from_slice(moves);
                 draft.push_decision::<Quoridor>(SLOT, &game.view(), moves.len(), news);
             },

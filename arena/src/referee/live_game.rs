@@ -2,12 +2,13 @@
 
 use games::{Game, MoveList, Phase, Random};
 
+use super::history::History;
 use super::{Docket, Rules, Step};
 use crate::deal::{Cup, Deals};
 use crate::end::End;
 use crate::prefetch;
 use crate::run::{CodeWriter, Entry};
-use crate::seat::wire::Page;
+use crate::seat::wire::{News, Page};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -24,11 +25,9 @@ pub struct LiveGame<G: Game> {
     turns: u32,
     pub stage: Stage,
     codes: CodeWriter,
-    pub deal: u64,
     /// Kept only if the game shares it.
-    history: Vec<G::Move>,
-    /// By seat, how much of the history it has been told.
-    told: Vec<usize>,
+    history: History<G::Move>,
+    pub deal: u64,
 }
 
 impl<G: Game> LiveGame<G> {
@@ -39,8 +38,7 @@ impl<G: Game> LiveGame<G> {
             codes: CodeWriter::default(),
             stage: Stage::Free,
             deal: 0,
-            history: Vec::new(),
-            told: vec![0; if G::SHARES_HISTORY { start.seats() } else { 0 }],
+            history: History::new(if G::SHARES_HISTORY { start.seats() } else { 0 }),
         }
     }
 
@@ -50,16 +48,26 @@ impl<G: Game> LiveGame<G> {
         self.codes.clear();
         self.stage = Stage::Awaiting(start.seats() as u8);
         self.deal = deal;
-        self.history.clear();
-        self.told.fill(0);
+        if G::SHARES_HISTORY {
+            self.history.clear();
+        }
     }
 
     /// Fetches the part of a game that every turn touches.
     #[inline(always)]
     pub fn prefetch(game: *const Self) {
-        for offset in (0..size_of::<G>().min(256) + 20).step_by(64) {
+        let hot = match G::SHARES_HISTORY {
+            true => size_of::<Self>(),
+            false => size_of::<G>() + 20,
+        };
+        for offset in (0..hot.min(512)).step_by(64) {
             prefetch::line(game.wrapping_byte_add(offset));
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_history(&self) {
+        self.history.prefetch();
     }
 
     /// Counts a seat's answer to a start or an end.
@@ -106,19 +114,20 @@ impl<G: Game> LiveGame<G> {
         docket: &mut impl Docket<G>,
     ) {
         while let Some(seat) = self.next_turn(deals, cups, docket) {
-            let told = match G::SHARES_HISTORY {
-                true => self.told[seat],
-                false => 0,
+            let untold = if G::SHARES_HISTORY {
+                self.history.untold(seat)
+            } else {
+                0
             };
-            let mut draft = pages[seat].draft_decision::<G>(self.history.len() - told);
+            let mut draft = pages[seat].draft_decision::<G>(untold);
             let room = draft.move_room::<G>();
             match self.game.write_moves(room) {
                 count @ 2.. => {
-                    if G::SHARES_HISTORY {
-                        self.told[seat] = self.history.len();
-                    }
-                    let (view, news) = (self.game.view(), &self.history[told..]);
-                    return draft.push_decision::<G>(slot, &view, count, news);
+                    let news = match G::SHARES_HISTORY {
+                        true => self.history.tell(seat),
+                        false => News::default(),
+                    };
+                    return draft.push_decision::<G>(slot, &self.game.view(), count, news);
                 }
                 1 => self.play(seat, room[0], docket),
                 0 => self.pass(seat, docket),

@@ -2,6 +2,7 @@
 //! and checks every answer. It knows no transport.
 
 mod clock;
+mod history;
 mod live_game;
 mod pace;
 mod retrace;
@@ -257,6 +258,11 @@ impl<G: Game> Referee<G> {
         for (index, &answer) in self.answers[..requests.count()].iter().enumerate() {
             let (slot, upcoming) = (requests.slot(index), requests.upcoming_slot(index));
             LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
+            if G::SHARES_HISTORY
+                && let Some(game) = games.get(requests.nearer_slot(index))
+            {
+                game.prefetch_history();
+            }
             if G::HAS_CHANCE && seats == 2 {
                 let cups = all_cups.as_ptr().wrapping_add(2 * upcoming);
                 prefetch::line(cups);

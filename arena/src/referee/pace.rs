@@ -6,10 +6,12 @@
 use std::time::Duration;
 
 use super::clock::Clock;
-use crate::seat::{MOST_LIVE_GAMES, Seat};
+use crate::seat::Seat;
 
 /// With every seat in this process there is no round trip, and more games only fill the cache.
 pub const MOST_LOCAL_GAMES: usize = 256;
+/// Past this many games, even the cheapest bots lose more to cache misses than they save in round trips.
+const MOST_GROWN_GAMES: usize = 2048;
 /// A batch this long already hides the cost of its round trip.
 const LONG_BATCH: Duration = Duration::from_millis(1);
 /// Beyond this many bytes of players, cache misses cost more than round trips.
@@ -28,7 +30,7 @@ impl Pace {
     pub fn new(batch: Option<usize>) -> Self {
         Self {
             games: batch.unwrap_or(1),
-            most: batch.unwrap_or(MOST_LIVE_GAMES),
+            most: batch.unwrap_or(MOST_GROWN_GAMES),
             trust: 0,
         }
     }

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::wire::{Request, Requests};
+use super::wire::{News, Request, Requests, SHORT_NEWS};
 use super::{Decision, Driver, Fault};
+use crate::prefetch;
 
 /// The moves of one game so far. Words keep them aligned.
 #[derive(Clone, Default)]
@@ -13,17 +14,26 @@ struct History {
 }
 
 impl History {
-    #[inline]
-    fn extend(&mut self, news: &[u8], news_count: usize, move_size: usize) -> &[u8] {
+    #[inline(always)]
+    fn extend(&mut self, news: News, move_size: usize) -> &[u8] {
         let from = self.count * move_size;
-        let to = from + news.len();
-        if to > size_of_val(&*self.words) {
-            self.words.resize(to / 4 + 8, 0);
+        self.count += news.count;
+        let to = self.count * move_size;
+        if to + SHORT_NEWS > size_of_val(&*self.words) {
+            self.words.resize(to / 4 + 16, 0);
         }
-        self.count += news_count;
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
-        bytes[from..to].copy_from_slice(news);
+        news.copy_to(&mut bytes[from..], move_size);
         &bytes[..to]
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, move_size: usize) {
+        prefetch::line(
+            self.words
+                .as_ptr()
+                .wrapping_byte_add(self.count * move_size),
+        );
     }
 }
 
@@ -86,9 +96,20 @@ impl Work<'_> {
         driver: &mut D,
     ) -> Result<(), Fault> {
         let (requests, histories) = (self.requests, self.histories);
+        let move_size = requests.shape().move_size;
         for (index, answer) in self.answers[..requests.count()].iter_mut().enumerate() {
             self.running.store(index as u32, Relaxed);
             driver.expect(requests.upcoming_slot(index));
+            if HISTORY {
+                prefetch::line(
+                    histories
+                        .as_ptr()
+                        .wrapping_add(requests.upcoming_slot(index)),
+                );
+                if let Some(history) = histories.get(requests.nearer_slot(index)) {
+                    history.prefetch(move_size);
+                }
+            }
             let slot = requests.slot(index);
             match requests.get(index) {
                 Request::Choose(choice) => {
@@ -96,9 +117,9 @@ impl Work<'_> {
                     // An empty history keeps the view's address, which is aligned.
                     let (mut history, mut history_count) = (&view[..0], 0);
                     if HISTORY {
-                        let (news, count) = choice.news();
-                        history_count = histories[slot].count + count;
-                        history = histories[slot].extend(news, count, requests.shape().move_size);
+                        let news = choice.news();
+                        history_count = histories[slot].count + news.count;
+                        history = histories[slot].extend(news, move_size);
                     }
                     let decision = Decision {
                         view,

@@ -23,6 +23,8 @@ const SEED_WORDS: usize = 4;
 const BODIES: usize = MOST_LIVE_GAMES + AHEAD;
 /// Room for untold moves, a request on average. Pages are sparse, so unused room costs nothing.
 const NEWS_BYTES: usize = 16 << 10;
+/// News is copied in a piece of this many bytes where it fits, which needs no call and no branch.
+pub const SHORT_NEWS: usize = 8;
 /// A multiple of every system's page size.
 const MAP_ALIGNMENT: usize = 1 << 16;
 
@@ -61,7 +63,8 @@ impl Shape {
     #[inline]
     const fn decision_words(self, move_count: usize, news_count: usize) -> usize {
         let news = match self.shares_history {
-            true => 1 + self.move_words(news_count),
+            // The spare word is room for a short copy.
+            true => 2 + news_count * self.move_size / WORD,
             false => 0,
         };
         self.view_words() + self.move_words(move_count) + news
@@ -92,6 +95,31 @@ pub enum Request<'a> {
     Choose(Choice<'a>),
     /// Make a player with this seed, or with none, drop it.
     Event(Option<&'a [u8; 32]>),
+}
+
+/// The moves that a seat has not yet been told.
+#[derive(Clone, Copy, Default)]
+pub struct News<'a> {
+    /// The moves, and perhaps bytes past them that mean nothing.
+    pub bytes: &'a [u8],
+    pub count: usize,
+}
+
+impl News<'_> {
+    /// May write past the moves, up to [`SHORT_NEWS`] bytes in all.
+    #[inline(always)]
+    pub fn copy_to(self, room: &mut [u8], move_size: usize) {
+        let len = self.count * move_size;
+        match self.bytes.first_chunk::<SHORT_NEWS>() {
+            Some(&short) if len <= SHORT_NEWS => {
+                // What lies past the moves may be another game's, which the seat must not see.
+                let kept = !u64::MAX.unbounded_shl(8 * len as u32);
+                let short = u64::from_le_bytes(short) & kept;
+                room[..SHORT_NEWS].copy_from_slice(&short.to_le_bytes());
+            }
+            _ => room[..len].copy_from_slice(&self.bytes[..len]),
+        }
+    }
 }
 
 /// A decision on a page.
@@ -138,15 +166,16 @@ impl<'a> Choice<'a> {
         moves.nth(answer as usize).map(bytemuck::pod_read_unaligned)
     }
 
-    /// The untold moves and their number, in a game that shares its history.
+    /// The untold moves, in a game that shares its history.
     #[inline(always)]
-    pub fn news(self) -> (&'a [u8], usize) {
+    pub fn news(self) -> News<'a> {
         assert!(self.shape.shares_history);
         let at = self.shape.view_words() + self.shape.move_words(self.move_count);
-        // SAFETY: in such a game, the count and the news follow the moves.
+        // SAFETY: in such a game, the count and the news follow the moves, with a spare word.
         unsafe {
             let count = *self.body.add(at) as usize;
-            (self.bytes(at + 1, count * self.shape.move_size), count)
+            let bytes = self.bytes(at + 1, (count * self.shape.move_size).max(SHORT_NEWS));
+            News { bytes, count }
         }
     }
 }
@@ -198,6 +227,12 @@ impl<'a> Requests<'a> {
     #[inline(always)]
     pub fn upcoming_slot(self, index: usize) -> usize {
         self.header(index, AHEAD).slot.into()
+    }
+
+    /// Like [`upcoming_slot`](Self::upcoming_slot), but half as far: for what its memory points to.
+    #[inline(always)]
+    pub fn nearer_slot(self, index: usize) -> usize {
+        self.header(index, AHEAD / 2).slot.into()
     }
 
     #[inline(always)]
@@ -361,20 +396,23 @@ impl Draft<'_> {
         slot: usize,
         view: &G::View,
         move_count: usize,
-        news: &[G::Move],
+        news: News,
     ) {
         let shape = Shape::of::<G>();
         assert!((2..=G::MAX_MOVES).contains(&move_count));
         write(self.body, bytemuck::bytes_of(view));
         if G::SHARES_HISTORY {
             let at = shape.view_words() + shape.move_words(move_count);
-            self.body[at] = news.len() as u64;
-            write(&mut self.body[at + 1..], bytemuck::cast_slice(news));
+            self.body[at] = news.count as u64;
+            news.copy_to(
+                bytemuck::cast_slice_mut(&mut self.body[at + 1..]),
+                shape.move_size,
+            );
         }
         self.push(
             slot,
             move_count as u16,
-            shape.decision_words(move_count, news.len()),
+            shape.decision_words(move_count, news.count),
         );
     }
 
