@@ -1,0 +1,39 @@
+"""The benchmarks. `scripts/bench` builds what they need, and runs this."""
+
+import argparse
+import shutil
+
+import scale
+import speed
+import strength
+from measure import RUN
+
+GROUPS = {
+    "speed": [speed.ur, speed.open_spiel, speed.rules_only, speed.stats, speed.course, speed.perft],
+    "scale": [scale.games, scale.threads, scale.bots, scale.busy],
+    "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
+}
+
+
+def main() -> None:
+    choices = {each.__name__: [each] for group in GROUPS.values() for each in group}
+    listed = "\n".join(
+        f"{name}:\n" + "\n".join(f"  {each.__name__:<12}{each.__doc__}" for each in group)
+        for name, group in GROUPS.items()
+    )
+    choices.update(GROUPS)
+    parser = argparse.ArgumentParser(
+        "scripts/bench", epilog=listed, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("names", nargs="*", help="groups or benchmarks (default: speed scale)")
+    names = parser.parse_args().names or ["speed", "scale"]
+    for name in set(names) - set(choices):
+        parser.error(f"there is no benchmark `{name}`; there are {', '.join(choices)}")
+    for name in names:
+        for benchmark in choices[name]:
+            benchmark()
+    shutil.rmtree(RUN, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()
