@@ -14,7 +14,7 @@ def ur() -> None:
     """A million games of Ur, against the bare loop."""
     games = 1_000_000
     bare, isolated, local = in_turn(
-        lambda: cost(ROOT / "target/native/release/bare-ur", games),
+        lambda: cost(ROOT / "target/native/release/examples/bare-ur", games),
         lambda: tournament(RANDOMS, "ur", games),
         lambda: tournament(RANDOMS, "ur", games, "--in-process"),
     )
@@ -45,7 +45,7 @@ def rules_only() -> None:
     for game, games in [("oware", 200_000), ("dominoes", 1_000_000)]:
         ours, bare = in_turn(
             partial(tournament, RANDOMS, game, games),
-            partial(cost, RELEASE / "rules-only", game, games),
+            partial(cost, RELEASE / "examples/rules-only", game, games),
             rounds=3,
         )
         basis = f"{games / ours.cpu:,.0f} games a CPU-s, rules alone {games / bare.cpu:,.0f}"

@@ -8,6 +8,8 @@ mod cluster;
 mod commands;
 mod deal;
 mod end;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod limits;
 mod play;
 mod prefetch;

@@ -9,7 +9,7 @@ mod folder;
 mod manifest;
 mod plan;
 mod reader;
-mod record;
+pub mod record;
 mod recover;
 mod rows;
 mod writer;

@@ -6,6 +6,8 @@
 mod brief;
 mod child;
 mod driver;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod host;
 mod launch;
 mod local;
@@ -23,6 +25,8 @@ use std::time::Duration;
 
 pub use brief::Brief;
 pub use driver::{Decision, Driver};
+#[cfg(any(test, fuzzing))]
+pub use fuzz::{fuzz_child, fuzz_json};
 pub use launch::{Chair, Isolation, LaunchError, Launcher};
 pub use log::Log;
 pub use os::missing_guards;

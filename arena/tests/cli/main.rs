@@ -3,6 +3,7 @@
 mod browser;
 mod check;
 mod compare;
+mod compatibility;
 mod course;
 mod exec;
 mod faults;
@@ -10,6 +11,7 @@ mod games;
 mod loading;
 mod mcts;
 mod negamax;
+mod new;
 mod play;
 mod processes;
 mod programs;

@@ -17,8 +17,8 @@ pub struct CourseDriver {
 
 /// A whole turn, as pairs of the board's indices.
 #[derive(Deserialize)]
-struct Played {
-    steps: Vec<(i64, i64)>,
+pub struct Played {
+    pub steps: Vec<(i64, i64)>,
 }
 
 impl CourseDriver {

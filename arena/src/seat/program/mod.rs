@@ -108,3 +108,20 @@ fn index_of<M: PartialEq>(moves: &[M], chosen: Result<M, MoveError>) -> Result<u
     let index = moves.iter().position(|legal| *legal == chosen);
     Ok(index.ok_or_else(|| illegal("chose a move that is not legal"))? as u32)
 }
+
+/// Reads a line as each answer that a program may owe, for [`crate::fuzz`].
+#[cfg(any(test, fuzzing))]
+pub fn fuzz_json(line: &[u8]) {
+    let _ = message::parse::<Ready>(line);
+    let start = games::backgammon::Backgammon::new(&games::Options::default()).unwrap();
+    let position = "0,-2,0,0,0,0,5,0,3,0,0,0,-5,5,0,0,0,-3,0,-5,0,0,0,0,2,0,0,0,0/1/3,1";
+    let game = start.with_position(position).unwrap();
+    if let Ok(message::Choice::Text(text)) = message::parse(line) {
+        let _ = index_of(&game.moves(), game.parse_move(&text));
+    }
+    if let Ok(course::Played { steps }) = message::parse(line)
+        && let Ok(Some(played)) = game.move_from_course_steps(&steps)
+    {
+        assert!(game.moves().contains(&played));
+    }
+}
