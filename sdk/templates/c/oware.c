@@ -1,4 +1,4 @@
-/* Sows the pit that holds the fewest seeds, to keep the rest on its own side.
+/* Sows the pit nearest to the opponent's row, with the colour that it has more of first.
  *
  * `view->red`, `view->black` and `view->special` count the seeds in each of the 12 pits. Seat 0
  * owns pits 0 to 5, and `view->points` is what each seat has taken. A move has a `pit`, the
@@ -6,5 +6,6 @@
  * which the pit's special seeds fall. */
 static int value(const arena_oware_turn *turn, arena_oware_move move) {
     const arena_oware_view *view = turn->view;
-    return -(view->red[move.pit] + view->black[move.pit] + view->special[move.pit]);
+    int larger = view->black[move.pit] > view->red[move.pit];
+    return 2 * move.pit + (move.colour == larger);
 }

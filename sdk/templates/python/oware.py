@@ -2,7 +2,7 @@ from typing import Any
 
 
 def value(turn: Any, move: Any) -> int:
-    """Sows the pit that holds the fewest seeds, to keep the rest on its own side.
+    """Sows the pit nearest to the opponent's row, with the colour that it has more of first.
 
     `view.red`, `view.black` and `view.special` count the seeds in each of the 12 pits.
     Seat 0 owns pits 0 to 5, and `view.points` is what each seat has taken. A move has a
@@ -10,4 +10,5 @@ def value(turn: Any, move: Any) -> int:
     and the `place` at which the pit's special seeds fall.
     """
     view = turn.view
-    return -int(view.red[move.pit] + view.black[move.pit] + view.special[move.pit])
+    larger = int(view.black[move.pit] > view.red[move.pit])
+    return int(2 * move.pit + (move.colour == larger))

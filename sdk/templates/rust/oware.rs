@@ -1,6 +1,6 @@
 use bot_api::games::oware::{Move, Oware, View};
 
-/// Sows the pit that holds the fewest seeds, to keep the rest on its own side.
+/// Sows the pit nearest to the opponent's row, with the colour that it has more of first.
 ///
 /// `view.red`, `view.black` and `view.special` count the seeds in each of the 12 pits. Seat 0 owns
 /// pits 0 to 5, and `view.points` is what each seat has taken. A move has a `pit`, the `colour`
@@ -8,5 +8,6 @@ use bot_api::games::oware::{Move, Oware, View};
 /// pit's special seeds fall.
 fn value(view: &View, _seat: usize, candidate: Move) -> i32 {
     let pit = usize::from(candidate.pit);
-    -i32::from(view.red[pit] + view.black[pit] + view.special[pit])
+    let larger = u8::from(view.black[pit] > view.red[pit]);
+    2 * i32::from(candidate.pit) + i32::from(candidate.colour == larger)
 }
