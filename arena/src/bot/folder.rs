@@ -8,8 +8,16 @@ const AGENT: &str = "agent.py";
 /// The course's modules, which students keep beside their agents.
 const COURSE_MODULES: [&str; 2] = ["Backgammon.py", "flipped_agent.py"];
 
+/// In any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let found = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|wanted| found.eq_ignore_ascii_case(wanted))
+}
+
 pub fn is_python_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "py")
+    has_extension(path, &["py"])
 }
 
 /// The libraries and Python bots directly in a folder, in order. A course agent's folder stands
@@ -35,7 +43,7 @@ pub fn bot_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn is_library(path: &Path) -> bool {
-    path.extension().is_some_and(|e| e == "so" || e == "dylib")
+    has_extension(path, &["so", "dylib"])
 }
 
 /// Beside a course agent, scripts train it and modules serve it. Elsewhere any file may be a bot,

@@ -210,3 +210,12 @@ for path, mode in ('../secret', 'r'), ('data', 'w'):
         Ran::from(dir.command(&line).env("ARENA_PYTHON", "env/bin/python")).ok();
     }
 }
+
+#[test]
+fn the_letter_case_of_an_extension_does_not_matter() {
+    let dir = Scratch::new();
+    dir.copy_in("examples/greedy.py", "bots/GREEDY.PY");
+    dir.add_bot("simple", "bots/SIMPLE.SO");
+    dir.duel("bots", "--game ur --games 2 --strict").ok();
+    assert_eq!(dir.entrants(), ["GREEDY", "SIMPLE", "random"]);
+}

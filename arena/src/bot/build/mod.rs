@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::folder::has_extension;
+
 const DOES_NOT_COMPILE: &str = "it does not compile; mend the errors above";
 
 /// Whether the folder holds the source of a bot in Rust, C or C++.
@@ -34,11 +36,6 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
     paths.sort();
     paths
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
 }
 
 /// Where a folder's library goes.
