@@ -1,6 +1,6 @@
 //! The referee's side of a seat in a child process. Nothing that the child sends is trusted.
 
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -50,7 +50,9 @@ impl Drop for Process {
 
 pub struct ChildSeat {
     process: Process,
-    socket: UnixStream,
+    /// Batches are called for, and answered, through pipes, which cost half as much as a socket.
+    calls: PipeWriter,
+    statuses: PipeReader,
     /// The child's standard output and error, until it closes them.
     output: Option<PipeReader>,
     reply: SharedReply,
@@ -77,6 +79,7 @@ impl ChildSeat {
         let (pages, page_file) = Page::shared_pair(brief.shape)?;
         let (reply, reply_file) = SharedReply::create()?;
         let (mut socket, child_socket) = UnixStream::pair()?;
+        let ((child_calls, calls), (statuses, child_statuses)) = (io::pipe()?, io::pipe()?);
         let (output, child_output) = io::pipe()?;
         let mut command = Command::new(os::own_program()?);
         confinement.prepare(&mut command);
@@ -101,14 +104,21 @@ impl ChildSeat {
         };
 
         let json = serde_json::to_vec(&(seat, brief, confinement))?;
-        let files = [page_file.as_raw_fd(), reply_file.as_raw_fd()];
+        let files = [
+            page_file.as_raw_fd(),
+            reply_file.as_raw_fd(),
+            child_calls.as_raw_fd(),
+            child_statuses.as_raw_fd(),
+        ];
         socket.send_with_fd(&(json.len() as u32).to_le_bytes(), &files)?;
         socket.write_all(&json)?;
-        // From here on, a child that stops reading must not block the referee.
-        socket.set_nonblocking(true)?;
+        // From here on, nothing that a child does may block the referee.
+        os::never_block(&calls)?;
+        os::never_block(&statuses)?;
         let seat = Self {
             process,
-            socket,
+            calls,
+            statuses,
             output: Some(output),
             reply,
             gauge,
@@ -137,7 +147,7 @@ impl ChildSeat {
             let answered = self.poll(watch.tick());
             if answered {
                 let mut status = [0];
-                match self.socket.read(&mut status) {
+                match self.statuses.read(&mut status) {
                     Ok(1) if status == [DONE] => match watch.finish(&mut self.gauge) {
                         Ok(spent) => return Ok(spent),
                         Err(fault) => break fault,
@@ -171,10 +181,10 @@ impl ChildSeat {
         }
     }
 
-    /// Takes in some of the child's output, and says whether its socket has something to read.
+    /// Takes in some of the child's output, and says whether it has answered or gone.
     fn poll(&mut self, timeout: Duration) -> bool {
         let output = self.output.as_ref().map_or(-1, AsRawFd::as_raw_fd);
-        let [answered, printed] = os::poll([self.socket.as_raw_fd(), output], timeout);
+        let [answered, printed] = os::poll([self.statuses.as_raw_fd(), output], timeout);
         if printed {
             self.read_output();
         }
@@ -227,7 +237,7 @@ impl Seat for ChildSeat {
         self.reply.running.store(0, Relaxed);
 
         // If the child is gone or deaf, the wait finds out how.
-        let _ = self.socket.write(bytemuck::bytes_of(&call));
+        let _ = self.calls.write(bytemuck::bytes_of(&call));
         let mut spent = self.wait(batch.page.count(), batch.allowance);
         if let Err(SeatError::Fault { fault, .. }) = &mut spent
             && fault.kind == FaultKind::Timeout

@@ -16,7 +16,7 @@ use crate::end::FaultKind;
 /// The longest message of a child's that is kept, in bytes.
 const MESSAGE_BYTES: usize = 2048;
 
-/// What the referee sends over the socket to start a batch.
+/// What the referee sends to start a batch.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Call {

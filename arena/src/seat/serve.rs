@@ -1,4 +1,4 @@
-//! The main function of a child process: loads one bot, and answers batches until the socket closes.
+//! The main function of a child process: loads one bot, and answers batches until the arena has gone.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -33,10 +33,10 @@ fn take_socket() -> io::Result<UnixStream> {
 /// The seat's number, and all else that it is told.
 type Orders = (usize, Brief, Confinement);
 
-/// Also gives the file of the seat's pages, and the file of its replies.
-fn receive_orders(mut socket: &UnixStream) -> io::Result<(Orders, [File; 2])> {
-    let (mut length, mut files) = ([0; 4], [0; 2]);
-    if socket.recv_with_fd(&mut length, &mut files)? != (4, 2) {
+/// Also gives the files of the seat's pages and of its replies, and its pipes from and to the arena.
+fn receive_orders(mut socket: UnixStream) -> io::Result<(Orders, [File; 4])> {
+    let (mut length, mut files) = ([0; 4], [0; 4]);
+    if socket.recv_with_fd(&mut length, &mut files)? != (4, 4) {
         return Err(io::Error::other("only the arena itself may start a seat"));
     }
     // SAFETY: the descriptors have just arrived, so nothing else owns them.
@@ -57,17 +57,20 @@ fn diagnose(mut fault: Fault) -> Fault {
 
 pub fn serve() -> io::Result<()> {
     os::become_seat();
-    let mut socket = take_socket()?;
-    let ((seat, brief, confinement), [page_file, reply_file]) = receive_orders(&socket)?;
+    let ((seat, brief, confinement), [page_file, reply_file, calls, statuses]) =
+        receive_orders(take_socket()?)?;
     let pages = Page::map_pair(&page_file, brief.shape)?;
     let reply = SharedReply::map(&reply_file)?;
-    drop((page_file, reply_file));
+    // Copies are closed when a program is started, which what was received is not.
+    let pipes = (calls.try_clone()?, statuses.try_clone()?);
+    drop((page_file, reply_file, calls, statuses));
+    let (mut calls, mut statuses) = pipes;
     confinement.enter()?;
     os::leave_last_words();
 
     let mut host = match driver::load(&brief, seat) {
         Ok(driver) => Host::new(driver),
-        Err(fault) => return socket.write_all(&[reply.store_fault(&diagnose(fault))]),
+        Err(fault) => return statuses.write_all(&[reply.store_fault(&diagnose(fault))]),
     };
     reply.most_games.store(host.most_games() as u32, Relaxed);
 
@@ -75,11 +78,8 @@ pub fn serve() -> io::Result<()> {
     let mut answers = vec![0; MOST_LIVE_GAMES];
     loop {
         os::flush_c_output();
-        socket.write_all(&[status])?;
-        if socket
-            .read_exact(bytemuck::bytes_of_mut(&mut call))
-            .is_err()
-        {
+        statuses.write_all(&[status])?;
+        if calls.read_exact(bytemuck::bytes_of_mut(&mut call)).is_err() {
             return Ok(());
         }
         let page = bytemuck::cast_slice(&pages[call.page as usize]);

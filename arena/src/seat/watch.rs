@@ -11,7 +11,8 @@ use crate::end::FaultKind;
 
 /// The least and the most by which a request may sleep for longer than its allowance.
 const SLEEP_MARGINS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
-/// The CPU time between two readings of memory. A reading costs about as much as a batch of one.
+/// The CPU time between two readings of memory, for each process. A reading costs about as much as
+/// a batch of one.
 const MEMORY_PERIOD: Duration = Duration::from_millis(2);
 /// A late bot whose memory grows by this many bytes in each such stretch of CPU time may be running
 /// away. It is watched for up to `RUNAWAY_WAIT` more, so that its fault has the right name.
@@ -62,7 +63,8 @@ impl Gauge {
     }
 
     fn check_memory(&mut self, cpu: Duration) -> Result<(), Fault> {
-        if cpu.saturating_sub(self.cpu_at_memory_check) < MEMORY_PERIOD {
+        let period = MEMORY_PERIOD * self.usage.processes().len().min(5) as u32;
+        if cpu.saturating_sub(self.cpu_at_memory_check) < period {
             return Ok(());
         }
         self.cpu_at_memory_check = cpu;

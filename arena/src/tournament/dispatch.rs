@@ -160,7 +160,7 @@ impl Dispatcher {
         };
         // Jobs shrink toward the end, so that the workers finish together.
         let fair_share = games_left as f64 * a_game / (2 * self.workers - 1) as f64;
-        let seconds = fair_share.clamp(longest / 8.0, longest);
+        let seconds = fair_share.clamp((JOB_SECONDS / 8.0).max(8.0 * starting), longest);
         let games = ((seconds / a_game) as u64).min(self.most_job_games);
         ((games / habits.len() as u64).max(1), longest)
     }

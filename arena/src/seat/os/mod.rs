@@ -7,7 +7,7 @@ mod system;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::process::Child;
 use std::sync::Once;
 use std::time::Duration;
@@ -57,6 +57,14 @@ pub fn kill_group(child: &Child) {
 pub fn reap_group(child: &Child) {
     // SAFETY: the status may be null.
     while unsafe { libc::waitpid(-(child.id() as i32), std::ptr::null_mut(), 0) } > 0 {}
+}
+
+pub fn never_block(pipe: &impl AsRawFd) -> io::Result<()> {
+    // SAFETY: the call takes only numbers.
+    match unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) } {
+        ..0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
 }
 
 /// Waits until one of the descriptors can be read or has closed, and says which. -1 is skipped.

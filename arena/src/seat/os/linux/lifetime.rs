@@ -63,7 +63,7 @@ fn keep(seat: u32, watched: &PipeReader) -> ! {
         libc::sigfillset(&mut signals);
         libc::sigprocmask(libc::SIG_BLOCK, &signals, ptr::null_mut());
         libc::dup2(watched.as_raw_fd(), 0);
-        // The arena learns of a seat's death when the last copy of its socket closes.
+        // The arena learns of a seat's death when the last copy of its pipe closes.
         if close_from(1).is_err() {
             (1..64).for_each(|file| _ = libc::close(file));
         }

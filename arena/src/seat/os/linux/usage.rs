@@ -8,7 +8,7 @@ use crate::seat::os::Memory;
 /// The shortest time between two searches for a seat's processes.
 const SEARCH_PERIOD: Duration = Duration::from_millis(5);
 /// Where there are many processes to look through, searches take one part in this of the time.
-const SEARCH_SHARE: u32 = 20;
+const SEARCH_SHARE: u32 = 100;
 /// Linux gives times in `/proc` in these units.
 const TICK: Duration = Duration::from_millis(10);
 
