@@ -12,7 +12,7 @@ const MAX_DEPTH: u32 = 64;
 ///
 /// ```
 /// use games::{Game, Options, ur::Ur};
-/// use search::{Budget, Expectimax};
+/// use search::{Budget, expectimax::Expectimax};
 ///
 /// let game = Ur::new(&Options::default())?.with_position("12,2/13,h/2")?;
 /// let lead = |game: &Ur, seat| 0.5 + 0.1 * f64::from(game.points(seat) - game.points(1 - seat));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use games::{Game, Options, Phase, Random, Rng, ur::Ur};
-use search::{Budget, Expectimax};
+use search::{Budget, expectimax::Expectimax};
 
 fn race(game: &Ur, seat: usize) -> f64 {
     let run = |seat| game.tokens(seat).map(f64::from).iter().sum::<f64>();

@@ -6,7 +6,8 @@ use std::time::Duration;
 use games::{
     Game, Options, Phase, Random, Rng, dominoes::Dominoes, each_game, quoridor::Quoridor, ur::Ur,
 };
-use search::{Budget, Guide, Mcts, Unguided};
+use search::Budget;
+use search::mcts::{Guide, Mcts, Unguided};
 
 fn start<G: Game>(options: &str) -> G {
     G::new(&Options::parse(options.split_whitespace()).unwrap()).unwrap()

@@ -5,7 +5,7 @@ mod weights;
 
 use bot_api::games::ur::Ur;
 use bot_api::{Decline, Player, Setup, Turn};
-use search::{Budget, Expectimax};
+use search::{Budget, expectimax::Expectimax};
 
 const DEFAULT_DEPTH: u32 = 2;
 

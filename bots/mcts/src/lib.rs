@@ -7,7 +7,8 @@ use bot_api::games::{
     dominoes::Dominoes, oware::Oware, oware_abapa::OwareAbapa, quoridor::Quoridor,
 };
 use bot_api::{Decline, Game, Player, Setup, Turn};
-use search::{Budget, Guide, Mcts, Unguided};
+use search::Budget;
+use search::mcts::{Guide, Mcts, Unguided};
 
 const DEFAULT_PLAYOUTS: u64 = 1000;
 

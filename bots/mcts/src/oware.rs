@@ -5,7 +5,7 @@ use bot_api::games::{
     oware_abapa::{self, OwareAbapa},
 };
 use bot_api::{Game, Random, Rng};
-use search::Guide;
+use search::mcts::Guide;
 
 use crate::{Tuned, score_lead};
 

@@ -2,7 +2,7 @@
 
 use bot_api::Game;
 use bot_api::games::quoridor::{Kind, Move, Quoridor};
-use search::Guide;
+use search::mcts::Guide;
 
 use crate::{Tuned, score_lead};
 

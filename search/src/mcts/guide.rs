@@ -2,7 +2,7 @@
 
 use games::{Game, Random, Rng};
 
-/// Knowledge of a game that makes [`Mcts`](crate::Mcts) stronger. Each method has a default that
+/// Knowledge of a game that makes [`Mcts`](super::Mcts) stronger. Each method has a default that
 /// knows nothing.
 pub trait Guide<G: Game> {
     /// Writes the legal moves that deserve a place in the tree, as [`Game::write_moves`] does.

@@ -20,7 +20,8 @@ const DEFAULT_PLAYOUTS: u64 = 1000;
 ///
 /// ```
 /// use games::{Game, Options, Rng, quoridor::Quoridor};
-/// use search::{Budget, Mcts, Unguided};
+/// use search::Budget;
+/// use search::mcts::{Mcts, Unguided};
 ///
 /// let mut game = Quoridor::new(&Options::parse(["size=3"])?)?;
 /// game.play(game.parse_move("b2")?);
