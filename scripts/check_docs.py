@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Runs the commands of the README and docs/ in a fresh clone: scripts/check_docs.py [PAGE...]
 
-A page's `sh` and `python` blocks run in order. A block under `<!-- file: PATH -->` is written
-there instead. Links between pages are checked too. This takes a quarter of an hour, and needs GNU
-parallel and gdb.
+A page's `sh`, `python` and `sql` blocks run in order, each in a process of its own. A block under
+`<!-- file: PATH -->` is written there instead. Links between pages are checked too. This takes about
+half an hour, and needs GNU parallel and gdb.
 """
 
 from __future__ import annotations
@@ -18,6 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)? *```(\w*)\n(.*?)^ *```$", re.M | re.S)
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
+PYTHON = ["target/venv/bin/python", "-c"]
+RUNNERS = {
+    "sh": ["bash", "-eo", "pipefail", "-c"],
+    "python": PYTHON,
+    "sql": [*PYTHON, "import duckdb, sys; print(duckdb.sql(sys.argv[1]))"],
+}
 
 
 def broken_links(page: Path) -> list[str]:
@@ -33,15 +39,14 @@ def broken_links(page: Path) -> list[str]:
 
 
 def failed_blocks(page: Path, clone: Path, environment: dict[str, str]) -> list[str]:
-    runners = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": ["target/venv/bin/python", "-c"]}
     failed = []
     for file, language, text in BLOCK.findall(page.read_text()):
         if file:
             (clone / file).parent.mkdir(parents=True, exist_ok=True)
             (clone / file).write_text(text)
-        elif language in runners:
+        elif language in RUNNERS:
             print(text, flush=True)
-            command = [*runners[language], text]
+            command = [*RUNNERS[language], text]
             if subprocess.call(command, cwd=clone, env=environment, stdin=subprocess.DEVNULL):
                 failed.append(text)
     return failed
