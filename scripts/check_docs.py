@@ -2,8 +2,8 @@
 """Runs the commands of the README and docs/ in a fresh clone: scripts/check_docs.py [PAGE...]
 
 A page's `sh`, `python` and `sql` blocks run in order, each in a process of its own. A block under
-`<!-- file: PATH -->` is written there instead. Links between pages are checked too. This takes about
-half an hour, and needs GNU parallel and gdb.
+`<!-- file: PATH -->` is written there instead. Links between pages are checked too. This takes some
+20 minutes, and needs GNU parallel and gdb.
 """
 
 from __future__ import annotations
