@@ -97,16 +97,22 @@ impl BotOptions {
     }
 }
 
+fn no_such_file(path: &Path) -> String {
+    let completed = ["so", "py"].map(|extension| format!("{}.{extension}", path.display()));
+    match completed.iter().find(|file| Path::new(file).is_file()) {
+        Some(file) => format!("no such file; did you mean {file}?"),
+        None if is_python_file(path) => "no such file; check the path".to_owned(),
+        None => "no such file; check the path, or make the library with `arena build`".to_owned(),
+    }
+}
+
 fn file_source(path: &Path) -> Result<Source, String> {
-    let (source, missing): (fn(_) -> Source, _) = match is_python_file(path) {
-        true => (Source::Python, "no such file; check the path"),
-        false => (
-            Source::Plugin,
-            "no such file; check the path, or make the library with `arena build`",
-        ),
+    let source = match is_python_file(path) {
+        true => Source::Python,
+        false => Source::Plugin,
     };
     match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(missing.to_owned()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(no_such_file(path)),
         Err(error) => Err(format!("cannot read it: {error}; check the path")),
         Ok(file) if !file.is_file() => Err("it is not a regular file; name a bot".to_owned()),
         Ok(_) => match path::absolute(path) {

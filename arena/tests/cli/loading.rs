@@ -42,6 +42,7 @@ fn each_file_that_cannot_play_gets_one_line_and_the_run_goes_on() {
     let whole = dir.bytes("simple.so");
     dir.write("text.so", "not a library");
     dir.write("empty.so", "");
+    dir.write("script.py", "");
     dir.write("cut.so", &whole[..whole.len() / 2]);
     dir.write("stub.so", &whole[..20]);
     dir.write("nothing/readme.txt", "");
@@ -49,6 +50,8 @@ fn each_file_that_cannot_play_gets_one_line_and_the_run_goes_on() {
     compile_table(&dir, "newer.so", &["-DVERSION=2"]);
     let causes = [
         ("missing.so", "no such file; check the path"),
+        ("simple", "no such file; did you mean simple.so?"),
+        ("script", "no such file; did you mean script.py?"),
         ("text.so", "not a shared library"),
         ("empty.so", "the file is empty"),
         ("cut.so", "truncated"),
