@@ -41,9 +41,12 @@ fn receive_orders(mut socket: UnixStream) -> io::Result<(Orders, [File; 4])> {
     }
     // SAFETY: the descriptors have just arrived, so nothing else owns them.
     let files = files.map(|file| unsafe { File::from_raw_fd(file) });
+    // Unlike what was received, a copy is closed when a program is started.
+    let [pages, reply, calls, statuses] = files.map(|file| file.try_clone());
     let mut json = vec![0; u32::from_le_bytes(length) as usize];
     socket.read_exact(&mut json)?;
-    Ok((serde_json::from_slice(&json)?, files))
+    let orders = serde_json::from_slice(&json)?;
+    Ok((orders, [pages?, reply?, calls?, statuses?]))
 }
 
 /// A bot that gives up because it was refused memory has a fault of memory.
@@ -57,14 +60,11 @@ fn diagnose(mut fault: Fault) -> Fault {
 
 pub fn serve() -> io::Result<()> {
     os::become_seat();
-    let ((seat, brief, confinement), [page_file, reply_file, calls, statuses]) =
+    let ((seat, brief, confinement), [page_file, reply_file, mut calls, mut statuses]) =
         receive_orders(take_socket()?)?;
     let pages = Page::map_pair(&page_file, brief.shape)?;
     let reply = SharedReply::map(&reply_file)?;
-    // Copies are closed when a program is started, which what was received is not.
-    let pipes = (calls.try_clone()?, statuses.try_clone()?);
-    drop((page_file, reply_file, calls, statuses));
-    let (mut calls, mut statuses) = pipes;
+    drop((page_file, reply_file));
     confinement.enter()?;
     os::leave_last_words();
 

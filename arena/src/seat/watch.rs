@@ -14,6 +14,8 @@ const SLEEP_MARGINS: [Duration; 2] = [Duration::from_millis(100), Duration::from
 /// The CPU time between two readings of memory, for each process. A reading costs about as much as
 /// a batch of one.
 const MEMORY_PERIOD: Duration = Duration::from_millis(2);
+/// However many processes a seat has, its memory is read once in this many periods.
+const MOST_MEMORY_PERIODS: usize = 5;
 /// A late bot whose memory grows by this many bytes in each such stretch of CPU time may be running
 /// away. It is watched for up to `RUNAWAY_WAIT` more, so that its fault has the right name.
 const RUNAWAY_GROWTH: (u64, Duration) = (256 << 10, Duration::from_millis(20));
@@ -63,7 +65,7 @@ impl Gauge {
     }
 
     fn check_memory(&mut self, cpu: Duration) -> Result<(), Fault> {
-        let period = MEMORY_PERIOD * self.usage.processes().len().min(5) as u32;
+        let period = MEMORY_PERIOD * self.usage.processes().len().min(MOST_MEMORY_PERIODS) as u32;
         if cpu.saturating_sub(self.cpu_at_memory_check) < period {
             return Ok(());
         }
