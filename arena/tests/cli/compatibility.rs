@@ -1,9 +1,8 @@
 //! What was built or stored with a release works with this arena. See `tests/releases/`.
 
 use std::fs;
-use std::process::Command;
 
-use crate::support::{Ran, Scratch, repository};
+use crate::frozen::release;
 
 const GAMES: [&str; 6] = [
     "ur",
@@ -13,15 +12,6 @@ const GAMES: [&str; 6] = [
     "oware-abapa",
     "dominoes",
 ];
-
-fn release() -> Scratch {
-    let dir = Scratch::new();
-    let mut copy = Command::new("cp");
-    copy.arg("-R")
-        .arg(repository().join("arena/tests/releases/1.0/."));
-    Ran::from(copy.arg(dir.path(""))).ok();
-    dir
-}
 
 #[test]
 fn a_c_bot_with_the_frozen_header_plays_every_game_as_random_does() {

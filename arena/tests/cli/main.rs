@@ -7,6 +7,7 @@ mod compatibility;
 mod course;
 mod exec;
 mod faults;
+mod frozen;
 mod games;
 mod loading;
 mod mcts;
