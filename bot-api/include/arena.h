@@ -40,8 +40,16 @@ extern "C" {
 #define ARENA_FAILURE_PANIC 2
 /* The room for a failure's message, in bytes. */
 #define ARENA_MESSAGE_CAPACITY 1020
+/* A seat moved. */
+#define ARENA_EVENT_MOVE 0
+/* A seat had no legal move. */
+#define ARENA_EVENT_PASS 1
+/* A seat rolled or drew. */
+#define ARENA_EVENT_CHANCE 2
+/* The `chance` of an event that has none, or whose result this player may not know. */
+#define ARENA_CHANCE_UNKNOWN 4294967295
 
-/* What `choose` is told. Its pointers hold until `choose` returns. */
+/* What `choose` and `win_chances` are told. Its pointers hold until the call returns. */
 typedef struct arena_turn {
     /* The size of this struct, in bytes. */
     uint32_t size;
@@ -53,7 +61,7 @@ typedef struct arena_turn {
     const void *moves;
     /* Every move so far, in the games that share them. */
     const void *history;
-    /* The length of `moves`: two or more. */
+    /* The length of `moves`: two or more for `choose`, and one or more for `win_chances`. */
     uint32_t move_count;
     /* The length of `history`. */
     uint32_t history_count;
@@ -111,6 +119,36 @@ typedef struct arena_setup {
     uint64_t game_time;
 } arena_setup;
 
+/* What `on_event` is told. Its pointers hold until the call returns. */
+typedef struct arena_event {
+    /* The size of this struct, in bytes. */
+    uint32_t size;
+    /* One of the `EVENT_` numbers. Ignore an event of a kind that you do not know. */
+    uint32_t kind;
+    /* The seat that moved, passed, rolled or drew, from 0. */
+    uint32_t seat;
+    /* The game's number for what was rolled or drawn, or `CHANCE_UNKNOWN`. */
+    uint32_t chance;
+    /* The game's move, or null if the event is no move. */
+    const void *played;
+    /* The move's text, `pass`, or words such as `rolls 3`. */
+    const char *text;
+} arena_event;
+
+/* What `on_game_over` is told. Its pointers hold until the call returns. */
+typedef struct arena_game_over {
+    /* The size of this struct, in bytes. */
+    uint32_t size;
+    /* The length of `scores` and of `points`. */
+    uint32_t seats;
+    /* Each seat's share of the win. */
+    const double *scores;
+    /* The game's own count, by seat. */
+    const int32_t *points;
+    /* The rule that ended the game, such as `normal` or `move_limit`. */
+    const char *ending;
+} arena_game_over;
+
 /* How a library plays one game. It may end after `choose` or any later field; the arena takes
  * what is missing as null. A null callback is skipped. */
 typedef struct arena_table {
@@ -138,6 +176,13 @@ typedef struct arena_table {
     const void *view_layout;
     /* The layout of the move. */
     const void *move_layout;
+    /* Writes the mover's chance to win after each legal move and returns 1, or returns 0 if it has
+     * no opinion. `chances` has room for `turn->move_count` numbers. */
+    uint32_t (*win_chances)(void *player, const arena_turn *turn, double *chances, arena_failure *failure);
+    /* Is told of every move, pass, roll and draw, before the player's next decision or its end. */
+    void (*on_event)(void *player, const arena_event *event, arena_failure *failure);
+    /* Is told how the game ended, just before `destroy`. */
+    void (*on_game_over)(void *player, const arena_game_over *result, arena_failure *failure);
 } arena_table;
 
 #if UINTPTR_MAX == UINT64_MAX
@@ -146,7 +191,9 @@ static_assert(sizeof(arena_key_value) == 16, "arena_key_value has the wrong size
 static_assert(sizeof(arena_setup) == 56, "arena_setup has the wrong size");
 static_assert(sizeof(arena_start) == 40, "arena_start has the wrong size");
 static_assert(sizeof(arena_turn) == 56, "arena_turn has the wrong size");
-static_assert(sizeof(arena_table) == 80, "arena_table has the wrong size");
+static_assert(sizeof(arena_event) == 32, "arena_event has the wrong size");
+static_assert(sizeof(arena_game_over) == 32, "arena_game_over has the wrong size");
+static_assert(sizeof(arena_table) == 104, "arena_table has the wrong size");
 #endif
 
 /* ---- 2. The games ---- */
@@ -423,6 +470,11 @@ static_assert(sizeof(arena_dominoes_move) == 3, "arena_dominoes_move has the wro
  * past the last. ARENA_EXPORT defines it. */
 __attribute__((visibility("default"))) const arena_table *arena_bot_table(uint32_t index);
 
+/* Whether a struct that the arena passed is long enough to have a field. An older arena's may end
+ * before a field that a later release added. */
+#define ARENA_HAS(TYPE, POINTER, FIELD)                                                           \
+    ((POINTER)->size >= offsetof(TYPE, FIELD) + sizeof((POINTER)->FIELD))
+
 /* A generator (xoshiro256++) that gives the same numbers as a Rust bot's. */
 typedef struct arena_rng {
     uint64_t state[4];
@@ -521,7 +573,7 @@ static inline void *arena_no_options(const arena_setup *setup, arena_failure *fa
 #define ARENA_PRIVATE_TURN(GAME)                                                                  \
     typedef struct arena_##GAME##_turn {                                                          \
         const arena_##GAME##_view *view;    /* All that the seat may know. */                     \
-        const arena_##GAME##_move *moves;   /* The legal moves: two or more. */                   \
+        const arena_##GAME##_move *moves;   /* The legal moves. */                                \
         const arena_##GAME##_move *history; /* Every move so far, if the game shares them. */     \
         uint32_t move_count, history_count;                                                       \
         uint32_t seat;                 /* From 0. */                                              \
@@ -539,23 +591,46 @@ ARENA_EACH_GAME(ARENA_PRIVATE_TURN)
  * In C++, an exception from either is reported as a panic. */
 #define ARENA_EXPORT(GAME, CHOOSE, LOAD)                                                          \
     ARENA_TABLE(arena_private_table, GAME, CHOOSE, LOAD);                                         \
+    ARENA_PRIVATE_ENTRY_POINT
+
+/* Like ARENA_EXPORT, for a bot that also offers an evaluation to reviews and `arena analyse`.
+ *
+ *     bool WIN_CHANCES(const arena_GAME_turn *turn, double *chances);
+ *
+ * It writes the mover's chance to win after each legal move, of which there may be only one, and
+ * gives true. With no opinion, it gives false. */
+#define ARENA_EXPORT_WITH_WIN_CHANCES(GAME, CHOOSE, LOAD, WIN_CHANCES)                            \
+    ARENA_TABLE_WITH_WIN_CHANCES(arena_private_table, GAME, CHOOSE, LOAD, WIN_CHANCES);           \
+    ARENA_PRIVATE_ENTRY_POINT
+
+/* Like those two, but these define only the table NAME. A bot for several games makes one for each,
+ * and gives them out from an arena_bot_table of its own. */
+#define ARENA_TABLE(NAME, GAME, CHOOSE, LOAD) ARENA_PRIVATE_TABLE(NAME, GAME, CHOOSE, LOAD, NULL)
+#define ARENA_TABLE_WITH_WIN_CHANCES(NAME, GAME, CHOOSE, LOAD, WIN_CHANCES)                       \
+    static uint32_t NAME##_win_chances(void *arena_p, const arena_turn *arena_t, double *arena_c, \
+                                       arena_failure *arena_f) {                                  \
+        const arena_##GAME##_turn arena_typed = ARENA_PRIVATE_TYPED(GAME, arena_p, arena_t);      \
+        ARENA_PRIVATE_RETURN(WIN_CHANCES(&arena_typed, arena_c) ? 1u : 0u, arena_f)               \
+    }                                                                                             \
+    ARENA_PRIVATE_TABLE(NAME, GAME, CHOOSE, LOAD, NAME##_win_chances)
+
+#define ARENA_PRIVATE_ENTRY_POINT                                                                 \
     const arena_table *arena_bot_table(uint32_t arena_index) {                                    \
         return arena_index == 0 ? &arena_private_table : NULL;                                    \
     }                                                                                             \
     const arena_table *arena_bot_table(uint32_t)
 
-/* Like ARENA_EXPORT, but defines only the table NAME. A bot for several games makes one for each,
- * and gives them out from an arena_bot_table of its own. */
-#define ARENA_TABLE(NAME, GAME, CHOOSE, LOAD)                                                     \
+#define ARENA_PRIVATE_TYPED(GAME, PLAYER, TURN)                                                   \
+    {(const arena_##GAME##_view *)TURN->view, (const arena_##GAME##_move *)TURN->moves,           \
+     (const arena_##GAME##_move *)TURN->history, TURN->move_count, TURN->history_count,           \
+     TURN->seat, ARENA_HAS(arena_turn, TURN, move_time) ? TURN->move_time : 0,                    \
+     ARENA_HAS(arena_turn, TURN, time_left) ? TURN->time_left : 0,                                \
+     &((arena_private_player *)PLAYER)->rng, ((arena_private_player *)PLAYER)->bot}
+
+#define ARENA_PRIVATE_TABLE(NAME, GAME, CHOOSE, LOAD, WIN_CHANCES)                                \
     static uint32_t NAME##_choose(void *arena_p, const arena_turn *arena_t,                       \
                                   arena_failure *arena_f) {                                       \
-        const arena_##GAME##_turn arena_typed = {                                                 \
-            (const arena_##GAME##_view *)arena_t->view,                                           \
-            (const arena_##GAME##_move *)arena_t->moves,                                          \
-            (const arena_##GAME##_move *)arena_t->history,                                        \
-            arena_t->move_count, arena_t->history_count, arena_t->seat,                           \
-            arena_t->move_time, arena_t->time_left,                                               \
-            &((arena_private_player *)arena_p)->rng, ((arena_private_player *)arena_p)->bot};     \
+        const arena_##GAME##_turn arena_typed = ARENA_PRIVATE_TYPED(GAME, arena_p, arena_t);      \
         ARENA_PRIVATE_RETURN(CHOOSE(&arena_typed), arena_f)                                       \
     }                                                                                             \
     static void *NAME##_load(const arena_setup *arena_s, arena_failure *arena_f) {                \
@@ -564,7 +639,8 @@ ARENA_EACH_GAME(ARENA_PRIVATE_TURN)
     static const arena_table NAME = {                                                             \
         sizeof(arena_table), arena_##GAME##_version, arena_##GAME##_name,                         \
         sizeof(arena_##GAME##_view), sizeof(arena_##GAME##_move),                                 \
-        NAME##_choose, arena_private_create, arena_private_destroy, NAME##_load, NULL, NULL, NULL}
+        NAME##_choose, arena_private_create, arena_private_destroy, NAME##_load,                  \
+        NULL, NULL, NULL, WIN_CHANCES, NULL, NULL}
 
 typedef struct arena_private_player {
     arena_rng rng;

@@ -26,6 +26,15 @@ pub const FAILURE_PANIC: u32 = 2;
 /// The room for a failure's message, in bytes.
 pub const MESSAGE_CAPACITY: usize = 1020;
 
+/// A seat moved.
+pub const EVENT_MOVE: u32 = 0;
+/// A seat had no legal move.
+pub const EVENT_PASS: u32 = 1;
+/// A seat rolled or drew.
+pub const EVENT_CHANCE: u32 = 2;
+/// The `chance` of an event that has none, or whose result this player may not know.
+pub const CHANCE_UNKNOWN: u32 = 0xffff_ffff;
+
 /// Where a callback says what went wrong. The arena passes it with `kind` 0.
 #[repr(C)]
 #[derive(Debug)]
@@ -84,7 +93,7 @@ pub struct Start {
     pub seed: [u8; 32],
 }
 
-/// What `choose` is told. Its pointers hold until `choose` returns.
+/// What `choose` and `win_chances` are told. Its pointers hold until the call returns.
 #[repr(C)]
 #[derive(Debug)]
 #[non_exhaustive]
@@ -99,7 +108,7 @@ pub struct Turn {
     pub moves: *const c_void,
     /// Every move so far, in the games that share them.
     pub history: *const c_void,
-    /// The length of `moves`: two or more.
+    /// The length of `moves`: two or more for `choose`, and one or more for `win_chances`.
     pub move_count: u32,
     /// The length of `history`.
     pub history_count: u32,
@@ -107,6 +116,42 @@ pub struct Turn {
     pub move_time: u64,
     /// The CPU time left for this game, in nanoseconds; 0 if the user set no such clock.
     pub time_left: u64,
+}
+
+/// What `on_event` is told. Its pointers hold until the call returns.
+#[repr(C)]
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Event {
+    /// The size of this struct, in bytes.
+    pub size: u32,
+    /// One of the `EVENT_` numbers. Ignore an event of a kind that you do not know.
+    pub kind: u32,
+    /// The seat that moved, passed, rolled or drew, from 0.
+    pub seat: u32,
+    /// The game's number for what was rolled or drawn, or `CHANCE_UNKNOWN`.
+    pub chance: u32,
+    /// The game's move, or null if the event is no move.
+    pub played: *const c_void,
+    /// The move's text, `pass`, or words such as `rolls 3`.
+    pub text: *const c_char,
+}
+
+/// What `on_game_over` is told. Its pointers hold until the call returns.
+#[repr(C)]
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct GameOver {
+    /// The size of this struct, in bytes.
+    pub size: u32,
+    /// The length of `scores` and of `points`.
+    pub seats: u32,
+    /// Each seat's share of the win.
+    pub scores: *const f64,
+    /// The game's own count, by seat.
+    pub points: *const i32,
+    /// The rule that ended the game, such as `normal` or `move_limit`.
+    pub ending: *const c_char,
 }
 
 /// How a library plays one game. It may end after `choose` or any later field; the arena takes
@@ -148,9 +193,27 @@ pub struct Table {
     pub view_layout: *const c_void,
     /// The layout of the move.
     pub move_layout: *const c_void,
+    /// Writes the mover's chance to win after each legal move and returns 1, or returns 0 if it has
+    /// no opinion. `chances` has room for `turn->move_count` numbers.
+    pub win_chances: Option<
+        unsafe extern "C" fn(
+            player: *mut c_void,
+            turn: *const Turn,
+            chances: *mut f64,
+            failure: *mut Failure,
+        ) -> u32,
+    >,
+    /// Is told of every move, pass, roll and draw, before the player's next decision or its end.
+    pub on_event: Option<
+        unsafe extern "C" fn(player: *mut c_void, event: *const Event, failure: *mut Failure),
+    >,
+    /// Is told how the game ended, just before `destroy`.
+    pub on_game_over: Option<
+        unsafe extern "C" fn(player: *mut c_void, result: *const GameOver, failure: *mut Failure),
+    >,
 }
 
-/// Gives a struct a `Default` of its size followed by zeros.
+/// Gives a struct a `Default` of its size followed by zeros, and a way to read the other side's.
 macro_rules! sized_zeros {
     ($($name:ident),*) => {$(
         impl Default for $name {
@@ -161,9 +224,42 @@ macro_rules! sized_zeros {
                 Self { size: size_of::<Self>() as u32, ..zeros }
             }
         }
+
+        impl $name {
+            /// Copies a struct that an older or a newer release wrote. Fields that it lacks are zero
+            /// or null, and those that this release does not know are left out.
+            ///
+            /// # Safety
+            ///
+            /// `theirs` points at as many readable bytes as its first field says.
+            #[inline(always)]
+            pub unsafe fn read(theirs: *const Self) -> Self {
+                // SAFETY: the caller's promise, and any bytes are valid for the fields.
+                unsafe { read_sized(theirs) }
+            }
+        }
     )*};
 }
-sized_zeros!(Setup, Start, Turn, Table);
+sized_zeros!(Setup, Start, Turn, Event, GameOver, Table);
+
+/// # Safety
+///
+/// `theirs` points at as many bytes as the `u32` at its start says, and any bytes are a valid `T`.
+#[inline(always)]
+unsafe fn read_sized<T: Default>(theirs: *const T) -> T {
+    // SAFETY: the caller's promise. No branch reads more than `size` bytes.
+    unsafe {
+        let size = theirs.cast::<u32>().read_unaligned() as usize;
+        if size >= size_of::<T>() {
+            return theirs.read_unaligned();
+        }
+        let mut ours = T::default();
+        // Half of a pointer must not pass for a pointer.
+        let whole_fields = size - size % align_of::<T>();
+        std::ptr::copy_nonoverlapping(theirs.cast(), (&raw mut ours).cast::<u8>(), whole_fields);
+        ours
+    }
+}
 
 impl Default for Failure {
     fn default() -> Self {

@@ -7,10 +7,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, Once, PoisonError};
 use std::{ptr, slice};
 
-use games::{Game, Options, Rng};
+use games::{Chance, Game, Options, Rng};
 
 use crate::turn::clock;
-use crate::{Decline, Player, Setup, Turn, abi};
+use crate::{Decline, Event, GameOver, Player, Setup, Turn, abi};
 
 /// Makes a `cdylib` a bot. Use it once, naming the player of each game:
 ///
@@ -74,6 +74,9 @@ pub fn table<G: Game, P: Player<G>>() -> abi::Table {
         create: Some(create::<G, P>),
         destroy: Some(destroy::<P>),
         load: Some(load::<G, P>),
+        win_chances: Some(win_chances::<G, P>),
+        on_event: P::FOLLOWS_GAME.then_some(on_event::<G, P>),
+        on_game_over: P::FOLLOWS_GAME.then_some(on_game_over::<G, P>),
         #[cfg(feature = "layout-check")]
         layout_tag: abi::LAYOUT_TAG.as_ptr(),
         #[cfg(feature = "layout-check")]
@@ -126,10 +129,25 @@ fn guarded<T>(failure: &mut abi::Failure, call: impl FnOnce() -> T) -> Option<T>
 
 /// # Safety
 ///
-/// `text` is a C string.
+/// `text` is null or a C string.
 unsafe fn string(text: *const c_char) -> String {
+    if text.is_null() {
+        return String::new();
+    }
     // SAFETY: the caller's promise.
     unsafe { CStr::from_ptr(text) }.to_string_lossy().into()
+}
+
+/// # Safety
+///
+/// `items` is null, or points at `count` aligned items that outlive `'a`.
+#[inline(always)]
+unsafe fn list<'a, T>(items: *const T, count: u32) -> &'a [T] {
+    if items.is_null() {
+        return &[];
+    }
+    // SAFETY: the caller's promise.
+    unsafe { slice::from_raw_parts(items, count as usize) }
 }
 
 /// # Safety
@@ -151,10 +169,10 @@ unsafe extern "C" fn load<G: Game, P: Player<G>>(
 ) -> *mut c_void {
     note_panic_places();
     // SAFETY: the arena passes valid structs, whose strings and lists are as `abi` describes them.
-    let (raw, failure, game_options, bot_options, folder) = unsafe {
-        let raw = &*raw;
+    let raw = unsafe { abi::Setup::read(raw) };
+    // SAFETY: as above.
+    let (failure, game_options, bot_options, folder) = unsafe {
         (
-            raw,
             &mut *failure,
             options(raw.game_options, raw.game_option_count),
             options(raw.bot_options, raw.bot_option_count),
@@ -167,7 +185,9 @@ unsafe extern "C" fn load<G: Game, P: Player<G>>(
         let known = game_options.iter().filter(|(key, _)| known(key));
         let game = G::new(&known.fold(Options::default(), |all, (k, v)| all.with(k, v)))?;
         let mut setup = Setup::new(game, bot_options);
-        setup.folder = folder.into();
+        if !folder.is_empty() {
+            setup.folder = folder.into();
+        }
         setup.move_time = clock(raw.move_time);
         setup.game_time = clock(raw.game_time);
         let player = P::load(&mut setup)?;
@@ -188,7 +208,13 @@ unsafe extern "C" fn create<G: Game, P: Player<G>>(
     failure: *mut abi::Failure,
 ) -> *mut c_void {
     // SAFETY: `bot` is what `load` returned, and the arena passes valid structs.
-    let (bot, start, failure) = unsafe { (&*bot.cast::<Mutex<P>>(), &*start, &mut *failure) };
+    let (bot, start, failure) = unsafe {
+        (
+            &*bot.cast::<Mutex<P>>(),
+            abi::Start::read(start),
+            &mut *failure,
+        )
+    };
     let seated = guarded(failure, || {
         let mut player = bot.lock().unwrap_or_else(PoisonError::into_inner).clone();
         player.start(start.seat as usize);
@@ -198,35 +224,136 @@ unsafe extern "C" fn create<G: Game, P: Player<G>>(
     seated.map_or(ptr::null_mut(), |seated| Box::into_raw(seated).cast())
 }
 
+/// Calls the player with a turn, unless it panics.
+///
+/// # Safety
+///
+/// `seated` is what `create` returned, and the rest is what the arena passed.
+#[inline(always)]
+unsafe fn with_turn<G: Game, P, T>(
+    seated: *mut c_void,
+    raw: *const abi::Turn,
+    failure: *mut abi::Failure,
+    call: impl FnOnce(&mut P, &mut Turn<G>) -> T,
+) -> Option<T> {
+    // SAFETY: the caller's promise.
+    let (seated, raw, failure) = unsafe {
+        (
+            &mut *seated.cast::<Seated<P>>(),
+            abi::Turn::read(raw),
+            &mut *failure,
+        )
+    };
+    // SAFETY: the arena has matched this table's game, version and sizes with its own, and its
+    // pointers are aligned.
+    let (view, moves, history) = unsafe {
+        (
+            raw.view.cast::<G::View>().as_ref(),
+            list(raw.moves.cast(), raw.move_count),
+            list(raw.history.cast(), raw.history_count),
+        )
+    };
+    guarded(failure, || {
+        let mut turn = Turn {
+            seat: raw.seat as usize,
+            view: view.expect("the arena passed a turn with no view"),
+            moves,
+            history,
+            rng: &mut seated.rng,
+            move_time: raw.move_time,
+            time_left: raw.time_left,
+        };
+        call(&mut seated.player, &mut turn)
+    })
+}
+
 unsafe extern "C" fn choose<G: Game, P: Player<G>>(
     seated: *mut c_void,
     raw: *const abi::Turn,
     failure: *mut abi::Failure,
 ) -> u32 {
-    // SAFETY: `seated` is what `create` returned, and the arena passes valid structs.
-    let (seated, raw, failure) =
-        unsafe { (&mut *seated.cast::<Seated<P>>(), &*raw, &mut *failure) };
-    // SAFETY: the arena has matched this table's game, version and sizes with its own, and its
-    // pointers are aligned and never null.
-    let (view, moves, history) = unsafe {
-        (
-            &*raw.view.cast(),
-            slice::from_raw_parts(raw.moves.cast(), raw.move_count as usize),
-            slice::from_raw_parts(raw.history.cast(), raw.history_count as usize),
-        )
-    };
-    let mut turn = Turn {
-        seat: raw.seat as usize,
-        view,
-        moves,
-        history,
-        rng: &mut seated.rng,
-        move_time: raw.move_time,
-        time_left: raw.time_left,
-    };
-    let index = guarded(failure, || seated.player.choose(&mut turn));
+    // SAFETY: the arena passes what `create` returned, and valid structs.
+    let index = unsafe { with_turn(seated, raw, failure, P::choose) };
     // An index too large for the ABI must stay illegal rather than wrap.
     index.map_or(u32::MAX, |index| index.try_into().unwrap_or(u32::MAX))
+}
+
+unsafe extern "C" fn win_chances<G: Game, P: Player<G>>(
+    seated: *mut c_void,
+    raw: *const abi::Turn,
+    room: *mut f64,
+    failure: *mut abi::Failure,
+) -> u32 {
+    let ask = |player: &mut P, turn: &mut Turn<G>| {
+        let wanted = turn.moves.len();
+        let chances = player.win_chances(turn)?;
+        let given = chances.len();
+        assert!(
+            given == wanted,
+            "`win_chances` gave {given} values for {wanted} legal moves"
+        );
+        Some(chances)
+    };
+    // SAFETY: the arena passes what `create` returned, and valid structs.
+    let Some(chances) = unsafe { with_turn(seated, raw, failure, ask) }.flatten() else {
+        return 0;
+    };
+    // SAFETY: there is room for a value for each legal move, which is how many these are.
+    unsafe { ptr::copy_nonoverlapping(chances.as_ptr(), room, chances.len()) };
+    1
+}
+
+unsafe extern "C" fn on_event<G: Game, P: Player<G>>(
+    seated: *mut c_void,
+    raw: *const abi::Event,
+    failure: *mut abi::Failure,
+) {
+    // SAFETY: the arena passes what `create` returned, and valid structs.
+    let (seated, raw, failure) = unsafe {
+        (
+            &mut *seated.cast::<Seated<P>>(),
+            abi::Event::read(raw),
+            &mut *failure,
+        )
+    };
+    // SAFETY: a move is null, or an aligned move of this table's game.
+    let played = unsafe { raw.played.cast::<G::Move>().as_ref() };
+    let seat = raw.seat as usize;
+    let event = match (raw.kind, played) {
+        (abi::EVENT_MOVE, Some(&played)) => Event::Move { seat, played },
+        (abi::EVENT_PASS, _) => Event::Pass { seat },
+        (abi::EVENT_CHANCE, _) => Event::Chance {
+            seat,
+            result: raw.chance.try_into().ok().map(Chance),
+        },
+        _ => return,
+    };
+    guarded(failure, || seated.player.on_event(event));
+}
+
+unsafe extern "C" fn on_game_over<G: Game, P: Player<G>>(
+    seated: *mut c_void,
+    raw: *const abi::GameOver,
+    failure: *mut abi::Failure,
+) {
+    // SAFETY: the arena passes what `create` returned, and valid structs.
+    let (seated, raw, failure) = unsafe {
+        (
+            &mut *seated.cast::<Seated<P>>(),
+            abi::GameOver::read(raw),
+            &mut *failure,
+        )
+    };
+    // SAFETY: the lists and the string are as `abi` describes them.
+    let (scores, points, ending) = unsafe {
+        (
+            list(raw.scores, raw.seats),
+            list(raw.points, raw.seats),
+            string(raw.ending),
+        )
+    };
+    let result = GameOver::new(scores, points, &ending);
+    guarded(failure, || seated.player.on_game_over(result));
 }
 
 unsafe extern "C" fn destroy<P>(seated: *mut c_void, failure: *mut abi::Failure) {

@@ -21,12 +21,14 @@
 //! ```
 
 pub mod abi;
+mod event;
 #[doc(hidden)]
 pub mod export;
 mod player;
 mod setup;
 mod turn;
 
+pub use event::{Event, GameOver};
 pub use games;
 pub use games::{Game, Random, Rng};
 pub use player::Player;

@@ -51,7 +51,7 @@ impl<'a, G: Game> Turn<'a, G> {
         self.view
     }
 
-    /// The legal moves: two or more.
+    /// The legal moves: two or more, or in [`win_chances`](crate::Player::win_chances) one or more.
     pub fn moves(&self) -> &'a [G::Move] {
         self.moves
     }

@@ -140,6 +140,7 @@ impl Module {
     fn named_type(&mut self, name: &str) -> String {
         match name {
             "c_char" => "char".to_owned(),
+            "f64" => "double".to_owned(),
             "c_void" => "void".to_owned(),
             "u8" | "u16" | "u32" | "u64" => format!("uint{}_t", &name[1..]),
             "i8" | "i16" | "i32" | "i64" => format!("int{}_t", &name[1..]),

@@ -27,6 +27,8 @@ fn abi_part() -> String {
         ("Setup", size_of::<abi::Setup>()),
         ("Start", size_of::<abi::Start>()),
         ("Turn", size_of::<abi::Turn>()),
+        ("Event", size_of::<abi::Event>()),
+        ("GameOver", size_of::<abi::GameOver>()),
         ("Table", size_of::<abi::Table>()),
     ];
     let checks = sizes.map(|(name, size)| size_check(&module.type_name(name), size));
