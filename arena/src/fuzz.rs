@@ -3,26 +3,30 @@
 //! `scripts/fuzz` runs them under libFuzzer. The tests here run them on the files in `tests/corpus/`,
 //! as they are and spoiled.
 
+use arena_bots::gather;
+use arena_core::deal::Deals;
+use arena_core::limits::Limits;
+use arena_core::record::GameRecord;
+use arena_core::retrace::retrace;
+use arena_core::rules::Rules;
+use arena_run::Manifest;
+use arena_run::moves_file::{self, MovesReader};
+use arena_seat::fuzz::{fuzz_child, fuzz_json};
+use arena_seat::qtp::{Reply, without_remarks};
+use arena_seat::{Hosting, Isolation};
 use games::quoridor::Quoridor;
 use games::{Game, Options, Phase, Random, Rng};
 
-use crate::bot::gather;
-use crate::deal::Deals;
-use crate::limits::Limits;
-use crate::qtp::{Engine, Reply, Thinker, without_remarks};
-use crate::referee::{Rules, retrace};
-use crate::run::record::{self, RecordReader};
-use crate::run::{Entry, Manifest};
-use crate::seat::{self, Isolation};
+use crate::qtp::{Engine, ServedBot};
 
 type Parser = fn(&[u8]);
 
 const PARSERS: [(&str, Parser); 6] = [
-    ("child", seat::fuzz_child),
-    ("json", seat::fuzz_json),
+    ("child", fuzz_child),
+    ("json", fuzz_json),
     ("qtp", qtp),
     ("text", text),
-    ("record", record),
+    ("record", moves),
     ("manifest", manifest),
 ];
 
@@ -38,9 +42,17 @@ fn qtp(bytes: &[u8]) {
         .unwrap()
         .bots
         .remove(0);
-    let thinker = Thinker::new(bot, Limits::default(), Isolation::InProcess, [1; 32]);
+    let served_bot = ServedBot::new(
+        bot,
+        Limits::default(),
+        Hosting {
+            isolation: Isolation::InProcess,
+            program: "arena".into(),
+        },
+        [1; 32],
+    );
     let mut output = Vec::new();
-    Engine::new(thinker)
+    Engine::new(served_bot)
         .unwrap()
         .serve(bytes, &mut output)
         .unwrap();
@@ -81,9 +93,9 @@ fn text(bytes: &[u8]) {
     games::with_game!(name, G => read::<G>(lines.clone()));
 }
 
-/// The input as a whole record, and as one entry whose checksum is right.
-fn record(bytes: &[u8]) {
-    fn replay<G: Game>(entry: &Entry) {
+/// The input as a whole record, and as one record whose checksum is right.
+fn moves(bytes: &[u8]) {
+    fn replay<G: Game>(record: &GameRecord) {
         let start = G::new(&Options::default()).unwrap();
         let (opening_moves, deals) = (start.opening_moves(), Deals::new("1"));
         let rules = Rules {
@@ -91,17 +103,18 @@ fn record(bytes: &[u8]) {
             deals,
             opening_moves,
         };
-        let _ = retrace(&rules, 0, entry, |_, _| {});
+        let _ = retrace(&rules, 0, record, |_, _| {});
     }
-    let mut framed = record::HEADER.to_vec();
-    record::put_frame(&mut framed, bytes);
+    let mut framed = moves_file::HEADER.to_vec();
+    moves_file::put_frame(&mut framed, bytes);
     for file in [bytes, &framed] {
-        let (Ok(mut reader), mut entry) = (RecordReader::new(file, 2), Entry::default()) else {
+        let (Ok(mut reader), mut record) = (MovesReader::new(file, 2), GameRecord::default())
+        else {
             continue;
         };
-        while reader.read(&mut entry).unwrap() {
-            assert!((entry.score(0) + entry.score(1) - 1.0).abs() < 1e-9);
-            games::each_game!(G => replay::<G>(&entry));
+        while reader.read(&mut record).unwrap() {
+            assert!((record.score(0) + record.score(1) - 1.0).abs() < 1e-9);
+            games::each_game!(G => replay::<G>(&record));
         }
     }
 }

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-
-use crate::bot::{build, buildable_folders, is_buildable};
+use arena_bots::{build, buildable_folders, is_buildable};
 
 #[derive(clap::Args)]
 #[command(

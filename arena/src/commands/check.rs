@@ -3,16 +3,17 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use arena_bots::{Bot, gather};
+use arena_core::end::{Fault, FaultKind};
+use arena_core::for_game;
+use arena_core::text::printable;
+use arena_engine::check::{CheckSettings, Fitness, Problem, check};
+use arena_seat::Isolation;
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 
-use super::game_args::{GameArgs, for_game};
+use super::game_args::GameArgs;
 use super::seat_args::SeatArgs;
-use crate::bot::{Bot, gather};
-use crate::check::{Fitness, Problem, Terms, check};
-use crate::end::FaultKind;
-use crate::seat::{Fault, Isolation};
-use crate::text::printable;
 
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 if a bot is unfit.
@@ -59,11 +60,10 @@ impl Verdict {
             Ok(fitness) => {
                 let moves = fitness.thinking.decisions.max(1) as f64;
                 let (games, think) = (fitness.games, fitness.thinking.time.div_f64(moves));
-                let note = match fitness.follows_clock {
-                    true => {
-                        " Its moves depend on the clock, so a timed run will not repeat exactly."
-                    }
-                    false => "",
+                let note = if fitness.follows_clock {
+                    " Its moves depend on the clock, so a timed run will not repeat exactly."
+                } else {
+                    ""
                 };
                 format!("{bot} is fit{game}: {games} legal games, at {think:.1?} a move.{note}")
             }
@@ -89,12 +89,18 @@ impl Verdict {
 }
 
 impl Args {
-    fn check_in(&self, game: &str, bot: &Bot, name: &str, terms: Terms) -> Result<Verdict> {
+    fn check_in(
+        &self,
+        game: &str,
+        bot: &Bot,
+        name: &str,
+        settings: &CheckSettings,
+    ) -> Result<Verdict> {
         let flags = GameArgs {
             game: game.to_owned(),
             options: self.options.clone(),
         };
-        let found = for_game!(game, G => check(bot, &flags.start::<G>()?, terms))?;
+        let found = for_game!(game, G => check(bot, &flags.start::<G>()?, settings))?;
         Ok(Verdict {
             bot: name.to_owned(),
             game: Some(flags.game),
@@ -103,13 +109,13 @@ impl Args {
     }
 
     /// Checks a bot in the game that was named, or else in each that it does not refuse.
-    fn check_bot(&self, bot: &Bot, name: &str, terms: Terms) -> Result<Vec<Verdict>> {
+    fn check_bot(&self, bot: &Bot, name: &str, settings: &CheckSettings) -> Result<Vec<Verdict>> {
         if let Some(game) = &self.game {
-            return Ok(vec![self.check_in(game, bot, name, terms)?]);
+            return Ok(vec![self.check_in(game, bot, name, settings)?]);
         }
         let (mut verdicts, mut refusals) = (Vec::new(), Vec::new());
         for game in games::names() {
-            let mut verdict = self.check_in(game, bot, name, terms)?;
+            let mut verdict = self.check_in(game, bot, name, settings)?;
             match &verdict.found {
                 Ok(_) => verdicts.push(verdict),
                 Err(problem) if problem.is_refusal() => refusals.push(verdict),
@@ -132,13 +138,13 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let terms = Terms {
+    let settings = CheckSettings {
         limits: args.seats.limits(),
-        isolation: args.seats.isolation(),
+        hosting: args.seats.hosting(),
         games: args.games,
     };
     ensure!(
-        terms.isolation != Isolation::InProcess,
+        settings.hosting.isolation != Isolation::InProcess,
         "a check needs a fresh process for each try; leave out --in-process"
     );
     let lineup = gather(&args.bots, args.build)?;
@@ -157,7 +163,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         });
     }
     for (bot, name) in lineup.bots.iter().zip(lineup.names()) {
-        (args.check_bot(bot, &name, terms)?.into_iter()).for_each(&mut report);
+        (args.check_bot(bot, &name, &settings)?.into_iter()).for_each(&mut report);
     }
     let is_fit = verdicts.iter().all(|verdict| verdict.found.is_ok());
     if args.json {

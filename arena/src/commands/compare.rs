@@ -6,18 +6,21 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, bail, ensure};
+use arena_bots::{Bot, Lineup, gather};
+use arena_core::for_game;
+use arena_core::plan::ScheduledGame;
+use arena_core::record::GameRecord;
+use arena_core::text::printable;
+use arena_engine::tournament::{self, Conclusion};
+use arena_run::{Folder, Manifest, Settings};
+use arena_stats::{Comparison, Model, Row};
+use arena_view::review::{Evaluator, evaluator, luck};
 use games::Game;
 use serde_json::json;
 
 use super::conclusion::{conclude, stop_on_signals};
-use super::game_args::for_game;
 use super::match_args::MatchArgs;
-use crate::bot::{Bot, Lineup, gather};
-use crate::review::{Evaluator, evaluator, luck};
-use crate::run::{Entry, Folder, Manifest, Placing, Settings};
-use crate::stats::{Comparison, Model, Row, SprtArgs};
-use crate::text::printable;
-use crate::tournament::{self, Conclusion};
+use super::sprt_args::SprtArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,7 +33,7 @@ pub struct Args {
     /// The bot to beat. With more than two seats, copies of it fill the others
     old: String,
     /// Stop undecided after this many games
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..=Settings::MOST_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
     games: u64,
     /// Take the luck out of each game, which decides sooner. For Ur, after `arena solve ur`
     #[arg(long)]
@@ -71,22 +74,22 @@ fn play<G: Game>(args: &Args, comparison: &mut Comparison) -> Result<Conclusion>
 
     let (mut sides, mut scores) = (Vec::new(), Vec::new());
     let (stop, mut failure) = (stop_on_signals()?, None);
-    let mut until = |run: &Manifest, placing: &Placing, entry: &Entry| {
+    let mut until = |run: &Manifest, scheduled: &ScheduledGame, record: &GameRecord| {
         sides.clear();
-        sides.extend(placing.bots.iter().map(|&bot| bot.min(Comparison::OLD)));
+        sides.extend(scheduled.bots.iter().map(|&bot| bot.min(Comparison::OLD)));
         scores.clear();
-        scores.extend((0..sides.len()).map(|seat| entry.score(seat)));
+        scores.extend((0..sides.len()).map(|seat| record.score(seat)));
         let row = Row {
-            deal: Some(placing.deal),
+            deal: Some(scheduled.deal),
             bots: &sides,
             scores: &scores,
-            turns: Some(entry.turns),
-            at_fault: entry.at_fault,
+            turns: Some(record.turns),
+            at_fault: record.at_fault,
             ..Row::default()
         };
         match evaluator
             .as_deref()
-            .map(|known| new_bots_luck(run, placing, entry, known))
+            .map(|known| new_bots_luck(run, scheduled, record, known))
         {
             None => comparison.add(&row),
             Some(Ok(luck)) => comparison.add_adjusted(&row, luck),
@@ -95,9 +98,10 @@ fn play<G: Game>(args: &Args, comparison: &mut Comparison) -> Result<Conclusion>
                 stop.store(true, Ordering::Relaxed);
             }
         }
-        match comparison.is_decided() {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+        if comparison.is_decided() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
     };
     let conclusion = tournament::play(&request, &start, &stop, &mut until);
@@ -106,13 +110,13 @@ fn play<G: Game>(args: &Args, comparison: &mut Comparison) -> Result<Conclusion>
 
 fn new_bots_luck<G: Game>(
     run: &Manifest,
-    placing: &Placing,
-    entry: &Entry,
+    scheduled: &ScheduledGame,
+    record: &GameRecord,
     evaluator: &dyn Evaluator<G>,
 ) -> Result<f64> {
-    let seat = usize::from(placing.bots[0] == Comparison::OLD);
-    let luck = luck(&run.rules()?, placing, entry, evaluator, seat);
-    luck.with_context(|| format!("cannot take the luck out of game {}", placing.id))
+    let seat = usize::from(scheduled.bots[0] == Comparison::OLD);
+    let luck = luck(&run.rules()?, scheduled, record, evaluator, seat);
+    luck.with_context(|| format!("cannot take the luck out of game {}", scheduled.id))
 }
 
 fn one_bot(argument: &str, build: bool) -> Result<Bot> {

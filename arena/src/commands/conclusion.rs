@@ -7,15 +7,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail};
+use arena_core::end::FaultKind;
+use arena_core::files::FAULTS;
+use arena_core::text::{printable, shell_word};
+use arena_engine::tournament::Conclusion;
+use arena_run::{FaultRow, Run};
+use arena_stats::Summary;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
 use super::match_args::MatchArgs;
-use crate::end::FaultKind;
-use crate::run::{FAULTS, FaultRow, Run};
-use crate::stats::Summary;
-use crate::text::{printable, shell_word};
-use crate::tournament::Conclusion;
 
 const INTERRUPTED: u8 = 130;
 
@@ -93,24 +94,26 @@ fn describe_faults(folder: &Path, faults: &[FaultRow]) -> String {
 /// Prints a run's faults, and says whether every bot played and none forfeited.
 pub fn report_faults(run: &Run, as_json: bool) -> Result<bool> {
     let faults = run.faults()?;
-    match as_json {
-        true => eprint!("{}", describe_faults(&run.path, &faults)),
-        false => print!("{}", describe_faults(&run.path, &faults)),
+    if as_json {
+        eprint!("{}", describe_faults(&run.path, &faults))
+    } else {
+        print!("{}", describe_faults(&run.path, &faults))
     }
     Ok(run.manifest.left_out.is_empty() && !faults.iter().any(|fault| fault.forfeit))
 }
 
 pub fn print_summary(summary: &Summary, as_json: bool) {
-    match as_json {
-        true => println!("{:#}", summary.to_json()),
-        false => println!("{summary}"),
+    if as_json {
+        println!("{:#}", summary.to_json())
+    } else {
+        println!("{summary}")
     }
 }
 
 fn warn_of_repeats(conclusion: &Conclusion) {
-    const MOST_NAMED: usize = 10;
+    const MAX_NAMED: usize = 10;
     let bots = &conclusion.run.manifest.bots;
-    for repeats in conclusion.repeats.iter().take(MOST_NAMED) {
+    for repeats in conclusion.repeats.iter().take(MAX_NAMED) {
         let names: Vec<&str> = repeats.bots.iter().map(|&bot| &*bots[bot].name).collect();
         eprintln!(
             "warning: {} mostly repeats its games ({} distinct in {}), so its intervals are too narrow; raise --opening-moves",
@@ -119,7 +122,7 @@ fn warn_of_repeats(conclusion: &Conclusion) {
             repeats.games
         );
     }
-    if let Some(more @ 1..) = conclusion.repeats.len().checked_sub(MOST_NAMED) {
+    if let Some(more @ 1..) = conclusion.repeats.len().checked_sub(MAX_NAMED) {
         eprintln!("warning: so do {more} more pairings");
     }
 }

@@ -21,14 +21,3 @@ impl GameArgs {
         start.with_context(|| format!("--set for {}", G::NAME))
     }
 }
-
-/// Evaluates an expression that gives a `Result`, with `G` as the type of the game that has this name.
-macro_rules! for_game {
-    ($name:expr, $G:ident => $body:expr) => {
-        ::games::with_game!($name, $G => $body).unwrap_or_else(|| {
-            let (name, known) = ($crate::text::printable($name), ::games::names().join(", "));
-            Err(::anyhow::anyhow!("unknown game `{name}`; this arena plays {known}"))
-        })
-    };
-}
-pub(super) use for_game;

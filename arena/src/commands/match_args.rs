@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use arena_bots::Lineup;
+use arena_engine::tournament::Request;
+use arena_run::{Disqualification, Settings};
+use arena_seat::MAX_LIVE_GAMES;
 use clap::builder::RangedU64ValueParser;
 use games::Game;
 
 use super::game_args::GameArgs;
 use super::seat_args::SeatArgs;
-use crate::bot::Lineup;
-use crate::run::{Disqualification, Settings};
-use crate::seat::MOST_LIVE_GAMES;
-use crate::tournament::Request;
 
-const MOST_THREADS: u64 = 1024;
-const MOST_SEED_BYTES: usize = 200;
+const MAX_THREADS: u64 = 1024;
+const MAX_SEED_BYTES: usize = 200;
 
 fn up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
@@ -24,8 +24,8 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
 pub fn parse_seed(text: &str) -> Result<String> {
     let text = text.trim();
     ensure!(
-        (1..=MOST_SEED_BYTES).contains(&text.len()),
-        "a seed has 1 to {MOST_SEED_BYTES} bytes"
+        (1..=MAX_SEED_BYTES).contains(&text.len()),
+        "a seed has 1 to {MAX_SEED_BYTES} bytes"
     );
     Ok(text
         .parse::<u128>()
@@ -49,10 +49,10 @@ pub struct MatchArgs {
     #[arg(long)]
     pub build: bool,
     /// Workers [default: one a core]
-    #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_THREADS))]
     pub threads: Option<usize>,
     /// Games that a worker plays at once. It changes no result [default: fitted to the bots]
-    #[arg(long, value_name = "N", value_parser = up_to(MOST_LIVE_GAMES as u64))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_LIVE_GAMES as u64))]
     batch: Option<usize>,
     /// Print the results as JSON
     #[arg(long)]
@@ -99,7 +99,7 @@ impl MatchArgs {
             out: self.out.clone(),
             threads: self.threads.unwrap_or_else(cores),
             batch: self.batch,
-            isolation: self.seats.isolation(),
+            hosting: self.seats.hosting(),
         }
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use arena_cluster::merge;
 
 use super::conclusion::{print_summary, report_faults};
-use crate::cluster::merge;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:

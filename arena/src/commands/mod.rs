@@ -21,14 +21,13 @@ mod review;
 mod run;
 mod seat_args;
 mod solve;
+mod sprt_args;
 mod stats;
 mod submit;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use crate::seat;
 
 /// Pits board-game AIs against each other.
 #[derive(Parser)]
@@ -90,10 +89,10 @@ enum Command {
 pub fn main() -> ExitCode {
     if std::env::args_os()
         .nth(1)
-        .is_some_and(|word| word == seat::SEAT_ARGUMENT)
+        .is_some_and(|word| word == arena_seat::SEAT_ARGUMENT)
     {
         return finish(
-            seat::serve()
+            arena_seat::serve()
                 .map(|()| ExitCode::SUCCESS)
                 .map_err(Into::into),
         );

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use arena_core::deal::{Deals, DiceState};
+use arena_core::for_game;
 use games::{Game, Phase};
 use serde_json::{Value, json};
 
-use super::game_args::for_game;
 use super::match_args::parse_seed;
 use super::position_args::PositionArgs;
-use crate::deal::{Cup, Deals};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -34,13 +34,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn list<G: Game>(args: &Args) -> Result<()> {
     let mut game: G = args.position.reach()?;
     let deals = Deals::new(&args.seed);
-    let mut cups = vec![Cup::EMPTY; game.seats()];
+    let mut dice_states = vec![DiceState::EMPTY; game.seats()];
     while let Phase::Chance(seat) = game.phase() {
         ensure!(
             args.position.position.is_none(),
             "the position has no roll; add it after a last `/`"
         );
-        game.resolve(game.sample_chance(&mut deals.dice(&0, seat, &mut cups[seat])));
+        game.resolve(game.sample_chance(&mut deals.dice(&0, seat, &mut dice_states[seat])));
     }
 
     let moves = game.moves();

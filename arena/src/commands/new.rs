@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::PossibleValuesParser;
+use arena_bots::library_of;
+use arena_bots::sdk::{self, Language};
+use arena_core::for_game;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use games::Game;
-
-use super::game_args::for_game;
-use crate::bot::library_of;
-use crate::sdk::{self, Language};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,8 +25,22 @@ pub struct Args {
     #[arg(long, value_parser = PossibleValuesParser::new(games::names()))]
     game: String,
     /// Its language [default: rust, or python if PATH ends in .py]
-    #[arg(long)]
+    #[arg(long, value_parser = language_parser())]
     lang: Option<Language>,
+}
+
+fn language_parser() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new([
+        PossibleValue::new("rust").help("A crate, with its code in src/lib.rs"),
+        PossibleValue::new("c")
+            .help("A folder, with its code in bot.c. Rename that to bot.cpp for C++"),
+        PossibleValue::new("python").help("One file, PATH.py"),
+    ])
+    .map(|name| match &*name {
+        "rust" => Language::Rust,
+        "c" => Language::C,
+        _ => Language::Python,
+    })
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {

@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use arena_core::for_game;
 use games::{Game, MoveList};
 
-use super::game_args::for_game;
 use super::position_args::PositionArgs;
 
 #[derive(clap::Args)]

@@ -5,18 +5,19 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use arena_bots::{Lineup, gather};
+use arena_core::deal::{Deals, fresh_seed};
+use arena_core::for_game;
+use arena_core::rules::Rules;
+use arena_core::text::{printable, shell_word};
+use arena_seat::Launcher;
+use arena_view::replay::SeatNames;
 use games::Game;
 
-use super::game_args::{GameArgs, for_game};
+use super::game_args::GameArgs;
 use super::match_args::parse_seed;
 use super::seat_args::SeatArgs;
-use crate::bot::{Lineup, gather};
-use crate::deal::{Deals, fresh_seed};
 use crate::play::play;
-use crate::referee::Rules;
-use crate::replay::Cast;
-use crate::seat::Launcher;
-use crate::text::{printable, shell_word};
 
 /// The opponent when none is named, once it has been built.
 const HOUSE_BOT: &str = "bots/heuristic.so";
@@ -57,26 +58,27 @@ fn play_as<G: Game>(args: &Args) -> Result<()> {
         G::NAME
     );
     let lineup = opponents(&args.bots, seats - 1)?;
-    let (bot_names, isolation) = (lineup.names(), args.seats.isolation());
+    let (bot_names, hosting) = (lineup.names(), args.seats.hosting());
 
-    let (mut chairs, mut names) = (Vec::new(), Vec::new());
+    let (mut loaded_bots, mut names) = (Vec::new(), Vec::new());
     let other_seats = (0..seats).filter(|&seat| seat != own);
     for (seat, (bot, name)) in other_seats.zip(lineup.bots.iter().zip(&bot_names).cycle()) {
-        let launcher = Launcher::new(bot, &start, args.seats.limits(), isolation, Arc::default());
-        let chair = launcher.probe().and_then(|()| launcher.launch(seat));
-        chairs.push(chair.with_context(|| format!("{} cannot play", printable(&bot.argument)))?);
+        let launcher = Launcher::new(bot, &start, args.seats.limits(), &hosting, Arc::default());
+        let loaded_bot = launcher.probe().and_then(|()| launcher.launch(seat));
+        loaded_bots
+            .push(loaded_bot.with_context(|| format!("{} cannot play", printable(&bot.argument)))?);
         names.push(name.as_str());
     }
     names.insert(own, "human");
 
-    let (cast, seed) = (
-        Cast::new(names),
+    let (seat_names, seed) = (
+        SeatNames::new(names),
         args.seed.clone().map_or_else(fresh_seed, Ok)?,
     );
     println!(
         "A game of {}: {}, with --seed {}",
         G::NAME,
-        cast.everyone(),
+        seat_names.everyone(),
         shell_word(&seed)
     );
     let rules = Rules {
@@ -84,7 +86,7 @@ fn play_as<G: Game>(args: &Args) -> Result<()> {
         deals: Deals::new(&seed),
         opening_moves: 0,
     };
-    play(&rules, cast, own, chairs)
+    play(&rules, seat_names, own, loaded_bots)
 }
 
 fn opponents(named: &[String], free_seats: usize) -> Result<Lineup> {

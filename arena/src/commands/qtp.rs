@@ -5,13 +5,13 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
+use arena_bots::{Bot, gather, strongest_library};
+use arena_core::text::printable;
+use arena_seat::take_standard_output;
 
 use super::match_args::parse_seed;
 use super::seat_args::SeatArgs;
-use crate::bot::{self, Bot};
-use crate::qtp::{Engine, Thinker, strongest_library};
-use crate::seat::take_standard_output;
-use crate::text::printable;
+use crate::qtp::{Engine, ServedBot};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -42,9 +42,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let output = take_standard_output()?;
     let argument = args.bot.unwrap_or_else(default_bot);
     let seed = blake3::hash(args.seed.as_bytes()).into();
-    let (limits, isolation) = (args.seat.limits(), args.seat.isolation());
+    let (limits, hosting) = (args.seat.limits(), args.seat.hosting());
     let engine =
-        only_bot(&argument).and_then(|bot| Engine::new(Thinker::new(bot, limits, isolation, seed)));
+        only_bot(&argument).and_then(|bot| Engine::new(ServedBot::new(bot, limits, hosting, seed)));
     let mut engine = engine.with_context(|| format!("cannot serve {}", printable(&argument)))?;
     match engine.serve(io::stdin().lock(), output) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -58,7 +58,7 @@ fn default_bot() -> String {
 }
 
 fn only_bot(argument: &str) -> Result<Bot> {
-    let lineup = bot::gather(&[argument.to_owned()], false)?;
+    let lineup = gather(&[argument.to_owned()], false)?;
     match (&lineup.bots[..], &lineup.left_out[..]) {
         ([bot], _) => Ok(bot.clone()),
         ([], [left_out, ..]) => bail!("{}", left_out.cause),

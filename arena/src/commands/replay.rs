@@ -4,13 +4,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use arena_core::for_game;
+use arena_run::Run;
+use arena_seat::Isolation;
+use arena_view::replay::{Recorded, SeatNames};
+use arena_view::review::evaluator_at_hand;
 use games::Game;
 
-use super::game_args::for_game;
-use crate::replay::{Cast, Recorded, Terminal, rerun};
-use crate::review::evaluator_at_hand;
-use crate::run::Run;
-use crate::seat::Isolation;
+use super::seat_args::hosting;
+use crate::rerun::rerun;
+use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -47,14 +50,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
     let rules = run.manifest.rules::<G>()?;
     let terminal = Terminal {
-        cast: Cast::of(&run.manifest, &recorded.placing),
+        seat_names: SeatNames::of(&run.manifest, &recorded.scheduled),
         boards: !args.no_boards,
         evaluator: evaluator_at_hand(&rules.start),
     };
     let (id, deal, bots) = (
-        recorded.placing.id,
-        recorded.placing.deal,
-        terminal.cast.everyone(),
+        recorded.scheduled.id,
+        recorded.scheduled.deal,
+        terminal.seat_names.everyone(),
     );
     println!("Game {id} of {}, on deal {deal}: {bots}", G::NAME);
     if args.rerun {
@@ -63,14 +66,20 @@ fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
             false if args.no_sandbox => Isolation::Unsandboxed,
             false => Isolation::ChildProcess,
         };
-        return rerun(&run.manifest, &rules, recorded, isolation, &terminal);
+        return rerun(
+            &run.manifest,
+            &rules,
+            recorded,
+            &hosting(isolation),
+            &terminal,
+        );
     }
     terminal.show_board(&rules.start);
     recorded.narrate(&rules, |moment| terminal.show(&[moment]))?;
-    let faults = match recorded.entry.at_fault {
+    let faults = match recorded.record.at_fault {
         Some(_) => run.faults()?,
         None => Vec::new(),
     };
-    terminal.show_result(&recorded.entry, recorded.fault_message(&faults));
+    terminal.show_result(&recorded.record, recorded.fault_message(&faults));
     Ok(())
 }

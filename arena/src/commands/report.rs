@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-
-use super::game_args::for_game;
-use crate::report::render;
-use crate::run::Run;
+use arena_core::for_game;
+use arena_run::Run;
+use arena_view::report::render;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

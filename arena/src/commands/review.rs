@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use arena_run::Run;
+use arena_view::review::{Review, evaluator, review};
 use games::{Game, with_game};
 use indicatif::ProgressBar;
-
-use crate::review::{Review, evaluator, review};
-use crate::run::Run;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,9 +33,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if found < planned {
         eprintln!("warning: the record holds only {found} of the run's {planned} games");
     }
-    match args.json {
-        true => println!("{}", serde_json::to_string_pretty(&review)?),
-        false => print!("{review}"),
+    if args.json {
+        println!("{}", serde_json::to_string_pretty(&review)?)
+    } else {
+        print!("{review}")
     }
     Ok(ExitCode::SUCCESS)
 }

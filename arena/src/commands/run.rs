@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use arena_bots::{Lineup, gather};
+use arena_core::for_game;
+use arena_core::plan::Shard;
+use arena_engine::tournament::{self, Request};
+use arena_run::Settings;
 use games::Game;
 
 use super::conclusion::{conclude, print_summary, stop_on_signals};
-use super::game_args::for_game;
 use super::match_args::MatchArgs;
-use crate::bot::{Lineup, gather};
-use crate::run::{Settings, Shard};
-use crate::tournament::{self, Request};
 
 #[derive(Clone, clap::Args)]
 #[command(after_help = "Examples:
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     /// Games for each pairing or table
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=Settings::MOST_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
     games: u64,
     /// Play only this bot's pairings. It is one of the bots' names, or a bot to add
     #[arg(long, value_name = "BOT")]

@@ -3,8 +3,8 @@
 use std::sync::Once;
 use std::time::Duration;
 
-use crate::limits::Limits;
-use crate::seat::{Isolation, missing_guards};
+use arena_core::limits::Limits;
+use arena_seat::{Hosting, Isolation, missing_guards, own_program};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Limits on bots")]
@@ -36,7 +36,7 @@ impl SeatArgs {
     }
 
     /// Warns of the guards that will be missing.
-    pub fn isolation(&self) -> Isolation {
+    pub fn hosting(&self) -> Hosting {
         static WARNING: Once = Once::new();
         let isolation = match (self.in_process, self.no_sandbox) {
             (true, _) => Isolation::InProcess,
@@ -44,7 +44,7 @@ impl SeatArgs {
             (false, false) => Isolation::ChildProcess,
         };
         WARNING.call_once(|| self.warn(isolation));
-        isolation
+        hosting(isolation)
     }
 
     fn warn(&self, isolation: Isolation) {
@@ -60,6 +60,12 @@ impl SeatArgs {
             _ => {}
         }
     }
+}
+
+/// Bots' processes run this very program.
+pub fn hosting(isolation: Isolation) -> Hosting {
+    let program = own_program().unwrap_or_else(|_| "arena".into());
+    Hosting { isolation, program }
 }
 
 fn parse_time(text: &str) -> Result<Duration, String> {

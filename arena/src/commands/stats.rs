@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use arena_core::end::FaultKind;
+use arena_core::files::{GAMES, MANIFEST};
+use arena_core::limits::ThinkTime;
+use arena_core::text::printable;
+use arena_run::{Manifest, Run};
+use arena_stats::{ResultsFile, Tally, read_results};
 
-use crate::end::FaultKind;
-use crate::referee::Thinking;
-use crate::run::{GAMES, MANIFEST, Manifest, Run};
-use crate::stats::{ResultsFile, SprtArgs, Tally, read_results};
-use crate::text::printable;
+use super::sprt_args::SprtArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -45,9 +47,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => tally.summary(),
     };
     ensure!(summary.games > 0, "there are no games under the header");
-    match args.json {
-        true => println!("{:#}", summary.to_json()),
-        false => print!("{summary}"),
+    if args.json {
+        println!("{:#}", summary.to_json())
+    } else {
+        print!("{summary}")
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -132,7 +135,7 @@ fn warn_of_mixtures(runs: &[&Run]) {
 
 /// Adds think times, and which bots retired or were disqualified.
 fn add_what_runs_know(tally: &mut Tally, runs: &[&Run]) -> Result<()> {
-    let mut think_times: BTreeMap<usize, Thinking> = BTreeMap::new();
+    let mut think_times: BTreeMap<usize, ThinkTime> = BTreeMap::new();
     for run in runs {
         let (thinking, faults) = (run.thinking(), run.faults()?);
         for entrant in &run.manifest.bots {

@@ -4,16 +4,17 @@ use std::path::{self, Path};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use arena_cluster::{Job, Submission, is_finished, shard_folder};
+use arena_core::deal::fresh_seed;
+use arena_core::for_game;
+use arena_core::plan::Shard;
+use arena_engine::tournament::Request;
+use arena_run::{Folder, Run};
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args as _};
 
 use super::conclusion::command_to_go_on;
-use super::game_args::for_game;
 use super::run;
-use crate::cluster::{Job, Submission, is_finished, shard_folder};
-use crate::deal::fresh_seed;
-use crate::run::{Folder, Run, Shard};
-use crate::tournament::Request;
 
 const USUAL_SHARDS: u64 = 8;
 

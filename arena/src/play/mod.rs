@@ -7,13 +7,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::Result;
+use arena_core::limits::Limits;
+use arena_core::rules::Rules;
+use arena_engine::single::play_single;
+use arena_seat::LoadedBot;
+use arena_seat::wire::Shape;
+use arena_view::replay::{Narrator, SeatNames};
 use games::Game;
 
-use crate::limits::Limits;
-use crate::referee::Rules;
-use crate::replay::{Cast, Narrator, Terminal, play_single};
-use crate::seat::Chair;
-use crate::seat::wire::Shape;
+use crate::terminal::Terminal;
 use person::Person;
 
 /// What the person is shown of the game, by the referee's steps and by their own prompt in turn.
@@ -33,33 +35,38 @@ impl<G: Game> Screen<G> {
 }
 
 /// Plays one game, with the person in `seat` and `bots` in the other seats, in order.
-pub fn play<G: Game>(rules: &Rules<G>, cast: Cast, seat: usize, bots: Vec<Chair>) -> Result<()> {
+pub fn play<G: Game>(
+    rules: &Rules<G>,
+    seat_names: SeatNames,
+    seat: usize,
+    bots: Vec<LoadedBot>,
+) -> Result<()> {
     let screen = Rc::new(RefCell::new(Screen {
         seat,
         narrator: Narrator::new(&rules.start, rules.opening_moves, Some(seat)),
         terminal: Terminal {
-            cast,
+            seat_names,
             boards: false,
             evaluator: None,
         },
     }));
     let person = Box::new(Person(screen.clone()));
-    let mut chairs = bots;
-    chairs.insert(
+    let mut loaded_bots = bots;
+    loaded_bots.insert(
         seat,
-        Chair::local(person, Shape::of::<G>(), Limits::default())?,
+        LoadedBot::local(person, Shape::of::<G>(), Limits::default())?,
     );
 
-    let (entry, message) = play_single(rules, chairs, 0, 0, |step| {
+    let (record, message) = play_single(rules, loaded_bots, 0, 0, |step| {
         let screen = &mut *screen.borrow_mut();
         screen.terminal.show(&screen.narrator.follow(step));
     })?;
-    if entry.at_fault == Some(seat) {
+    if record.at_fault == Some(seat) {
         println!("You left the game unfinished.");
     } else {
         let mut screen = screen.borrow_mut();
         screen.catch_up();
-        screen.terminal.show_result(&entry, message.as_deref());
+        screen.terminal.show_result(&record, message.as_deref());
     }
     Ok(())
 }

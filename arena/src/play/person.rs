@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Read, Write, stdin, stdout};
 use std::rc::Rc;
 
+use arena_core::end::{Fault, FaultKind};
+use arena_core::text::printable;
+use arena_seat::{Decision, Driver};
 use games::Game;
 
 use super::Screen;
 use super::menu::Menu;
-use crate::end::FaultKind;
-use crate::seat::{Decision, Driver, Fault};
-use crate::text::printable;
 
 /// How much of the list is shown unasked. It takes all of Quoridor's first moves.
 const MENU_LINES: usize = 17;
 /// Far more than any move takes.
-const MOST_LINE_BYTES: u64 = 200;
+const MAX_LINE_BYTES: u64 = 200;
 const HELP: &str = "Type a move or its number. `list` shows every move, `board` the board, and `quit` ends the game.";
 
 pub struct Person<G>(pub Rc<RefCell<Screen<G>>>);
@@ -91,10 +91,10 @@ fn prompt() -> Option<String> {
 fn read_line() -> Option<String> {
     let (mut input, mut line) = (stdin().lock(), Vec::new());
     (&mut input)
-        .take(MOST_LINE_BYTES)
+        .take(MAX_LINE_BYTES)
         .read_until(b'\n', &mut line)
         .ok()?;
-    if *line.last()? != b'\n' && line.len() as u64 == MOST_LINE_BYTES {
+    if *line.last()? != b'\n' && line.len() as u64 == MAX_LINE_BYTES {
         input.skip_until(b'\n').ok()?;
         // So that the start of a long line cannot pass for a move.
         line.extend(b"...");

@@ -1,8 +1,6 @@
 //! What a controller asks.
 
-use games::quoridor::{Kind, Move};
-
-use super::COLOURS;
+use arena_seat::qtp::COLOURS;
 
 pub const NAMES: [&str; 13] = [
     "name",
@@ -100,9 +98,10 @@ impl Command {
 
 /// A number too large to hold is as good as any other that is too large.
 fn number(word: &str) -> Result<usize, Refusal> {
-    match !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()) {
-        true => Ok(word.parse().unwrap_or(usize::MAX)),
-        false => Err(Refusal::InvalidSyntax),
+    if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()) {
+        Ok(word.parse().unwrap_or(usize::MAX))
+    } else {
+        Err(Refusal::InvalidSyntax)
     }
 }
 
@@ -120,22 +119,4 @@ fn seat(colour: &str) -> Result<usize, Refusal> {
 fn cell(word: &str) -> Result<&str, Refusal> {
     let ends_with_row = word.ends_with(|c: char| c.is_ascii_digit());
     ends_with_row.then_some(word).ok_or(Refusal::IllegalMove)
-}
-
-/// A move's cell, with a capital column, and its orientation if it is a wall.
-pub fn move_words(played: Move) -> (String, Option<&'static str>) {
-    let way = match played.kind() {
-        Kind::Pawn => None,
-        Kind::Horizontal => Some("horizontal"),
-        Kind::Vertical => Some("vertical"),
-    };
-    (played.cell().to_string().to_uppercase(), way)
-}
-
-/// The command that tells an engine of a move, in the form that every engine has been tried with.
-pub fn play_command(seat: usize, played: Move) -> String {
-    match move_words(played) {
-        (cell, None) => format!("playmove {} {cell}", COLOURS[seat]),
-        (cell, Some(way)) => format!("playwall {} {cell} {way}", COLOURS[seat]),
-    }
 }

@@ -2,32 +2,34 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use arena_core::text::printable;
+use arena_seat::qtp::move_words;
+use arena_seat::qtp::{COLOURS, Reply};
 use games::Game;
 use games::quoridor::Move;
 
+use super::ServedBot;
 use super::board::Board;
-use super::command::{Command, NAMES, Refusal, move_words};
-use super::{COLOURS, Reply, Thinker};
-use crate::text::printable;
+use super::command::{Command, NAMES, Refusal};
 
 /// The rest of a longer line could only be surplus arguments, and is dropped.
-const MOST_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 
 pub struct Engine {
     name: String,
     board: Board,
-    thinker: Thinker,
+    served_bot: ServedBot,
 }
 
 impl Engine {
     /// Fails, with the cause, if the bot does not load.
-    pub fn new(thinker: Thinker) -> anyhow::Result<Self> {
+    pub fn new(served_bot: ServedBot) -> anyhow::Result<Self> {
         let board = Board::new(9, [10; 2])?;
-        thinker.probe(board.start())?;
+        served_bot.probe(board.start())?;
         Ok(Self {
-            name: printable(&format!("arena {}", thinker.name())),
+            name: printable(&format!("arena {}", served_bot.name())),
             board,
-            thinker,
+            served_bot,
         })
     }
 
@@ -78,7 +80,7 @@ impl Engine {
         if self.board.winner().is_some() {
             return Err(Refusal::GameOver);
         }
-        let chosen = self.thinker.choose(&self.board, seat);
+        let chosen = self.served_bot.choose(&self.board, seat);
         let chosen =
             chosen.map_err(|error| Refusal::BotFailed(printable(&format!("{error:#}"))))?;
         self.board.play(seat, chosen);
@@ -89,8 +91,8 @@ impl Engine {
 /// Says whether there was a line.
 fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
-    let count = input.take(MOST_LINE_BYTES).read_until(b'\n', line)?;
-    if count as u64 == MOST_LINE_BYTES && !line.ends_with(b"\n") {
+    let count = input.take(MAX_LINE_BYTES).read_until(b'\n', line)?;
+    if count as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
     }
     Ok(count > 0)

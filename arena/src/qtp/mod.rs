@@ -1,32 +1,9 @@
-//! The Quoridor Text Protocol: its lines, and an engine that serves any bot through them.
-//! `seat::program` is the other side, which seats an engine.
+//! An engine that serves any bot through the Quoridor Text Protocol.
 
 mod board;
 mod command;
 mod engine;
-mod reply;
-mod thinker;
+mod served_bot;
 
-use std::env;
-use std::path::{self, Path, PathBuf};
-
-pub use command::play_command;
 pub use engine::Engine;
-pub use reply::{Reply, without_remarks};
-pub use thinker::Thinker;
-
-/// By seat.
-pub const COLOURS: [&str; 2] = ["black", "white"];
-
-/// The best house bot in `./bots`, or in a `bots` folder beside the binary or beside its folder.
-pub fn strongest_library() -> Option<PathBuf> {
-    let binary = env::current_exe().unwrap_or_default();
-    let homes = || {
-        [Path::new(".")]
-            .into_iter()
-            .chain(binary.ancestors().skip(1).take(2))
-    };
-    let libraries = ["bots/negamax.so", "bots/mcts.so", "bots/heuristic.so"].into_iter();
-    let mut candidates = libraries.flat_map(|library| homes().map(move |home| home.join(library)));
-    path::absolute(candidates.find(|library| library.is_file())?).ok()
-}
+pub use served_bot::ServedBot;

@@ -30,7 +30,8 @@ fn match_csv(counts: &[u64]) -> String {
 
 #[test]
 fn the_reference_matches_are_reproduced() {
-    let cases: Value = serde_json::from_str(include_str!("../data/statistics.json")).unwrap();
+    let cases: Value =
+        serde_json::from_str(include_str!("../../stats/tests/data/statistics.json")).unwrap();
     let number = |value: &Value| value.as_f64().unwrap();
     // Each case takes one of its three tests; the unit tests take them all.
     for (index, case) in cases["matches"].as_array().unwrap().iter().enumerate() {

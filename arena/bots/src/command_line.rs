@@ -1,0 +1,224 @@
+//! The commands of `exec:` and `qtp:` bots, and the files that they name.
+
+use std::env;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{self, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Interpreter;
+use crate::argument::split;
+
+/// What a program speaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Protocol {
+    Exec,
+    Qtp,
+}
+
+/// A command with all that is needed to run it again from anywhere. Paths are absolute.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommandLine {
+    #[serde(rename = "kind")]
+    pub protocol: Protocol,
+    /// The file that the bot is known by: the script that an interpreter is given, or the program.
+    pub path: PathBuf,
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    /// The files and folders that the arguments named when the bot was entered.
+    pub named: Vec<PathBuf>,
+    pub working_folder: PathBuf,
+}
+
+impl CommandLine {
+    /// Splits the words as a shell would, but expands nothing. An error gives the cause and the remedy.
+    pub fn parse(protocol: Protocol, text: &str) -> Result<Self, String> {
+        let words = shlex::split(text).ok_or("a quote in its command is not closed")?;
+        let (first, arguments) = (words.split_first()).ok_or("write a command after the colon")?;
+        let program = find_program(Path::new(first))?;
+        let working_folder = env::current_dir().map_err(|error| error.to_string())?;
+        let mut named: Vec<_> = arguments
+            .iter()
+            .flat_map(|word| named_paths(word))
+            .collect();
+        if named.is_empty() && is_this_arena(&program) && serves_default_bot(arguments) {
+            named.extend(crate::strongest_library());
+        }
+        let paths = || named.iter().chain([&program, &working_folder]);
+        if let Some(path) = paths().find(|path| path.to_str().is_none()) {
+            return Err(format!("{} is not UTF-8; rename it", path.display()));
+        }
+        let mut line = Self {
+            protocol,
+            path: program.clone(),
+            program,
+            arguments: arguments.to_vec(),
+            named,
+            working_folder,
+        };
+        let script = line.files().nth(1).filter(|_| line.is_installed());
+        line.path = script.unwrap_or(&line.program).to_owned();
+        Ok(line)
+    }
+
+    /// The program, and the files among its arguments.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let named = self.named.iter().filter(|path| !path.is_dir());
+        [&self.program].into_iter().chain(named).map(|path| &**path)
+    }
+
+    /// Whether the program is a tool, such as an interpreter, rather than the bot's own work.
+    pub fn is_installed(&self) -> bool {
+        is_on_path(&self.program) || is_python(&self.program) || is_this_arena(&self.program)
+    }
+
+    /// Whether the program is itself a Python on PATH, and so may be a shim.
+    pub fn is_python(&self) -> bool {
+        is_python(&self.program) && is_on_path(&self.program)
+    }
+
+    /// The programs that the `#!` line names, if the program is a script.
+    pub fn script_runners(&self) -> Vec<PathBuf> {
+        let words = script_interpreter(&self.program).unwrap_or_default();
+        let found = words.iter().flat_map(|word| find_program(Path::new(word)));
+        found.filter(|path| is_executable(path)).collect()
+    }
+
+    /// The Python that the command runs, or may run if it holds a script. Finding one runs it
+    /// outside the sandbox, so this looks only on PATH, never where a bot's author points.
+    pub fn python(&self) -> Option<Interpreter> {
+        if self.is_python() {
+            return Interpreter::find(&self.program).ok();
+        }
+        let first_line = script_interpreter(&self.program).unwrap_or_default();
+        let mut words = first_line.iter().chain(&self.arguments);
+        if let Some(name) = words.find(|word| !word.contains('/') && is_python(Path::new(word))) {
+            return Interpreter::find(Path::new(name)).ok();
+        }
+        let is_script = |file: &Path| {
+            let is_marked = file.extension().is_some_and(|e| e == "py" || e == "sh");
+            is_marked || script_interpreter(file).is_some()
+        };
+        let may_run_python = !is_python(&self.program) && self.files().any(is_script);
+        may_run_python.then(Interpreter::for_bots)?.ok()
+    }
+}
+
+/// The words of a script's `#!` line.
+fn script_interpreter(file: &Path) -> Option<Vec<String>> {
+    let mut start = [0; 256];
+    let count = File::open(file).ok()?.read(&mut start).ok()?;
+    let text = String::from_utf8_lossy(start[..count].strip_prefix(b"#!")?);
+    let words = text.lines().next()?.split_whitespace();
+    Some(words.map(str::to_owned).collect())
+}
+
+fn is_python(program: &Path) -> bool {
+    let name = program.file_name().and_then(OsStr::to_str);
+    let version = name.and_then(|name| name.strip_prefix("python"));
+    version.is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.'))
+}
+
+fn is_this_arena(program: &Path) -> bool {
+    let own = env::current_exe().and_then(fs::canonicalize);
+    own.is_ok_and(|own| fs::canonicalize(program).is_ok_and(|program| program == own))
+}
+
+/// Whether these arguments of `arena` are `qtp` with no `builtin:` or other such bot.
+fn serves_default_bot(arguments: &[String]) -> bool {
+    matches!(arguments, [first, rest @ ..] if first == "qtp" && !rest.concat().contains(':'))
+}
+
+/// What an argument names, or else the files among its words, as in `sh -c './bot --fast'`.
+fn named_paths(argument: &str) -> Vec<PathBuf> {
+    if let Some(path) = named_path(argument) {
+        return vec![path];
+    }
+    let words = shlex::split(argument).unwrap_or_default();
+    let paths = words.iter().filter_map(|word| named_path(word));
+    paths.filter(|path| path.is_file()).collect()
+}
+
+/// What `PATH`, `--flag=PATH` or `PATH:options` names, if it is a plain file or a folder.
+fn named_path(word: &str) -> Option<PathBuf> {
+    let value = word.split_once('=').map(|(_, value)| value);
+    let mut candidates = [split(word).0].into_iter().chain(value).map(Path::new);
+    path::absolute(candidates.find(|path| path.is_file() || path.is_dir())?).ok()
+}
+
+fn search_path() -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    folders.into_iter()
+}
+
+fn is_on_path(program: &Path) -> bool {
+    search_path().any(|folder| program.parent() == Some(&folder))
+}
+
+fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// The file that a shell would run. Links are kept, as a virtual environment depends on its own.
+pub(super) fn find_program(name: &Path) -> Result<PathBuf, String> {
+    let shown = name.display();
+    let found = match name.as_os_str().as_encoded_bytes().contains(&b'/') {
+        true if name.is_file() => Ok(name.to_owned()),
+        true => Err(format!("there is no program {shown}")),
+        false => (search_path().map(|folder| folder.join(name)))
+            .find(|path| is_executable(path))
+            .ok_or_else(|| {
+                if name.is_file() {
+                    format!("{shown} is not on PATH; write ./{shown}")
+                } else {
+                    format!("there is no program {shown} on PATH")
+                }
+            }),
+    };
+    path::absolute(found?).map_err(|error| format!("cannot find {shown}: {error}"))
+}
+
+/// An `exec:` or `qtp:` argument's protocol, command and options. An engine takes no option but
+/// its name, so in `qtp:arena qtp negamax.so:depth=2` the depth stays with the command.
+pub(super) fn split_command(argument: &str) -> Option<(Protocol, &str, &str)> {
+    let (protocol, text) = match argument.split_once(':')? {
+        ("exec", text) => (Protocol::Exec, text),
+        ("qtp", text) => (Protocol::Qtp, text),
+        _ => return None,
+    };
+    let is_option = |pair: &str| {
+        let is_key = |key: &str| match protocol {
+            Protocol::Exec => key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
+            Protocol::Qtp => key == "name",
+        };
+        let is_value = |value: &str| !value.contains([' ', '\'', '"']);
+        (pair.split_once('=')).is_some_and(|(key, value)| is_key(key) && is_value(value))
+    };
+    let parts = text.rsplit_once(':');
+    let parts = parts.filter(|(_, options)| options.split(',').all(is_option));
+    let (command, options) = parts.unwrap_or((text, ""));
+    Some((protocol, command, options))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_follow_the_last_colon_unless_they_are_the_commands_own() {
+        for (argument, command, options) in [
+            ("exec:./bot -v:name=x,depth=2", "./bot -v", "name=x,depth=2"),
+            ("exec:./bot 'a:b=c'", "./bot 'a:b=c'", ""),
+            ("exec:java -cp a:b Bot", "java -cp a:b Bot", ""),
+            ("qtp:arena qtp n.so:depth=2", "arena qtp n.so:depth=2", ""),
+            ("qtp:e n.so:depth=2:name=x", "e n.so:depth=2", "name=x"),
+        ] {
+            let (_, found_command, found_options) = split_command(argument).unwrap();
+            assert_eq!((found_command, found_options), (command, options));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds a Python's real installation. What is on PATH may be a shim that takes a tenth of a second
+//! to choose one, and reads files that a bot may not.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::command_line::find_program;
+
+/// Any Python can run this, and it imports nothing from the working folder.
+const QUESTION: &str = r"import sys
+facts = [str(sys.version_info >= (3, 8)), sys.executable] + sys.path
+sys.stdout.write('\0' + '\0'.join(facts) + '\0')";
+const PATIENCE: Duration = Duration::from_secs(20);
+const MAX_ANSWER_BYTES: u64 = 1 << 16;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Interpreter {
+    /// Inside its virtual environment, if it has one.
+    pub executable: PathBuf,
+    /// Where it looks for modules.
+    pub module_folders: Vec<PathBuf>,
+}
+
+impl Interpreter {
+    /// The Python that runs `.py` bots. An error gives the cause and the remedy.
+    pub fn for_bots() -> Result<Self, String> {
+        let named = env::var_os("ARENA_PYTHON").filter(|name| !name.is_empty());
+        let name = PathBuf::from(named.unwrap_or("python3".into()));
+        Self::find(&name).map_err(|cause| {
+            format!("{cause}; install Python 3.8 or later, or name one in ARENA_PYTHON")
+        })
+    }
+
+    /// Runs the program outside any sandbox, once however often it is asked for.
+    pub fn find(name: &Path) -> Result<Self, String> {
+        type Found = BTreeMap<PathBuf, Result<Interpreter, String>>;
+        static FOUND: Mutex<Found> = Mutex::new(BTreeMap::new());
+        let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = found.entry(name.to_owned());
+        entry.or_insert_with(|| Self::probe(name)).clone()
+    }
+
+    fn probe(name: &Path) -> Result<Self, String> {
+        let answer = ask(&find_program(name)?);
+        let name = name.display();
+        let answer = answer.map_err(|error| format!("cannot run {name}: {error}"))?;
+        match answer.split('\0').collect::<Vec<_>>()[..] {
+            [_, "True", executable, ref folders @ .., _] if !executable.is_empty() => Ok(Self {
+                executable: executable.into(),
+                module_folders: (folders.iter().map(PathBuf::from))
+                    .filter(|folder| folder.is_absolute())
+                    .collect(),
+            }),
+            [_, "False", ..] => Err(format!("{name} is too old")),
+            _ => Err(format!(
+                "{name} is not a working Python: it printed `{:.200}`",
+                answer.trim()
+            )),
+        }
+    }
+}
+
+/// All that the program prints, to either stream.
+fn ask(program: &Path) -> io::Result<String> {
+    let (output, writer) = io::pipe()?;
+    let mut child = Command::new(program)
+        .args(["-c", QUESTION])
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer)
+        .spawn()?;
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let read = output.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes);
+        sender.send(read.map(|_| String::from_utf8_lossy(&bytes).into_owned()))
+    });
+    let answer = receiver.recv_timeout(PATIENCE);
+    let _ = child.kill().and_then(|()| child.wait());
+    answer.unwrap_or(Err(io::ErrorKind::TimedOut.into()))
+}

@@ -1,0 +1,19 @@
+//! What every layer of the arena shares: deals, the plan and the record of a game, endings and limits.
+//!
+//! Nothing here reads or writes a file.
+#![allow(missing_docs)]
+
+pub mod deal;
+pub mod end;
+pub mod files;
+mod game_list;
+pub mod limits;
+pub mod plan;
+pub mod prefetch;
+pub mod record;
+pub mod retrace;
+pub mod rules;
+pub mod text;
+pub mod warning;
+
+pub use game_list::UnknownGame;

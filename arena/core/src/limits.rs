@@ -1,0 +1,100 @@
+//! What a bot may spend.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The clocks and the memory limit that the user set. Time is CPU time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    #[serde(with = "nanoseconds", rename = "move_time_ns")]
+    pub move_time: Option<Duration>,
+    #[serde(with = "nanoseconds", rename = "game_time_ns")]
+    pub game_time: Option<Duration>,
+    #[serde(rename = "memory_bytes")]
+    pub memory: Option<u64>,
+}
+
+/// What catches a hang or a hog where the user set no limit. Bots are not told of it, so that
+/// their searches repeat exactly.
+#[derive(Clone, Copy, Debug)]
+pub struct DefaultLimits {
+    pub move_time: Duration,
+    pub memory: u64,
+}
+
+impl DefaultLimits {
+    pub const USUAL: Self = Self {
+        move_time: Duration::from_secs(5),
+        memory: 1 << 30,
+    };
+    /// QTP engines cannot be told a clock, and are built for 30 s a move and 950 MB.
+    pub const ENGINE: Self = Self {
+        move_time: Duration::from_secs(40),
+        memory: 2 << 30,
+    };
+}
+
+/// The user's limits together with one bot's guards.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub limits: Limits,
+    pub default_limits: DefaultLimits,
+}
+
+impl Allowance {
+    /// For one move, with this much left on the game's clock.
+    pub fn for_move(&self, time_left: Option<Duration>) -> Duration {
+        let clocks = [self.limits.move_time, time_left].into_iter().flatten();
+        clocks.min().unwrap_or(self.default_limits.move_time)
+    }
+
+    /// For making or dropping a player, which a short clock should not make impossible.
+    pub fn for_player(&self) -> Duration {
+        self.for_move(None).max(Duration::from_secs(1))
+    }
+
+    /// For starting a process and loading the bot.
+    pub fn for_load(&self) -> Duration {
+        self.for_move(None).max(Duration::from_secs(10))
+    }
+
+    /// In bytes.
+    pub fn memory(&self) -> u64 {
+        self.limits.memory.unwrap_or(self.default_limits.memory)
+    }
+}
+
+/// What a bot has spent: CPU time in a child, elapsed time in this process.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ThinkTime {
+    pub time: Duration,
+    pub decisions: u64,
+}
+
+impl AddAssign for ThinkTime {
+    fn add_assign(&mut self, more: Self) {
+        self.time += more.time;
+        self.decisions += more.decisions;
+    }
+}
+
+/// A clock as the ABI has it: 0 for none.
+pub fn clock_nanoseconds(clock: Option<Duration>) -> u64 {
+    clock.map_or(0, |time| time.as_nanos().clamp(1, u64::MAX.into()) as u64)
+}
+
+mod nanoseconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(time: &Option<Duration>, to: S) -> Result<S::Ok, S::Error> {
+        time.map(|time| time.as_nanos() as u64).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+        Ok(Option::deserialize(from)?.map(Duration::from_nanos))
+    }
+}

@@ -1,0 +1,64 @@
+//! Plays a recorded game again, with no bots.
+
+use games::{Game, MoveList, Phase};
+
+use crate::deal::DiceState;
+use crate::end::End;
+use crate::record::GameRecord;
+use crate::rules::{Rules, Step};
+
+/// A record whose moves or result the rules do not give.
+#[derive(Debug, thiserror::Error)]
+#[error("the record does not fit the rules and the seed, at turn {0}")]
+pub struct RecordMismatch(u32);
+
+/// Shows `visit` each step with the game just before it, and gives the game as it ended. A
+/// forfeited game ends where the fault came.
+pub fn retrace<G: Game>(
+    rules: &Rules<G>,
+    deal: u64,
+    record: &GameRecord,
+    mut visit: impl FnMut(&G, Step<G>),
+) -> Result<G, RecordMismatch> {
+    let mut game = rules.start.clone();
+    let mut dice_states = vec![DiceState::EMPTY; game.seats()];
+    let (mut codes, mut moves) = (record.codes(G::CODE_BITS), MoveList::new());
+    let forfeited = matches!(record.end, End::Forfeit(_));
+    let mut turn = 0;
+    while turn < record.turns {
+        match game.phase() {
+            Phase::Chance(seat) => {
+                let chance =
+                    game.sample_chance(&mut rules.deals.dice(&deal, seat, &mut dice_states[seat]));
+                visit(&game, Step::Chance { seat, chance });
+                game.resolve(chance);
+                continue;
+            }
+            Phase::Move(seat) if moves.fill(&game).is_empty() => {
+                visit(&game, Step::Pass { seat });
+                game.pass();
+            }
+            Phase::Move(seat) => {
+                let code = codes.next();
+                match moves.iter().find(|&&legal| Some(G::encode(legal)) == code) {
+                    Some(&played) => {
+                        visit(&game, Step::Move { seat, played });
+                        game.play(played);
+                    }
+                    None if forfeited && code.is_none() => break,
+                    None => return Err(RecordMismatch(turn + 1)),
+                }
+            }
+            Phase::Over => return Err(RecordMismatch(turn + 1)),
+        }
+        turn += 1;
+    }
+    let result = game
+        .outcome()
+        .map(|outcome| (End::Rule(outcome.ending), outcome.winners));
+    if codes.next().is_none() && (forfeited || result == Some((record.end, record.winners))) {
+        Ok(game)
+    } else {
+        Err(RecordMismatch(turn))
+    }
+}

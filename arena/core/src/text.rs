@@ -1,0 +1,41 @@
+//! Making untrusted text safe to show.
+
+use std::borrow::Cow;
+
+/// One line with no control character, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let safe = |c: char| match c {
+        _ if c.is_whitespace() => ' ',
+        _ if c.is_control() || reorders(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.trim().chars().map(safe).collect()
+}
+
+/// Text that a spreadsheet will not take for a formula.
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@']) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// One word of a command that the user may paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=,+@%".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        shlex::try_quote(word).map_or_else(|_| printable(word), String::from)
+    }
+}
+
+/// A count as people read it, such as `10,000`.
+pub fn with_commas(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
+    }
+}

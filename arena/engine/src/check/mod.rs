@@ -1,0 +1,141 @@
+//! Finds out whether a bot is fit to enter a run.
+
+mod problem;
+mod trial;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use arena_bots::Bot;
+use arena_core::limits::{Limits, ThinkTime};
+use arena_core::record::GameRecord;
+use arena_seat::Hosting;
+use games::Game;
+
+pub use problem::Problem;
+
+use trial::{Halt, Trial};
+
+/// The most games that are played alone, each twice, to compare the others with.
+const GAMES_ALONE: u64 = 12;
+const BATCH: usize = 16;
+/// After this long, a stage starts only the games that it cannot do without.
+const STAGE_TIME: Duration = Duration::from_secs(2);
+
+/// How a bot is checked.
+#[derive(Clone)]
+pub struct CheckSettings {
+    pub limits: Limits,
+    pub hosting: Hosting,
+    /// The most deals and seats to try it in.
+    pub games: u64,
+}
+
+/// What a fit bot did.
+pub struct Fitness {
+    pub games: u64,
+    pub thinking: ThinkTime,
+    /// Its moves repeat only when it is told no clock.
+    pub follows_clock: bool,
+}
+
+/// Checks a bot in one game. An error is the machine's, and not the bot's.
+pub fn check<G: Game>(
+    bot: &Bot,
+    start: &G,
+    settings: &CheckSettings,
+) -> Result<Result<Fitness, Problem>> {
+    let untimed = Limits {
+        memory: settings.limits.memory,
+        ..Limits::default()
+    };
+    let mut found = examine(bot, start, settings);
+    // A bot that searches until its time is up is right not to repeat.
+    if let Err(Halt::Unfit(Problem::Unrepeatable | Problem::SharedState)) = found
+        && untimed != settings.limits
+    {
+        let limits = untimed;
+        found = examine(
+            bot,
+            start,
+            &CheckSettings {
+                limits,
+                ..settings.clone()
+            },
+        )
+        .map(|fitness| Fitness {
+            follows_clock: true,
+            ..fitness
+        });
+    }
+    match found {
+        Ok(fitness) => Ok(Ok(fitness)),
+        Err(Halt::Unfit(problem)) => Ok(Err(problem)),
+        Err(Halt::System(error)) => Err(error),
+    }
+}
+
+fn examine<G: Game>(bot: &Bot, start: &G, settings: &CheckSettings) -> Result<Fitness, Halt> {
+    let mut trial = Trial::new(bot, start, settings)?;
+    let seats = start.seats() as u64;
+
+    // One seat at least needs two games, or none would share a process later.
+    let (began, mut alone) = (Instant::now(), Vec::new());
+    for game in 0..GAMES_ALONE.min(settings.games).max(seats + 1) {
+        if game > seats && began.elapsed() > STAGE_TIME {
+            break;
+        }
+        alone.push(trial.alone(game)?);
+    }
+    for (game, first) in (0..).zip(&alone) {
+        if trial.alone(game)? != *first {
+            return Err(Problem::Unrepeatable.into());
+        }
+    }
+
+    let mut games = 0;
+    for seat in 0..seats {
+        let together = play_together(&mut trial, seat, alone.len() as u64, settings.games)?;
+        let differs = |(game, record): &(u64, GameRecord)| {
+            alone.get(*game as usize).is_some_and(|lone| lone != record)
+        };
+        if together.iter().any(differs) {
+            return Err(Problem::SharedState.into());
+        }
+        games += together.len() as u64;
+    }
+    Ok(Fitness {
+        games,
+        thinking: trial.thinking,
+        follows_clock: false,
+    })
+}
+
+/// Plays a seat's games in one process: those below `needed`, and those below `wanted` if there is time.
+fn play_together<G: Game>(
+    trial: &mut Trial<G>,
+    seat: u64,
+    needed: u64,
+    wanted: u64,
+) -> Result<Vec<(u64, GameRecord)>, Halt> {
+    let seats = trial.seats();
+    let games = || {
+        let deadline = Instant::now() + STAGE_TIME / seats as u32;
+        let is_due =
+            move |&game: &u64| game < needed || (game < wanted && Instant::now() < deadline);
+        (seat..).step_by(seats).take_while(is_due)
+    };
+    // A bot that was too slow for all its games alone would be too slow for a full batch.
+    let batch = if needed < GAMES_ALONE {
+        needed.div_ceil(seats as u64) as usize
+    } else {
+        BATCH
+    };
+    match trial.together(seat as usize, games(), batch)? {
+        Some(played) => Ok(played),
+        // A run, too, gives a slow or large bot one game at a time.
+        None => Ok(trial
+            .together(seat as usize, games(), 1)?
+            .unwrap_or_default()),
+    }
+}

@@ -1,0 +1,81 @@
+//! How many games a bot plays at once.
+//!
+//! A round trip to a child costs as much as a thousand cheap decisions, so cheap bots need large
+//! batches. But a fault throws away every live game, and many large players overflow the cache.
+
+use std::time::Duration;
+
+use arena_seat::Seat;
+
+use super::clock::Clock;
+
+/// With every seat in this process there is no round trip, and more games only fill the cache.
+pub const MAX_LOCAL_GAMES: usize = 256;
+/// Past this many games, even the cheapest bots lose more to cache misses than they save in round trips.
+const MAX_GROWN_GAMES: usize = 2048;
+/// A batch this long already hides the cost of its round trip.
+const LONG_BATCH: Duration = Duration::from_millis(1);
+/// Beyond this many bytes of players, cache misses cost more than round trips.
+const PLAYERS_MEMORY: u64 = 16 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct BatchSize {
+    games: usize,
+    most: usize,
+    /// Games finished since the bot's last interruption. No more than that are put at risk.
+    trust: usize,
+}
+
+impl BatchSize {
+    /// Starts at one game and grows, or starts at the size that the user chose and never passes it.
+    pub fn new(batch: Option<usize>) -> Self {
+        Self {
+            games: batch.unwrap_or(1),
+            most: batch.unwrap_or(MAX_GROWN_GAMES),
+            trust: 0,
+        }
+    }
+
+    pub fn games(&self) -> usize {
+        self.games
+    }
+
+    pub(super) fn count_game(&mut self) {
+        self.trust += 1;
+    }
+
+    /// After an interruption.
+    pub fn start_over(&mut self) {
+        (self.games, self.trust) = (1, 0);
+    }
+
+    /// Learns from a batch that took `spent` while `live` games were on.
+    pub(super) fn adapt(
+        &mut self,
+        live: usize,
+        spent: Duration,
+        clock: &Clock,
+        seat: &mut dyn Seat,
+    ) {
+        let long = clock
+            .move_time()
+            .map_or(LONG_BATCH, |limit| LONG_BATCH.min(limit / 8));
+        let doubled = (2 * self.games).min(self.most);
+        if clock.may_hide_late_move(4 * spent) {
+            // A bot that comes near its clock would make ever larger batches suspect.
+            self.most = self.most.min(live.div_ceil(2));
+            self.games = self.games.min(self.most);
+        } else if spent > 4 * long {
+            self.games = self.games.min(live.div_ceil(2));
+        } else if spent < long
+            && live >= self.games
+            && (self.games + 1..=self.trust).contains(&doubled)
+        {
+            if 2 * seat.memory_growth() < PLAYERS_MEMORY.min(clock.memory() / 4) {
+                self.games = doubled
+            } else {
+                self.most = self.games
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! One game in the referee's hands. Its buffers serve game after game, so that play allocates nothing.
+
+use arena_core::deal::{Deals, DiceState};
+use arena_core::end::End;
+use arena_core::prefetch;
+use arena_core::record::{CodeWriter, GameRecord};
+use arena_core::rules::{Rules, Step};
+use arena_seat::wire::{NewMoves, Page};
+use games::{Game, MoveList, Phase, Random};
+
+use super::GameQueue;
+use super::history::History;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Free,
+    Playing,
+    /// This many seats have yet to make, or to drop, their player. Either can forfeit the game.
+    Awaiting(u8),
+}
+
+/// What every turn touches comes first, so that a small game's fits one cache line.
+#[repr(C, align(64))]
+pub struct LiveGame<G: Game> {
+    game: G,
+    turns: u32,
+    pub stage: Stage,
+    codes: CodeWriter,
+    /// Kept only if the game shares it.
+    history: History<G::Move>,
+    pub deal: u64,
+}
+
+impl<G: Game> LiveGame<G> {
+    pub fn new(start: &G) -> Self {
+        Self {
+            game: start.clone(),
+            turns: 0,
+            codes: CodeWriter::default(),
+            stage: Stage::Free,
+            deal: 0,
+            history: History::new(if G::SHARES_HISTORY { start.seats() } else { 0 }),
+        }
+    }
+
+    pub fn reset(&mut self, start: &G, deal: u64) {
+        self.game.clone_from(start);
+        self.turns = 0;
+        self.codes.clear();
+        self.stage = Stage::Awaiting(start.seats() as u8);
+        self.deal = deal;
+        if G::SHARES_HISTORY {
+            self.history.clear();
+        }
+    }
+
+    /// Fetches the part of a game that every turn touches.
+    #[inline(always)]
+    pub fn prefetch(game: *const Self) {
+        let hot = if G::SHARES_HISTORY {
+            size_of::<Self>()
+        } else {
+            size_of::<G>() + 20
+        };
+        for offset in (0..hot.min(512)).step_by(64) {
+            prefetch::line(game.wrapping_byte_add(offset));
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_history(&self) {
+        self.history.prefetch();
+    }
+
+    /// Counts a seat's answer to a start or an end.
+    pub fn is_last_to_answer(&mut self) -> bool {
+        self.stage = match self.stage {
+            Stage::Awaiting(seats @ 2..) => Stage::Awaiting(seats - 1),
+            _ => Stage::Playing,
+        };
+        self.stage == Stage::Playing
+    }
+
+    /// Plays the deal's random opening.
+    #[inline(never)]
+    pub fn open(
+        &mut self,
+        rules: &Rules<G>,
+        dice_states: &mut [DiceState],
+        moves: &mut MoveList<G>,
+        queue: &mut impl GameQueue<G>,
+    ) {
+        if rules.opening_moves == 0 {
+            return;
+        }
+        let mut opening = rules.deals.opening(self.deal);
+        while self.turns < rules.opening_moves {
+            let Some(seat) = self.next_turn(&rules.deals, dice_states, queue) else {
+                return;
+            };
+            match opening.pick(moves.fill(&self.game)) {
+                Some(&picked) => self.play(seat, picked, queue),
+                None => self.pass(seat, queue),
+            }
+        }
+    }
+
+    /// Plays on until a seat has a choice or the game is over, and adds the requests that follow.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        slot: usize,
+        deals: &Deals,
+        dice_states: &mut [DiceState],
+        pages: &mut [Page],
+        queue: &mut impl GameQueue<G>,
+    ) {
+        while let Some(seat) = self.next_turn(deals, dice_states, queue) {
+            let untold = if G::SHARES_HISTORY {
+                self.history.untold(seat)
+            } else {
+                0
+            };
+            let mut draft = pages[seat].draft_decision::<G>(untold);
+            let room = draft.move_room::<G>();
+            match self.game.write_moves(room) {
+                count @ 2.. => {
+                    let new_moves = if G::SHARES_HISTORY {
+                        self.history.tell(seat)
+                    } else {
+                        NewMoves::default()
+                    };
+                    return draft.push_decision::<G>(slot, &self.game.view(), count, new_moves);
+                }
+                1 => self.play(seat, room[0], queue),
+                0 => self.pass(seat, queue),
+            }
+        }
+        self.close(slot, pages);
+    }
+
+    #[cold]
+    fn close(&mut self, slot: usize, pages: &mut [Page]) {
+        self.stage = Stage::Awaiting(pages.len() as u8);
+        pages.iter_mut().for_each(|page| page.push_end(slot));
+    }
+
+    /// Rolls and draws until a seat has the turn, or the game is over.
+    #[inline(always)]
+    fn next_turn(
+        &mut self,
+        deals: &Deals,
+        dice_states: &mut [DiceState],
+        queue: &mut impl GameQueue<G>,
+    ) -> Option<usize> {
+        // Peeling off the first roll lets the compiler see what phase follows it.
+        if let Phase::Chance(seat) = self.game.phase() {
+            self.roll(seat, deals, dice_states, queue);
+            while let Phase::Chance(seat) = self.game.phase() {
+                self.roll(seat, deals, dice_states, queue);
+            }
+        }
+        let Phase::Move(seat) = self.game.phase() else {
+            return None;
+        };
+        self.turns += 1;
+        Some(seat)
+    }
+
+    #[inline(always)]
+    fn roll(
+        &mut self,
+        seat: usize,
+        deals: &Deals,
+        dice_states: &mut [DiceState],
+        queue: &mut impl GameQueue<G>,
+    ) {
+        let dice = &mut deals.dice(&self.deal, seat, &mut dice_states[seat]);
+        let chance = self.game.sample_chance(dice);
+        queue.on_step(&self.game, Step::Chance { seat, chance });
+        self.game.resolve(chance);
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, seat: usize, played: G::Move, queue: &mut impl GameQueue<G>) {
+        queue.on_step(&self.game, Step::Move { seat, played });
+        self.game.play(played);
+        self.codes.push(G::encode(played), G::CODE_BITS);
+        if G::SHARES_HISTORY {
+            self.history.push(played);
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, seat: usize, queue: &mut impl GameQueue<G>) {
+        queue.on_step(&self.game, Step::Pass { seat });
+        self.game.pass();
+    }
+
+    /// The game so far. Its result is set only if it is over.
+    pub fn write_record(&self, record: &mut GameRecord) {
+        if let Some(outcome) = self.game.outcome() {
+            (record.end, record.winners) = (End::Rule(outcome.ending), outcome.winners);
+        }
+        record.at_fault = None;
+        record.turns = self.turns;
+        record.points.clear();
+        let points = (0..self.game.seats()).map(|seat| self.game.points(seat));
+        record.points.extend(points);
+        self.codes.write_to(record, G::CODE_BITS);
+    }
+}

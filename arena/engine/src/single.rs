@@ -1,0 +1,66 @@
+//! Has the referee play one game, with an onlooker.
+
+use anyhow::{Context, Result, bail};
+use arena_core::limits::ThinkTime;
+use arena_core::record::GameRecord;
+use arena_core::rules::{Rules, Step};
+use arena_seat::LoadedBot;
+use games::Game;
+
+use crate::referee::{BatchSize, GameQueue, Interruption, Participant, Referee};
+
+/// A queue of one deal.
+struct Single<F> {
+    deal: Option<u64>,
+    record: Option<GameRecord>,
+    on_step: F,
+}
+
+impl<G: Game, F: FnMut(Step<G>)> GameQueue<G> for Single<F> {
+    fn next_deal(&mut self) -> Option<u64> {
+        self.deal.take()
+    }
+
+    fn finished(&mut self, _: u64, record: &GameRecord) {
+        self.record = Some(record.clone());
+    }
+
+    fn is_cancelled(&mut self) -> bool {
+        false
+    }
+
+    fn on_step(&mut self, _: &G, step: Step<G>) {
+        (self.on_step)(step);
+    }
+}
+
+/// Plays a deal with a seat for each seat. Gives the result, and the message of any fault.
+pub fn play_single<G: Game>(
+    rules: &Rules<G>,
+    loaded_bots: Vec<LoadedBot>,
+    deal: u64,
+    rotation: usize,
+    on_step: impl FnMut(Step<G>),
+) -> Result<(GameRecord, Option<String>)> {
+    let mut habits = vec![(BatchSize::new(Some(1)), ThinkTime::default()); loaded_bots.len()];
+    let seated = loaded_bots.into_iter().zip(&mut habits);
+    let places = seated.map(|(loaded_bot, (batch_size, thinking))| Participant {
+        loaded_bot,
+        batch_size,
+        thinking,
+    });
+    let mut queue = Single {
+        deal: Some(deal),
+        record: None,
+        on_step,
+    };
+    let mut referee = Referee::new(rules.clone());
+    match referee.play(places.collect(), rotation, &mut queue) {
+        Ok(()) => Ok((queue.record.context("the game did not end")?, None)),
+        Err(Interruption::Fault { deal, seat, fault }) => {
+            let record = referee.forfeit(deal, seat, fault.kind).clone();
+            Ok((record, Some(fault.message)))
+        }
+        Err(_) => bail!("the game was interrupted"),
+    }
+}

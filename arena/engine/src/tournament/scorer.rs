@@ -1,0 +1,103 @@
+//! Follows a run's games in order: the tally, and who is disqualified.
+//!
+//! Disqualification depends only on the games before, so it is the same on any number of threads,
+//! and after a resume.
+
+use std::collections::BTreeMap;
+
+use arena_core::end::{End, FaultKind};
+use arena_core::limits::ThinkTime;
+use arena_core::plan::ScheduledGame;
+use arena_core::record::GameRecord;
+use arena_run::{Disqualification, Manifest};
+use arena_stats::{Row, Summary, Tally};
+
+#[derive(Clone, Copy, Default)]
+pub struct Conduct {
+    pub games: u64,
+    pub faults: u64,
+    pub is_disqualified: bool,
+}
+
+pub struct Scorer {
+    /// It numbers the bots as the run does.
+    pub tally: Tally,
+    /// By bot.
+    pub conduct: Vec<Conduct>,
+    rule: Disqualification,
+    scores: Vec<f64>,
+}
+
+impl Scorer {
+    pub fn new(manifest: &Manifest) -> Self {
+        let mut scorer = Self {
+            tally: Tally::new(),
+            conduct: Vec::new(),
+            rule: manifest.settings.disqualification,
+            scores: vec![0.0; manifest.settings.seats],
+        };
+        scorer.enter(manifest);
+        scorer
+    }
+
+    /// Takes in the bots that have joined.
+    pub fn enter(&mut self, manifest: &Manifest) {
+        for entrant in &manifest.bots {
+            self.tally.bot(&entrant.name);
+        }
+        self.conduct.resize(manifest.bots.len(), Conduct::default());
+    }
+
+    /// Counts a game, and gives the bot that it disqualifies, if any.
+    pub fn add(&mut self, scheduled: &ScheduledGame, record: &GameRecord) -> Option<usize> {
+        for (seat, score) in self.scores.iter_mut().enumerate() {
+            *score = record.score(seat);
+        }
+        self.tally.add(&Row {
+            deal: Some(scheduled.deal),
+            bots: &scheduled.bots,
+            scores: &self.scores,
+            points: Some(&record.points),
+            turns: Some(record.turns),
+            end: Some(record.end),
+            at_fault: record.at_fault,
+        });
+        if record.end == End::Forfeit(FaultKind::Disqualified) {
+            // A shard may have disqualified a bot that the whole run's count would not.
+            self.conduct[scheduled.bots[record.at_fault?]].is_disqualified = true;
+            return None;
+        }
+        scheduled
+            .bots
+            .iter()
+            .for_each(|&bot| self.conduct[bot].games += 1);
+
+        let bot = scheduled.bots[record.at_fault?];
+        let conduct = &mut self.conduct[bot];
+        conduct.faults += 1;
+        conduct.is_disqualified = (1..=conduct.faults).contains(&self.rule.faults)
+            && 100 * conduct.faults > self.rule.percent * conduct.games;
+        conduct.is_disqualified.then(|| {
+            self.tally.disqualify(bot);
+            bot
+        })
+    }
+
+    /// The figures so far. `thinking` is by bot's name.
+    pub fn summary(
+        &mut self,
+        manifest: &Manifest,
+        thinking: &BTreeMap<String, ThinkTime>,
+    ) -> Summary {
+        for (bot, entrant) in manifest.bots.iter().enumerate() {
+            if entrant.retired {
+                self.tally.retire(bot);
+            }
+            if let Some(thinking) = thinking.get(&entrant.name) {
+                self.tally
+                    .set_think_time(bot, thinking.time, thinking.decisions);
+            }
+        }
+        self.tally.summary()
+    }
+}

@@ -1,0 +1,43 @@
+//! `faults.csv`: a row a fault.
+
+use arena_core::end::Fault;
+use arena_core::text::{printable, spreadsheet_text};
+use serde::{Deserialize, Serialize};
+
+pub const HEADER: &str = "game_id,bot,kind,forfeit,message\n";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FaultRow {
+    pub game_id: u64,
+    pub bot: String,
+    pub kind: String,
+    /// `false` if the fault did not recur when its game was played alone.
+    pub forfeit: bool,
+    pub message: String,
+}
+
+impl FaultRow {
+    pub fn new(game_id: u64, bot: &str, fault: &Fault, forfeit: bool) -> Self {
+        Self {
+            game_id,
+            bot: bot.to_owned(),
+            kind: fault.kind.name().to_owned(),
+            forfeit,
+            message: spreadsheet_text(&printable(&fault.message)).into(),
+        }
+    }
+
+    pub(super) fn put(&self, out: &mut Vec<u8>) {
+        let mut writer = csv::WriterBuilder::new()
+            .has_headers(false)
+            .from_writer(out);
+        writer.serialize(self).expect("memory takes any write");
+    }
+}
+
+/// The rows of a file, less a last one that is torn.
+pub(super) fn parse(bytes: &[u8]) -> csv::Result<Vec<FaultRow>> {
+    let whole = bytes.iter().rposition(|&byte| byte == b'\n');
+    let whole = &bytes[..whole.map_or(0, |last| last + 1)];
+    csv::Reader::from_reader(whole).deserialize().collect()
+}

@@ -1,0 +1,23 @@
+//! A run's folder: its files, their formats, and how to read and extend them.
+//!
+//! The record of moves is the authority on what has been played. It is written before `games.csv`,
+//! which can be made again from it.
+#![allow(missing_docs)]
+
+mod faults;
+mod folder;
+mod lineup;
+mod manifest;
+pub mod moves_file;
+mod reader;
+mod recover;
+mod rows;
+mod writer;
+
+pub use faults::FaultRow;
+pub use folder::Folder;
+pub use lineup::enter;
+pub use manifest::{Disqualification, Entrant, Manifest, Settings};
+pub use reader::Run;
+pub use recover::{Recovery, recover};
+pub use writer::Writer;

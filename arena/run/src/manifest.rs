@@ -1,0 +1,175 @@
+//! `run.json`: what was asked for, who plays, and in which order.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use arena_bots::{Bot, LeftOut};
+use arena_core::deal::Deals;
+use arena_core::limits::Limits;
+use arena_core::plan::{Block, Shard};
+use arena_core::rules::Rules;
+use games::{Game, MAX_SEATS, Options};
+use serde::{Deserialize, Serialize};
+
+/// The version of a run's folder.
+const FORMAT: u64 = 1;
+
+/// When a bot that keeps failing is put out of the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Disqualification {
+    /// It has at least this many faults; 0 means never.
+    pub faults: u64,
+    /// And they are in over this many percent of its games.
+    pub percent: u64,
+}
+
+/// All that decides the results, apart from the bots. It cannot change within a folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub game: String,
+    pub game_version: u32,
+    /// Every option of the game, defaults included.
+    pub options: BTreeMap<String, String>,
+    pub seats: usize,
+    /// For each pairing or table.
+    pub games: u64,
+    pub opening_moves: u32,
+    pub limits: Limits,
+    pub disqualification: Disqualification,
+    pub shard: Option<Shard>,
+}
+
+impl Settings {
+    pub const MAX_GAMES: u64 = 1_000_000_000_000;
+
+    /// Each setting as a flag with its value.
+    fn flags(&self) -> [(&'static str, String); 10] {
+        let or_none = |value: Option<String>| value.unwrap_or("none".to_owned());
+        let time =
+            |time: Option<_>| or_none(time.map(|t| humantime::format_duration(t).to_string()));
+        [
+            ("--game", self.game.clone()),
+            ("--set", self.game_options().to_string()),
+            ("--games", self.games.to_string()),
+            ("--opening-moves", self.opening_moves.to_string()),
+            ("--move-time", time(self.limits.move_time)),
+            ("--game-time", time(self.limits.game_time)),
+            (
+                "--memory",
+                or_none(self.limits.memory.map(|bytes| bytes.to_string())),
+            ),
+            (
+                "--disqualify-faults",
+                self.disqualification.faults.to_string(),
+            ),
+            (
+                "--disqualify-percent",
+                self.disqualification.percent.to_string(),
+            ),
+            (
+                "--shard",
+                or_none(self.shard.map(|shard| shard.to_string())),
+            ),
+        ]
+    }
+
+    /// How these settings differ from others, as `--games 10, not 20`.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let mut flags = self.flags().into_iter().zip(other.flags());
+        let ((flag, ours), (_, theirs)) = flags.find(|(ours, theirs)| ours != theirs)?;
+        Some(format!("{flag} {ours}, not {theirs}"))
+    }
+
+    fn game_options(&self) -> Options {
+        let options = self.options.iter();
+        options.fold(Options::default(), |all, (key, value)| all.with(key, value))
+    }
+}
+
+/// A bot in a run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    /// Its own within the run, for ever.
+    pub name: String,
+    #[serde(flatten)]
+    pub bot: Bot,
+    /// Whether it was missing from the latest command, as an older build is. Its results stay.
+    pub retired: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u64,
+    pub seed: String,
+    pub settings: Settings,
+    pub bots: Vec<Entrant>,
+    pub left_out: Vec<LeftOut>,
+    /// In the order of play.
+    #[serde(rename = "tables")]
+    pub blocks: Vec<Block>,
+}
+
+impl Manifest {
+    /// A run that has no bots yet.
+    pub fn new(seed: String, settings: Settings) -> Self {
+        Self {
+            format: FORMAT,
+            seed,
+            settings,
+            bots: Vec::new(),
+            left_out: Vec::new(),
+            blocks: Vec::new(),
+        }
+    }
+
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+        let Versioned { format } = serde_json::from_slice(json).context("it is damaged")?;
+        ensure!(
+            format <= FORMAT,
+            "its format, {format}, is newer than this arena's, {FORMAT}; upgrade the arena"
+        );
+        let manifest: Self = serde_json::from_slice(json).context("it is damaged")?;
+        ensure!(
+            manifest.is_consistent(),
+            "it is damaged: its tables do not fit its bots"
+        );
+        Ok(manifest)
+    }
+
+    fn is_consistent(&self) -> bool {
+        let Settings { seats, games, .. } = self.settings;
+        let fits = |block: &Block| {
+            block.bots.len() == seats
+                && block.bots.iter().all(|&bot| bot < self.bots.len())
+                && block.games.start < block.games.end
+                && block.games.end <= games
+                && block.first_id < u64::MAX / 2
+        };
+        (2..=MAX_SEATS).contains(&seats)
+            && games <= Settings::MAX_GAMES
+            && self.blocks.iter().all(fits)
+    }
+
+    /// The number of games in the whole run.
+    pub fn total_games(&self) -> u64 {
+        self.blocks.iter().map(Block::len).sum()
+    }
+
+    /// The run's rules. `G` is the game that its settings name.
+    pub fn rules<G: Game>(&self) -> Result<Rules<G>> {
+        let start = G::new(&self.settings.game_options())?;
+        ensure!(
+            start.seats() == self.settings.seats,
+            "run.json is damaged: its seats do not fit its options"
+        );
+        Ok(Rules {
+            start,
+            deals: Deals::new(&self.seed),
+            opening_moves: self.settings.opening_moves,
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! The code that runs beside a bot: in its sandboxed process, or in the arena's under `--in-process`.
+
+pub mod driver;
+pub mod host;
+pub mod plugin;
+pub mod program;
+pub mod serve;

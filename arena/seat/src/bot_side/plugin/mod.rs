@@ -1,0 +1,209 @@
+//! Drives a bot through its table of callbacks.
+
+mod builtin;
+mod elf;
+mod table;
+
+use std::ffi::{CString, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::{mem, ptr};
+
+use arena_bots::Source;
+use arena_core::end::{Cause, Fault, FaultKind};
+use arena_core::limits::clock_nanoseconds;
+use arena_core::prefetch;
+use bot_api::abi;
+
+use super::driver::unfit;
+use super::driver::{Decision, Driver};
+use crate::wire::config::SeatConfig;
+
+/// A bot that has loaded. Its library is never unloaded.
+#[derive(Clone, Copy)]
+pub struct Plugin {
+    table: abi::Table,
+    choose: unsafe extern "C" fn(*mut c_void, *const abi::Turn, *mut abi::Failure) -> u32,
+    bot: *mut c_void,
+    move_time: u64,
+}
+
+// SAFETY: the ABI lets the arena create players from several threads, each used by one thread.
+unsafe impl Send for Plugin {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Plugin {}
+
+/// Options as C strings, which live as long as this does.
+struct COptions {
+    pairs: Vec<abi::KeyValue>,
+    _strings: Vec<[CString; 2]>,
+}
+
+impl COptions {
+    fn new(options: &[(String, String)]) -> Self {
+        let string = |text: &str| CString::new(text).unwrap_or_default();
+        let strings: Vec<_> = options
+            .iter()
+            .map(|(k, v)| [string(k), string(v)])
+            .collect();
+        let pairs = strings.iter().map(|[key, value]| abi::KeyValue {
+            key: key.as_ptr(),
+            value: value.as_ptr(),
+        });
+        Self {
+            pairs: pairs.collect(),
+            _strings: strings,
+        }
+    }
+}
+
+impl Plugin {
+    /// Runs the library's code in this process.
+    pub fn load(config: &SeatConfig) -> Result<Self, Fault> {
+        let (table, folder) = match &config.source {
+            Source::Builtin(name) => (builtin::table(name, &config.game)?, None),
+            Source::Plugin(path) => (table::find(path, config)?, path.parent()),
+            Source::Python(_) | Source::Command(_) => return Err(unfit("it is not a plugin")),
+        };
+        let choose = table.choose;
+        let choose =
+            choose.ok_or_else(|| unfit("its table has no `choose`; set it and rebuild"))?;
+
+        let folder = folder.unwrap_or(Path::new(".")).as_os_str().as_bytes();
+        let folder = CString::new(folder).unwrap_or_default();
+        let game_options = COptions::new(&config.game_options);
+        let bot_options = COptions::new(&config.bot_options);
+        let mut setup = abi::Setup::default();
+        setup.seats = config.seats as u32;
+        setup.game_options = game_options.pairs.as_ptr();
+        setup.game_option_count = game_options.pairs.len() as u32;
+        setup.bot_options = bot_options.pairs.as_ptr();
+        setup.bot_option_count = bot_options.pairs.len() as u32;
+        setup.folder = folder.as_ptr();
+        setup.move_time = clock_nanoseconds(config.limits.move_time);
+        setup.game_time = clock_nanoseconds(config.limits.game_time);
+
+        let mut failure = abi::Failure::default();
+        let bot = match (table.load, config.bot_options.first()) {
+            // SAFETY: the structs, and all that they point at, outlive the call.
+            (Some(load), _) => unsafe { load(&setup, &mut failure) },
+            (None, None) => ptr::null_mut(),
+            (None, Some((key, _))) => {
+                return Err(unfit(format!(
+                    "unknown option `{key}`; there are no options"
+                )));
+            }
+        };
+        check(&failure)?;
+        Ok(Self {
+            table,
+            choose,
+            bot,
+            move_time: setup.move_time,
+        })
+    }
+
+    pub fn driver(self, seat: usize) -> PluginDriver {
+        let mut turn = abi::Turn::default();
+        turn.seat = seat as u32;
+        turn.move_time = self.move_time;
+        PluginDriver {
+            plugin: self,
+            players: Vec::new(),
+            is_live: Vec::new(),
+            turn,
+            failure: abi::Failure::default(),
+        }
+    }
+}
+
+#[inline]
+fn check(failure: &abi::Failure) -> Result<(), Fault> {
+    #[cold]
+    fn fault(failure: &abi::Failure) -> Fault {
+        match failure.kind {
+            abi::FAILURE_DECLINED => {
+                unfit(format!("declined: {}", failure.text())).because(Cause::Declined)
+            }
+            _ => Fault::new(FaultKind::Panic, failure.text()),
+        }
+    }
+    match failure.kind {
+        abi::FAILURE_NONE => Ok(()),
+        _ => Err(fault(failure)),
+    }
+}
+
+pub struct PluginDriver {
+    plugin: Plugin,
+    /// By slot: the player, which may be null, and whether it is live.
+    players: Vec<*mut c_void>,
+    is_live: Vec<bool>,
+    turn: abi::Turn,
+    failure: abi::Failure,
+}
+
+impl Driver for PluginDriver {
+    #[inline(never)]
+    fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
+        let mut start = abi::Start::default();
+        (start.seat, start.seed) = (self.turn.seat, *seed);
+        let player = match self.plugin.table.create {
+            // SAFETY: `bot` is what `load` returned, and the structs outlive the call.
+            Some(create) => unsafe { create(self.plugin.bot, &start, &mut self.failure) },
+            None => self.plugin.bot,
+        };
+        check(&self.failure)?;
+        if slot >= self.players.len() {
+            self.players.resize(slot + 1, ptr::null_mut());
+            self.is_live.resize(slot + 1, false);
+        }
+        (self.players[slot], self.is_live[slot]) = (player, true);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn expect(&self, slot: usize) {
+        if let Some(&player) = self.players.get(slot) {
+            prefetch::line(player);
+        }
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, slot: usize, decision: &Decision) -> Result<u32, Fault> {
+        let player = self.players[slot];
+        self.turn.view = decision.view.as_ptr().cast();
+        self.turn.moves = decision.moves.as_ptr().cast();
+        self.turn.move_count = decision.move_count as u32;
+        self.turn.history = decision.history.as_ptr().cast();
+        self.turn.history_count = decision.history_count as u32;
+        self.turn.time_left = decision.time_left;
+        // SAFETY: a game starts before its first decision, so the player is live, and
+        // the turn points at aligned data of the table's game.
+        let index = unsafe { (self.plugin.choose)(player, &self.turn, &mut self.failure) };
+        check(&self.failure).map(|()| index)
+    }
+
+    #[inline(never)]
+    fn end(&mut self, slot: usize) -> Result<(), Fault> {
+        let table = &self.plugin.table;
+        if let (true, Some(_), Some(destroy)) = (
+            mem::take(&mut self.is_live[slot]),
+            table.create,
+            table.destroy,
+        ) {
+            // SAFETY: `create` returned the player, and it is no longer live, so this happens once.
+            unsafe { destroy(self.players[slot], &mut self.failure) };
+        }
+        check(&self.failure)
+    }
+}
+
+impl Drop for PluginDriver {
+    fn drop(&mut self) {
+        for slot in 0..self.players.len() {
+            // These games were given up, so their faults no longer matter.
+            let _ = self.end(slot);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Opens a library, and finds and checks its table for a game.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::offset_of;
+use std::path::Path;
+use std::ptr;
+
+use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
+use abi_stable::{StableAbi, type_layout::TypeLayout};
+use arena_core::end::Cause;
+use bot_api::abi::{ENTRY_POINT, EntryPoint, LAYOUT_TAG, Table};
+use games::{Game, with_game};
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+
+use super::{Fault, SeatConfig, elf, unfit};
+
+/// The most tables that a library may list.
+const MAX_TABLES: u32 = 1000;
+const REBUILD: &str = "rebuild it against this arena's bot-api, unedited";
+
+fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
+    match elf::defect(path) {
+        Ok(None) => {}
+        Ok(Some(defect)) => return Err(unfit(defect)),
+        Err(error) => {
+            return Err(
+                unfit(format!("cannot read it: {error}; check its permissions"))
+                    .because(Cause::Unreadable),
+            );
+        }
+    }
+    // SAFETY: this runs the bot's code, which is what was asked for. Binding every symbol now
+    // turns a missing one into an error here, rather than a crash in some game.
+    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
+    let library = library
+        .map_err(|error| unfit(format!("cannot load it: {error}; build it on this machine")))?;
+    // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
+    let entry = unsafe { library.get::<EntryPoint>(ENTRY_POINT.as_bytes()) }.map(|entry| *entry);
+    std::mem::forget(library);
+    entry.map_err(|_| {
+        unfit(format!(
+            "the library is no bot, as it exports no `{ENTRY_POINT}`; add `bot_api::export!` and rebuild"
+        ))
+    })
+}
+
+/// Copies as much of a table as both sides know. The rest stays null.
+///
+/// # Safety
+///
+/// `theirs` points at a table that is as long as its first field says.
+unsafe fn adopt(theirs: *const Table) -> Result<Table, Fault> {
+    // SAFETY: the caller's promise.
+    let size = unsafe { theirs.cast::<u32>().read_unaligned() } as usize;
+    if size < offset_of!(Table, create) {
+        return Err(unfit(format!("its table has only {size} bytes; {REBUILD}")));
+    }
+    let mut table = Table::default();
+    let whole_fields = size.min(size_of::<Table>()) / size_of::<usize>() * size_of::<usize>();
+    // SAFETY: both tables have that many bytes, and any bytes are valid for a table's fields.
+    unsafe { ptr::copy_nonoverlapping(theirs.cast(), (&raw mut table).cast::<u8>(), whole_fields) };
+    Ok(table)
+}
+
+/// # Safety
+///
+/// `text` is null, or a C string that is never freed.
+unsafe fn string(text: *const c_char) -> &'static CStr {
+    if text.is_null() {
+        c""
+    } else {
+        // SAFETY: the caller's promise.
+        unsafe { CStr::from_ptr(text) }
+    }
+}
+
+pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
+    let entry = entry_point(path)?;
+    let (mut others, mut refusal) = (Vec::new(), None);
+    // SAFETY: the entry point takes any index.
+    let tables = (0..MAX_TABLES).map(|index| unsafe { entry(index) });
+    for theirs in tables.take_while(|table| !table.is_null()) {
+        // SAFETY: the ABI's promises about a table.
+        let (table, game) = unsafe { adopt(theirs).map(|table| (table, string(table.game)))? };
+        if game.to_bytes() != config.game.as_bytes() {
+            others.push(game.to_string_lossy());
+            continue;
+        }
+        match with_game!(&config.game, G => check_types::<G>(&table)).flatten() {
+            None => return Ok(table),
+            defect => refusal = defect,
+        }
+    }
+    let is_other_game = refusal.is_none() && !others.is_empty();
+    let fault = unfit(refusal.unwrap_or_else(|| match &others[..] {
+        [] => format!("it plays no game; {REBUILD}"),
+        _ => format!(
+            "it does not play {}, only {}; choose another --game or leave it out",
+            config.game,
+            others.join(", ")
+        ),
+    }));
+    Err(if is_other_game {
+        fault.because(Cause::OtherGame)
+    } else {
+        fault
+    })
+}
+
+/// How the table's types differ from the game's, if they do.
+fn check_types<G: Game>(table: &Table) -> Option<String> {
+    if table.game_version != G::VERSION {
+        let (name, theirs, ours) = (G::NAME, table.game_version, G::VERSION);
+        return Some(format!(
+            "it plays version {theirs} of {name}, and this arena version {ours}; {REBUILD}"
+        ));
+    }
+    // SAFETY: the ABI's promise about the tag.
+    let tagged = unsafe { string(table.layout_tag) } == LAYOUT_TAG;
+    let known = |layout| if tagged { layout } else { ptr::null() };
+    let edited = if differs::<G::View>(table.view_size, known(table.view_layout)) {
+        "view"
+    } else if differs::<G::Move>(table.move_size, known(table.move_layout)) {
+        "move"
+    } else {
+        return None;
+    };
+    let name = G::NAME;
+    Some(format!(
+        "it was built against edited types: the layout of {name}'s {edited} differs; {REBUILD}"
+    ))
+}
+
+fn differs<T: StableAbi>(size: u32, layout: *const c_void) -> bool {
+    // SAFETY: under a known tag, a layout is null or a static `TypeLayout`.
+    let layout = unsafe { layout.cast::<TypeLayout>().as_ref() };
+    // The check wants the older version first, and either side may be the older.
+    let agrees = |theirs| {
+        check_layout_compatibility(theirs, T::LAYOUT).is_ok()
+            || check_layout_compatibility(T::LAYOUT, theirs).is_ok()
+    };
+    size as usize != size_of::<T>() || !layout.is_none_or(agrees)
+}

@@ -1,0 +1,27 @@
+//! Seats: where the referee sends batches of requests, and gets an index back for each decision.
+//!
+//! A seat knows no rules. The folders follow the line of trust:
+//!
+//! - `referee_side` starts a bot's process, and holds it to its limits. It trusts nothing that it reads.
+//! - `bot_side` runs in that process, and hands each request to a [`Driver`] for the kind of bot.
+//! - `wire` is the memory and the messages between the two.
+//! - `sandbox` is what the bot's process may do, and `os` holds the system calls.
+#![allow(missing_docs)]
+
+mod bot_side;
+pub mod fuzz;
+mod os;
+pub mod qtp;
+mod referee_side;
+mod sandbox;
+pub mod wire;
+
+pub use bot_side::driver::{Decision, Driver};
+pub use bot_side::program::SEATED_VARIABLE;
+pub use bot_side::serve::serve;
+pub use os::{missing_guards, own_program, take_standard_output};
+pub use referee_side::launch::{Hosting, Isolation, LaunchError, Launcher, LoadedBot};
+pub use referee_side::log::Log;
+pub use referee_side::seat::{Batch, Seat, SeatError};
+pub use wire::MAX_LIVE_GAMES;
+pub use wire::config::{SEAT_ARGUMENT, SeatConfig};

@@ -1,0 +1,196 @@
+//! Seats a bot, as often as it takes.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use arena_bots::{Bot, Source};
+use arena_core::end::Fault;
+use arena_core::files::RESULTS;
+use arena_core::limits::{Allowance, Limits};
+use games::Game;
+
+use super::child::ChildSeat;
+use super::local::LocalSeat;
+use super::log::Log;
+use super::seat::{Seat, SeatError};
+use crate::bot_side::driver;
+use crate::bot_side::driver::Driver;
+use crate::bot_side::host::Host;
+use crate::bot_side::plugin::Plugin;
+use crate::sandbox::Confinement;
+use crate::wire::config::SeatConfig;
+use crate::wire::{Page, Shape};
+
+/// Where plugins run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Isolation {
+    /// In the sandbox.
+    ChildProcess,
+    /// In a child process with the user's own rights.
+    Unsandboxed,
+    InProcess,
+}
+
+/// How bots' processes are started.
+#[derive(Clone, Debug)]
+pub struct Hosting {
+    pub isolation: Isolation,
+    /// What each process runs: the `arena` binary, or any program that calls [`serve`](crate::serve)
+    /// when its first argument is [`SEAT_ARGUMENT`](crate::SEAT_ARGUMENT).
+    pub program: PathBuf,
+}
+
+/// A seat with its pages and its limits, ready for the referee.
+pub struct LoadedBot {
+    pub seat: Box<dyn Seat>,
+    pub pages: [Page; 2],
+    /// `None` in this process, where limits cannot be enforced.
+    pub allowance: Option<Allowance>,
+    pub limits: Limits,
+}
+
+impl LoadedBot {
+    pub fn is_local(&self) -> bool {
+        self.allowance.is_none()
+    }
+
+    /// A seat for a driver in this process.
+    pub fn local(driver: Box<dyn Driver>, shape: Shape, limits: Limits) -> io::Result<Self> {
+        Ok(Self {
+            seat: Box::new(LocalSeat(Host::new(driver))),
+            pages: Page::private_pair(shape)?,
+            allowance: None,
+            limits,
+        })
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    /// The bot did not load.
+    #[error("{}", .0.message)]
+    Bot(Fault),
+    /// The machine's failure, which no bot is blamed for.
+    #[error("cannot start a seat")]
+    System(#[from] io::Error),
+    #[error("interrupted")]
+    Stopped,
+}
+
+/// Makes seats for one bot in one game.
+pub struct Launcher {
+    config: SeatConfig,
+    allowance: Allowance,
+    hosting: Hosting,
+    pub log: Arc<Log>,
+    /// Where the run is or will be, which the bot may not read. Set it before the first seat.
+    pub run_folder: PathBuf,
+    confinement: OnceLock<Confinement>,
+    stop: Arc<AtomicBool>,
+    /// A bot in this process loads once, however many seats it takes.
+    loaded: OnceLock<Result<Plugin, Fault>>,
+}
+
+impl Launcher {
+    /// `stop` ends any wait for the bot once it is set.
+    pub fn new<G: Game>(
+        bot: &Bot,
+        game: &G,
+        limits: Limits,
+        hosting: &Hosting,
+        stop: Arc<AtomicBool>,
+    ) -> Self {
+        let default_limits = bot.source.default_limits();
+        Self {
+            config: SeatConfig::new(bot, game, limits),
+            allowance: Allowance {
+                limits,
+                default_limits,
+            },
+            hosting: hosting.clone(),
+            log: Arc::new(Log::Discard),
+            run_folder: RESULTS.into(),
+            confinement: OnceLock::new(),
+            stop,
+            loaded: OnceLock::new(),
+        }
+    }
+
+    /// Finds out whether the bot loads. A library's first load is always in a child, as loading
+    /// a bad one can kill the process.
+    pub fn probe(&self) -> Result<(), LaunchError> {
+        if !matches!(self.config.source, Source::Builtin(_)) {
+            self.child(0)?;
+        }
+        if self.is_local() {
+            self.launch(0)?;
+        }
+        Ok(())
+    }
+
+    fn is_local(&self) -> bool {
+        match self.config.source {
+            Source::Builtin(_) => true,
+            Source::Plugin(_) => self.hosting.isolation == Isolation::InProcess,
+            Source::Python(_) | Source::Command(_) => false,
+        }
+    }
+
+    /// A fresh seat, which has seen no deal.
+    pub fn launch(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
+        if !self.is_local() {
+            return self.child(seat);
+        }
+        let plugin = self.loaded.get_or_init(|| Plugin::load(&self.config));
+        let driver = plugin.clone().map_err(LaunchError::Bot)?.driver(seat);
+        Ok(LoadedBot::local(
+            Box::new(driver),
+            self.config.shape,
+            self.config.limits,
+        )?)
+    }
+
+    /// A seat of any kind with no process of its own, for an arena that is itself in a seat.
+    pub fn launch_here(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
+        let driver = driver::load(&self.config, seat).map_err(LaunchError::Bot)?;
+        Ok(LoadedBot::local(
+            driver,
+            self.config.shape,
+            self.config.limits,
+        )?)
+    }
+
+    fn confinement(&self) -> &Confinement {
+        let (source, memory) = (&self.config.source, self.allowance.memory());
+        self.confinement
+            .get_or_init(|| match self.hosting.isolation {
+                Isolation::Unsandboxed => Confinement::loose(source, memory),
+                Isolation::InProcess if self.is_local() => Confinement::loose(source, memory),
+                _ => Confinement::sandbox(source, memory, &self.run_folder),
+            })
+    }
+
+    fn child(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
+        let (log, stop) = (self.log.clone(), self.stop.clone());
+        let (mut child, pages) = ChildSeat::spawn(
+            &self.hosting.program,
+            &self.config,
+            seat,
+            self.confinement(),
+            log,
+            stop,
+        )?;
+        match child.await_load(self.allowance.for_load()) {
+            Ok(()) => Ok(LoadedBot {
+                seat: Box::new(child),
+                pages,
+                allowance: Some(self.allowance),
+                limits: self.config.limits,
+            }),
+            Err(SeatError::Fault { fault, .. }) => Err(LaunchError::Bot(fault)),
+            Err(SeatError::Stopped) => Err(LaunchError::Stopped),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A seat in the referee's own process: the fastest, and with no guard at all.
+
+use std::sync::atomic::AtomicU32;
+use std::time::{Duration, Instant};
+
+use arena_core::limits::clock_nanoseconds;
+
+use super::seat::{Batch, Seat, SeatError};
+use crate::bot_side::host::Host;
+
+pub struct LocalSeat(pub Host);
+
+impl Seat for LocalSeat {
+    fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError> {
+        let (started, running) = (Instant::now(), AtomicU32::new(0));
+        let time_left = clock_nanoseconds(batch.time_left);
+        match self
+            .0
+            .serve(batch.page.requests(), time_left, &running, answers)
+        {
+            Ok(()) => Ok(started.elapsed()),
+            Err(fault) => Err(SeatError::Fault {
+                request: running.into_inner() as usize,
+                fault,
+            }),
+        }
+    }
+
+    fn max_games(&self) -> usize {
+        self.0.max_games()
+    }
+}

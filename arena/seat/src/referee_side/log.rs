@@ -1,0 +1,155 @@
+//! What bots print.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use arena_core::text::printable;
+
+/// The most that a bot's log holds, in bytes.
+const LOG_BYTES: u64 = 1 << 20;
+/// How much of a bot's last output goes with its fault, in bytes.
+const TAIL_BYTES: usize = 1000;
+
+/// Where a bot's output goes.
+pub enum Log {
+    Discard,
+    /// A file that is made at the first output, and shared by all the bot's processes.
+    File {
+        path: PathBuf,
+        open: Mutex<Option<(File, u64)>>,
+    },
+    /// Standard output, with the bot's name before each line.
+    Terminal(Mutex<Echo>),
+}
+
+impl Log {
+    pub fn file(path: PathBuf) -> Self {
+        let open = Mutex::new(None);
+        Self::File { path, open }
+    }
+
+    pub fn terminal(bot: &str) -> Self {
+        Self::Terminal(Mutex::new(Echo {
+            bot: printable(bot),
+            line: Vec::new(),
+            room: LOG_BYTES as usize,
+        }))
+    }
+
+    pub fn write(&self, bytes: &[u8]) {
+        match self {
+            Self::Discard => {}
+            Self::File { path, open } => {
+                let mut open = open.lock().unwrap_or_else(PoisonError::into_inner);
+                // A log that cannot be written must not cost a game.
+                let _ = append(path, &mut open, bytes);
+            }
+            Self::Terminal(echo) => echo
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(bytes),
+        }
+    }
+}
+
+/// Prints a bot's output a whole line at a time.
+pub struct Echo {
+    bot: String,
+    line: Vec<u8>,
+    /// How many more bytes will be shown.
+    room: usize,
+}
+
+impl Echo {
+    fn push(&mut self, bytes: &[u8]) {
+        let kept = &bytes[..bytes.len().min(self.room)];
+        for piece in kept.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend(piece);
+            if piece.ends_with(b"\n") {
+                self.print_line();
+            }
+        }
+        self.room -= kept.len();
+        if self.room == 0 && !kept.is_empty() {
+            self.line.extend(b" [later output is dropped]");
+            self.print_line();
+        }
+    }
+
+    fn print_line(&mut self) {
+        let text = String::from_utf8_lossy(&self.line);
+        // Labelled first, so that the line keeps its indent. A closed output must not cost a game.
+        let _ = writeln!(
+            io::stdout(),
+            "{}",
+            printable(&format!("[{}] {text}", self.bot))
+        );
+        self.line.clear();
+    }
+}
+
+impl Drop for Echo {
+    fn drop(&mut self) {
+        if !self.line.is_empty() {
+            self.print_line();
+        }
+    }
+}
+
+fn append(path: &Path, open: &mut Option<(File, u64)>, bytes: &[u8]) -> io::Result<()> {
+    const CUT: &[u8] = b"\n[the log is full; later output was dropped]\n";
+    let (file, size) = match open {
+        Some(open) => open,
+        None => {
+            path.parent().map(fs::create_dir_all).transpose()?;
+            let file = File::options().append(true).create(true).open(path)?;
+            let size = file.metadata()?.len();
+            open.insert((file, size))
+        }
+    };
+    if *size >= LOG_BYTES {
+        return Ok(());
+    }
+    let room = ((LOG_BYTES - *size) as usize).saturating_sub(CUT.len());
+    let mut kept = without_controls(&bytes[..bytes.len().min(room)]);
+    if bytes.len() > room {
+        kept.extend(CUT);
+    }
+    *size += kept.len() as u64;
+    file.write_all(&kept)
+}
+
+/// A log is read with `cat`, so it must not hold escape codes. Each byte of a control character, or
+/// of what is not UTF-8, becomes `?`.
+fn without_controls(bytes: &[u8]) -> Vec<u8> {
+    let mut kept = bytes.to_vec();
+    let mut at = 0;
+    for chunk in bytes.utf8_chunks() {
+        let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+        for (offset, control) in chunk.valid().match_indices(is_control) {
+            kept[at + offset..][..control.len()].fill(b'?');
+        }
+        at += chunk.valid().len();
+        kept[at..][..chunk.invalid().len()].fill(b'?');
+        at += chunk.invalid().len();
+    }
+    kept
+}
+
+/// The end of one process's output.
+#[derive(Default)]
+pub struct Tail(Vec<u8>);
+
+impl Tail {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.0
+            .extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.0.drain(..self.0.len().saturating_sub(TAIL_BYTES));
+    }
+
+    pub fn text(&self) -> String {
+        printable(&String::from_utf8_lossy(&self.0))
+    }
+}

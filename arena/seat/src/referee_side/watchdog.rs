@@ -1,0 +1,202 @@
+//! Enforces time and memory on a child, from the referee's side.
+//!
+//! Only CPU time is charged, so a busy machine causes no forfeit. A bot that sleeps is caught by
+//! the time in which none of its threads wants to run.
+
+use std::time::{Duration, Instant};
+
+use arena_core::end::{Fault, FaultKind};
+
+use crate::os;
+use crate::sandbox::Confinement;
+
+/// The least and the most by which a request may sleep for longer than its allowance.
+const SLEEP_MARGINS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
+/// The CPU time between two readings of memory, for each process. A reading costs about as much as
+/// a batch of one.
+const MEMORY_PERIOD: Duration = Duration::from_millis(2);
+/// However many processes a seat has, its memory is read once in this many periods.
+const MAX_MEMORY_PERIODS: usize = 5;
+/// A late bot whose memory grows by this many bytes in each such stretch of CPU time may be running
+/// away. It is watched for up to `RUNAWAY_WAIT` more, so that its fault has the right name.
+const RUNAWAY_GROWTH: (u64, Duration) = (256 << 10, Duration::from_millis(20));
+const RUNAWAY_WAIT: Duration = Duration::from_secs(20);
+/// The most processes that one seat may have.
+const MAX_PROCESSES: usize = 128;
+
+/// What one child has used, with all that it started.
+pub struct UsageMeter {
+    usage: os::Usage,
+    memory_limit: u64,
+    max_reserved: u64,
+    memory_at_load: u64,
+    /// The CPU clock at the end of the last batch. What threads spend between batches is charged
+    /// to the next.
+    cpu: Duration,
+    cpu_at_memory_check: Duration,
+}
+
+impl UsageMeter {
+    pub fn new(pid: u32, confinement: &Confinement) -> Self {
+        Self {
+            usage: os::Usage::new(pid, confinement.starts_processes),
+            memory_limit: confinement.memory,
+            max_reserved: confinement.max_reserved(),
+            memory_at_load: 0,
+            cpu: Duration::ZERO,
+            cpu_at_memory_check: Duration::ZERO,
+        }
+    }
+
+    pub fn mark_loaded(&mut self) {
+        self.memory_at_load = self.usage.memory().used;
+    }
+
+    pub fn memory_growth(&mut self) -> u64 {
+        self.usage.memory().used.saturating_sub(self.memory_at_load)
+    }
+
+    pub fn hold_to(&self, pin: &os::CorePin) {
+        self.usage.processes().for_each(|id| pin.hold(id));
+    }
+
+    pub fn out_of_memory(&self) -> Fault {
+        let message = format!("wanted over {} MiB of memory", self.memory_limit >> 20);
+        Fault::new(FaultKind::Memory, message)
+    }
+
+    fn check_memory(&mut self, cpu: Duration) -> Result<(), Fault> {
+        let period = MEMORY_PERIOD * self.usage.processes().len().min(MAX_MEMORY_PERIODS) as u32;
+        if cpu.saturating_sub(self.cpu_at_memory_check) < period {
+            return Ok(());
+        }
+        self.cpu_at_memory_check = cpu;
+        if self.usage.processes().len() > MAX_PROCESSES {
+            let message = format!("had over {MAX_PROCESSES} processes");
+            return Err(Fault::new(FaultKind::Memory, message));
+        }
+        if self.usage.memory().peak > self.memory_limit {
+            Err(self.out_of_memory())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The watch over one batch.
+pub struct Watchdog {
+    requests: u32,
+    allowance: Duration,
+    last_check: Instant,
+    last_cpu: Duration,
+    /// The request last seen running, and the CPU clock when it was first seen.
+    running: (u32, Duration),
+    /// Of the request in hand: the time asleep, and all elapsed time.
+    asleep: Duration,
+    elapsed: Duration,
+    /// The time asleep in the whole batch.
+    all_asleep: Duration,
+    /// Once the request is late: the CPU clock and the memory, when growth was last measured.
+    growth: Option<(Duration, u64)>,
+}
+
+impl Watchdog {
+    pub fn new(meter: &UsageMeter, requests: usize, allowance: Duration) -> Self {
+        Self {
+            requests: requests as u32,
+            allowance,
+            last_check: Instant::now(),
+            last_cpu: meter.cpu,
+            running: (0, meter.cpu),
+            asleep: Duration::ZERO,
+            elapsed: Duration::ZERO,
+            all_asleep: Duration::ZERO,
+            growth: None,
+        }
+    }
+
+    /// How often to [`check`](Self::check).
+    pub fn tick(&self) -> Duration {
+        (self.allowance / 4).clamp(Duration::from_millis(5), Duration::from_millis(20))
+    }
+
+    fn late(&self, meter: &mut UsageMeter) -> Fault {
+        // A loop that allocates without end, and ignores being refused, shows first as a hang.
+        if meter.usage.memory().reserved > meter.max_reserved / 4 * 3 {
+            return meter.out_of_memory();
+        }
+        let message = format!("took over {:?} of CPU time", self.allowance);
+        Fault::new(FaultKind::Timeout, message)
+    }
+
+    /// Only a request that is alone is waited for: it alone can decide a game.
+    fn may_be_running_away(
+        &mut self,
+        meter: &mut UsageMeter,
+        cpu: Duration,
+        spent: Duration,
+    ) -> bool {
+        let ((bytes, stretch), used) = (RUNAWAY_GROWTH, meter.usage.memory().used);
+        let (then, used_then) = *self.growth.get_or_insert((cpu, used));
+        let is_measured = cpu >= then + stretch;
+        if is_measured {
+            self.growth = Some((cpu, used));
+        }
+        let is_growing = !is_measured || used >= used_then + bytes;
+        self.requests == 1 && spent < self.allowance + RUNAWAY_WAIT && is_growing
+    }
+
+    /// Fails if the request in hand has passed a limit.
+    pub fn check(&mut self, meter: &mut UsageMeter, running: u32) -> Result<(), Fault> {
+        let passed = self.last_check.elapsed();
+        if passed < self.tick() {
+            return Ok(());
+        }
+        // If the arena itself was suspended, that time says nothing about the bot.
+        let passed = passed.min(4 * self.tick());
+        let cpu = meter.usage.cpu();
+        let worked = cpu.saturating_sub(self.last_cpu);
+        (self.last_check, self.last_cpu) = (Instant::now(), cpu);
+        meter.check_memory(cpu)?;
+        let slept = if meter.usage.is_runnable() {
+            Duration::ZERO
+        } else {
+            passed.saturating_sub(worked)
+        };
+        self.all_asleep += slept;
+
+        // The index may only rise, so a child that lies about it gains a bounded time.
+        if (self.running.0 + 1..self.requests).contains(&running) {
+            self.running = (running, cpu);
+            (self.asleep, self.elapsed) = (Duration::ZERO, Duration::ZERO);
+            return Ok(());
+        }
+        let spent = cpu.saturating_sub(self.running.1);
+        if spent > self.allowance && !self.may_be_running_away(meter, cpu, spent) {
+            return Err(self.late(meter));
+        }
+        self.elapsed += passed;
+        self.asleep += slept;
+        let [least, most] = SLEEP_MARGINS;
+        let sleep_limit = self.allowance + (4 * self.allowance).clamp(least, most);
+        // The second limit ends a wait for a disk that never answers.
+        if self.asleep > sleep_limit || self.elapsed > 60 * (self.allowance + most) {
+            let message = format!("slept or waited for over {sleep_limit:?}");
+            return Err(Fault::new(FaultKind::Timeout, message));
+        }
+        Ok(())
+    }
+
+    /// The CPU time of a batch that was answered, unless it passed a limit.
+    pub fn finish(&self, meter: &mut UsageMeter) -> Result<Duration, Fault> {
+        let cpu = meter.usage.cpu();
+        let spent = cpu.saturating_sub(std::mem::replace(&mut meter.cpu, cpu));
+        meter.check_memory(cpu)?;
+        match self.requests {
+            1 if spent > self.allowance => Err(self.late(meter)),
+            1 => Ok(spent),
+            // A batch that slept for long may hide a move that did, so it too must look slow.
+            _ => Ok(spent.max(self.all_asleep)),
+        }
+    }
+}

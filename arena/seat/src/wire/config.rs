@@ -1,0 +1,40 @@
+//! All that a seat is told before it loads its bot. It holds no seed.
+
+use arena_bots::{Bot, Interpreter, Source};
+use arena_core::limits::Limits;
+use games::Game;
+use serde::{Deserialize, Serialize};
+
+use super::Shape;
+
+/// The argument with which the arena starts itself as a seat.
+pub const SEAT_ARGUMENT: &str = "--serve-seat";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SeatConfig {
+    pub source: Source,
+    /// The Python that the bot runs on, if any, or why there is none.
+    pub python: Result<Option<Interpreter>, String>,
+    pub bot_options: Vec<(String, String)>,
+    pub game: String,
+    pub game_options: Vec<(String, String)>,
+    pub seats: usize,
+    pub shape: Shape,
+    pub limits: Limits,
+}
+
+impl SeatConfig {
+    pub fn new<G: Game>(bot: &Bot, game: &G, limits: Limits) -> Self {
+        let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
+        Self {
+            source: bot.source.clone(),
+            python: bot.source.python(),
+            bot_options: bot.options.clone().into_iter().collect(),
+            game: G::NAME.to_owned(),
+            game_options: game.options().iter().map(owned).collect(),
+            seats: game.seats(),
+            shape: Shape::of::<G>(),
+            limits,
+        }
+    }
+}

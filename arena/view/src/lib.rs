@@ -1,0 +1,6 @@
+//! Stored games as people read them: replays, reviews and the report.
+#![allow(missing_docs)]
+
+pub mod replay;
+pub mod report;
+pub mod review;

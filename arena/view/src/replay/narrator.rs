@@ -1,0 +1,136 @@
+//! Turns the referee's steps into moments: a seat's rolls or draws, with the move that follows.
+
+use std::mem;
+
+use arena_core::rules::Step;
+use games::Game;
+
+use crate::review::Evaluator;
+
+/// What one seat did at a stretch.
+pub struct Moment<G> {
+    pub seat: usize,
+    /// From 1. `None` for rolls or draws that no move follows, as in a deal.
+    pub turn: Option<u32>,
+    /// Such as `rolls 3, plays 2:w-2`.
+    pub words: String,
+    /// The game in which the seat chose its move, if it had a choice.
+    choice: Option<G>,
+    pub after: G,
+}
+
+impl<G: Game> Moment<G> {
+    /// The chance to win that the seat's choice gave away, unless it is too small to show.
+    pub fn loss(&self, evaluator: &dyn Evaluator<G>) -> Option<f64> {
+        const LEAST_SHOWN: f64 = 0.0005;
+        let chance = |game| evaluator.win_chance(game, self.seat);
+        let loss = chance(self.choice.as_ref()?) - chance(&self.after);
+        (loss >= LEAST_SHOWN).then_some(loss)
+    }
+}
+
+pub struct Narrator<G> {
+    game: G,
+    /// The seat whose knowledge limits what is told. `None` is told everything.
+    viewer: Option<usize>,
+    opening_moves: u32,
+    turns: u32,
+    /// By seat, the rolls or draws that are not yet told.
+    chances: Vec<Vec<String>>,
+}
+
+impl<G: Game> Narrator<G> {
+    pub fn new(start: &G, opening_moves: u32, viewer: Option<usize>) -> Self {
+        Self {
+            game: start.clone(),
+            viewer,
+            opening_moves,
+            turns: 0,
+            chances: vec![Vec::new(); start.seats()],
+        }
+    }
+
+    /// The game after the steps so far.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// Takes a step, and gives the moments that it completes.
+    pub fn follow(&mut self, step: Step<G>) -> Vec<Moment<G>> {
+        let (seat, played) = match step {
+            Step::Chance { seat, chance } => {
+                let words = self.game.describe_chance(chance, self.viewer);
+                self.chances[self.game.chance_taker(seat)].push(words);
+                self.game.resolve(chance);
+                return Vec::new();
+            }
+            Step::Move { seat, played } => (seat, Some(played)),
+            Step::Pass { seat } => (seat, None),
+        };
+        let mut phrases = condense(&mem::take(&mut self.chances[seat]));
+        let mut moments = self.flush();
+        let (action, choice) = self.act(seat, played);
+        phrases.push(action);
+        self.turns += 1;
+        moments.push(Moment {
+            turn: Some(self.turns),
+            choice,
+            ..self.moment(seat, &phrases)
+        });
+        moments
+    }
+
+    /// The rolls or draws that no move has followed yet.
+    pub fn flush(&mut self) -> Vec<Moment<G>> {
+        let untold = self.chances.iter().enumerate();
+        let untold = untold.filter(|(_, chances)| !chances.is_empty());
+        let moments = untold.map(|(seat, chances)| self.moment(seat, &condense(chances)));
+        let moments = moments.collect();
+        self.chances.iter_mut().for_each(Vec::clear);
+        moments
+    }
+
+    /// Plays a move or passes. Gives that in words, and the game before if the seat had a choice.
+    fn act(&mut self, seat: usize, played: Option<G::Move>) -> (String, Option<G>) {
+        let Some(played) = played else {
+            self.game.pass();
+            return ("passes".to_owned(), None);
+        };
+        let (remark, choice) = match self.game.moves().len() {
+            _ if self.turns < self.opening_moves => (" (random opening)", None),
+            // To say that another seat had no choice would give away its hand.
+            1 if self.viewer.is_none_or(|viewer| viewer == seat) => (" (forced)", None),
+            _ => ("", Some(self.game.clone())),
+        };
+        self.game.play(played);
+        (format!("plays {played}{remark}"), choice)
+    }
+
+    fn moment(&self, seat: usize, phrases: &[String]) -> Moment<G> {
+        Moment {
+            seat,
+            turn: None,
+            words: phrases.join(", "),
+            choice: None,
+            after: self.game.clone(),
+        }
+    }
+}
+
+/// Joins neighbouring phrases that differ at most in their last word.
+fn condense(phrases: &[String]) -> Vec<String> {
+    fn split(phrase: &str) -> (&str, &str) {
+        phrase.rsplit_once(' ').unwrap_or((phrase, ""))
+    }
+    let join = |alike: &[String]| match alike {
+        [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|other| other == first) => {
+            format!("{first} {} times", alike.len())
+        }
+        _ => {
+            let later = alike[1..].iter().map(|phrase| split(phrase).1);
+            later.fold(alike[0].clone(), |all, word| all + " " + word)
+        }
+    };
+    let alike = phrases.chunk_by(|a, b| split(a).0 == split(b).0);
+    alike.map(join).collect()
+}
