@@ -199,7 +199,7 @@ static_assert(sizeof(arena_table) == 104, "arena_table has the wrong size");
 /* ---- 2. The games ---- */
 
 /* Applies a macro to every game. */
-#define ARENA_EACH_GAME(X) X(ur) X(backgammon) X(quoridor) X(oware) X(oware_abapa) X(dominoes)
+#define ARENA_EACH_GAME(X) X(ur) X(backgammon) X(quoridor) X(oware) X(oware_abapa) X(dominoes) X(connect_four) X(othello) X(kalah)
 
 /* -- ur -- */
 
@@ -461,6 +461,95 @@ typedef struct arena_dominoes_move {
 
 static_assert(sizeof(arena_dominoes_view) == 278, "arena_dominoes_view has the wrong size");
 static_assert(sizeof(arena_dominoes_move) == 3, "arena_dominoes_move has the wrong size");
+
+/* -- connect-four -- */
+
+#define arena_connect_four_name "connect-four"
+#define arena_connect_four_version 1
+/* The most columns that a board may have. */
+#define ARENA_CONNECT_FOUR_MAX_COLUMNS 12
+/* The most rows that a board may have. */
+#define ARENA_CONNECT_FOUR_MAX_ROWS 8
+
+/* What the seat to move sees, which is everything. */
+typedef struct arena_connect_four_view {
+    /* By column and then row, from the bottom: 0 if empty, 1 for seat 0's disc, 2 for seat 1's.
+     * Cells beyond the board are 0. */
+    uint8_t cells[ARENA_CONNECT_FOUR_MAX_COLUMNS][ARENA_CONNECT_FOUR_MAX_ROWS];
+    /* The board's width. */
+    uint8_t columns;
+    /* The board's height. */
+    uint8_t rows;
+    /* The seat to move, 0 or 1. */
+    uint8_t mover;
+    /* The discs on the board. */
+    uint8_t played;
+} arena_connect_four_view;
+
+/* A disc dropped into a column, written as the column's number from 1. */
+typedef struct arena_connect_four_move {
+    /* The column, from 0 at the left. */
+    uint8_t column;
+} arena_connect_four_move;
+
+static_assert(sizeof(arena_connect_four_view) == 100, "arena_connect_four_view has the wrong size");
+static_assert(sizeof(arena_connect_four_move) == 1, "arena_connect_four_move has the wrong size");
+
+/* -- othello -- */
+
+#define arena_othello_name "othello"
+#define arena_othello_version 1
+
+/* What the seat to move sees, which is everything. */
+typedef struct arena_othello_view {
+    /* By row and then column: 0 if empty, 1 for seat 0's black disc, 2 for seat 1's white one. */
+    uint8_t cells[8][8];
+    /* The number of discs that each seat has. */
+    uint8_t discs[2];
+    /* The seat to move, 0 or 1. */
+    uint8_t mover;
+    /* The number of empty squares. */
+    uint8_t empty;
+} arena_othello_view;
+
+/* A disc placed on a square, written as the column's letter and the row's number: `d3`. */
+typedef struct arena_othello_move {
+    /* From 0 at the top. Its text counts from 1. */
+    uint8_t row;
+    /* From 0 at the left, which is `a`. */
+    uint8_t column;
+} arena_othello_move;
+
+static_assert(sizeof(arena_othello_view) == 68, "arena_othello_view has the wrong size");
+static_assert(sizeof(arena_othello_move) == 2, "arena_othello_move has the wrong size");
+
+/* -- kalah -- */
+
+#define arena_kalah_name "kalah"
+#define arena_kalah_version 1
+/* The most pits that a seat may have. */
+#define ARENA_KALAH_MAX_PITS 10
+
+/* What the seat to move sees, which is everything. */
+typedef struct arena_kalah_view {
+    /* The seeds in each seat's pits, in the order of sowing. Pits beyond `pit_count` are 0. */
+    uint8_t pits[2][ARENA_KALAH_MAX_PITS];
+    /* The seeds in each seat's store. */
+    uint8_t stores[2];
+    /* The seat to move, 0 or 1. */
+    uint8_t mover;
+    /* The pits that each seat has. Pit `n` faces the other seat's pit `pit_count - 1 - n`. */
+    uint8_t pit_count;
+} arena_kalah_view;
+
+/* A sowing, written as its pit's number from 1. */
+typedef struct arena_kalah_move {
+    /* One of the mover's pits, from 0 for the furthest from its store. */
+    uint8_t pit;
+} arena_kalah_move;
+
+static_assert(sizeof(arena_kalah_view) == 24, "arena_kalah_view has the wrong size");
+static_assert(sizeof(arena_kalah_move) == 1, "arena_kalah_move has the wrong size");
 
 /* END GENERATED */
 

@@ -6,7 +6,8 @@ use bytemuck::Pod;
 use serde::Serialize;
 
 use crate::{
-    MoveError, MoveList, OptionError, OptionSpec, Options, Outcome, Picture, PositionError, Random,
+    GameInfo, MoveError, MoveList, OptionError, OptionSpec, Options, Outcome, Picture,
+    PositionError, Random,
 };
 
 /// The most seats that a game may have.
@@ -66,6 +67,23 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// A move. Its text parses back through [`parse_move`](Game::parse_move).
     type Move: Plain + Display;
 
+    /// The constants above, as a value. Code that must also serve a game loaded from a plugin reads
+    /// them here, as that game's are known only at run time. A game has no need to override it.
+    #[inline(always)]
+    fn info() -> GameInfo {
+        GameInfo {
+            name: Self::NAME,
+            version: Self::VERSION,
+            summary: Self::SUMMARY,
+            options: Self::OPTIONS,
+            has_chance: Self::HAS_CHANCE,
+            shares_history: Self::SHARES_HISTORY,
+            max_moves: Self::MAX_MOVES,
+            code_bits: Self::CODE_BITS,
+            view_size: size_of::<Self::View>(),
+        }
+    }
+
     /// The start of a game, before any roll or draw.
     fn new(options: &Options) -> Result<Self, OptionError>;
 
@@ -93,12 +111,12 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// In [`Phase::Chance`], a result drawn at random. Stored records depend on which bits it takes.
     fn sample_chance(&self, dice: &mut impl Random) -> Chance {
         let _ = dice;
-        unreachable!("{} has no chance", Self::NAME)
+        unreachable!("{} has no chance", Self::info().name)
     }
 
     /// In [`Phase::Chance`], applies a possible result.
     fn resolve(&mut self, chance: Chance) {
-        unreachable!("{} has no chance, but got {chance:?}", Self::NAME)
+        unreachable!("{} has no chance, but got {chance:?}", Self::info().name)
     }
 
     /// In [`Phase::Move`], writes the legal moves to the front of `out` and returns their number.
@@ -116,11 +134,23 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
 
     /// In [`Phase::Move`] with no legal move, gives up the turn.
     fn pass(&mut self) {
-        unreachable!("{} has no passes", Self::NAME)
+        unreachable!("{} has no passes", Self::info().name)
     }
 
     /// In [`Phase::Move`], what the seat to move may know.
     fn view(&self) -> Self::View;
+
+    /// Writes the [`view`](Game::view) as bytes. `out` is [`GameInfo::view_size`] long.
+    #[inline(always)]
+    fn write_view(&self, out: &mut [u8]) {
+        out.copy_from_slice(bytemuck::bytes_of(&self.view()));
+    }
+
+    /// The view whose bytes [`write_view`](Game::write_view) wrote.
+    #[inline(always)]
+    fn read_view(bytes: &[u8]) -> Self::View {
+        bytemuck::pod_read_unaligned(bytes)
+    }
 
     /// A game in which `seat` is to move and sees `view`. What the view hides is drawn at random,
     /// so that it agrees with all that is public. `history` is empty unless
@@ -161,7 +191,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn with_position(&self, text: &str) -> Result<Self, PositionError> {
         let rule = format!(
             "{} has no position text; list the moves instead",
-            Self::NAME
+            Self::info().name
         );
         Err(PositionError::new(text, rule))
     }

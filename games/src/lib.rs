@@ -21,8 +21,10 @@
 
 #![forbid(unsafe_code)]
 
+mod discs;
 mod error;
 mod game;
+mod info;
 mod list;
 mod move_list;
 mod options;
@@ -32,7 +34,10 @@ mod random;
 mod sowing;
 
 pub mod backgammon;
+pub mod connect_four;
 pub mod dominoes;
+pub mod kalah;
+pub mod othello;
 pub mod oware;
 pub mod oware_abapa;
 pub mod quoridor;
@@ -40,6 +45,7 @@ pub mod ur;
 
 pub use error::{MoveError, PositionError};
 pub use game::{Chance, Game, MAX_SEATS, Phase, Plain};
+pub use info::GameInfo;
 pub use list::names;
 pub use move_list::MoveList;
 pub use options::{OptionError, OptionSpec, Options};

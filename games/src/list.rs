@@ -19,6 +19,9 @@ macro_rules! each_game {
             $crate::oware::Oware,
             $crate::oware_abapa::OwareAbapa,
             $crate::dominoes::Dominoes,
+            $crate::connect_four::ConnectFour,
+            $crate::othello::Othello,
+            $crate::kalah::Kalah,
         )
     };
     (@list $G:ident, $body:expr, $($game:ty,)*) => {

@@ -27,7 +27,7 @@ impl<G: Game> MoveList<G> {
     /// An empty list.
     pub fn new() -> Self {
         Self {
-            room: vec![G::Move::zeroed(); G::MAX_MOVES].into(),
+            room: vec![G::Move::zeroed(); G::info().max_moves].into(),
             len: 0,
         }
     }

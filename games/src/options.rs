@@ -159,7 +159,7 @@ impl Options {
     }
 
     /// Fails if a key is not among a game's options.
-    pub(crate) fn allow_specs(&self, specs: &[OptionSpec]) -> Result<(), OptionError> {
+    pub fn allow_specs(&self, specs: &[OptionSpec]) -> Result<(), OptionError> {
         self.allow_only(specs.iter().map(|spec| spec.key))
     }
 }

@@ -59,6 +59,13 @@ impl Outcome {
         Self { winners, ending }
     }
 
+    /// Of two seats, the one with more points wins, and equal points draw.
+    #[inline]
+    pub(crate) fn by_points(points: [u8; 2], ending: Ending) -> Self {
+        let winners = u32::from(points[0] >= points[1]) | u32::from(points[1] >= points[0]) << 1;
+        Self::shared(winners, ending)
+    }
+
     /// A seat's share of the win. The shares of all seats add up to 1.
     #[inline]
     pub fn score(self, seat: usize) -> f64 {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use arena_core::for_game;
-use games::{Game, MoveList};
+use games::{Game, MoveList, Phase};
 
 use super::position_args::PositionArgs;
 
@@ -39,17 +39,24 @@ fn print_counts<G: Game>(args: &Args) -> Result<()> {
 }
 
 /// The sequences of as many moves as there are `plies`, each of which is room for one depth.
+/// A pass counts as a move.
 fn count<G: Game>(game: &G, plies: &mut [(MoveList<G>, G)]) -> u64 {
     match plies {
         [] => 1,
-        [(moves, _)] => moves.fill(game).len() as u64,
+        _ if game.phase() == Phase::Over => 0,
+        [(moves, _)] => moves.fill(game).len().max(1) as u64,
         [(moves, after), deeper @ ..] => {
+            if moves.fill(game).is_empty() {
+                after.clone_from(game);
+                after.pass();
+                return count(after, deeper);
+            }
             let count_after = |&legal: &G::Move| {
                 after.clone_from(game);
                 after.play(legal);
                 count(after, deeper)
             };
-            moves.fill(game).iter().map(count_after).sum()
+            moves.iter().map(count_after).sum()
         }
     }
 }

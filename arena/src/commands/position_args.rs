@@ -36,6 +36,13 @@ impl PositionArgs {
                 game.phase() != Phase::Over,
                 "move {number} of --after, `{text}`, comes after the game is over"
             );
+            // A pass may be written or left out.
+            if game.moves().is_empty() {
+                game.pass();
+                if text.eq_ignore_ascii_case("pass") {
+                    continue;
+                }
+            }
             let legal = game
                 .parse_move(text)
                 .with_context(|| format!("move {number} of --after"))?;

@@ -320,7 +320,7 @@ impl Game for Oware {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        Some(sowing::outcome(self.now.points, self.now.ending?))
+        Some(Outcome::by_points(self.now.points, self.now.ending?))
     }
 
     #[inline]

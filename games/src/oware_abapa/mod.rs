@@ -313,7 +313,7 @@ impl Game for OwareAbapa {
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
         let ending = self.now.ending?;
-        Some(sowing::outcome(self.now.points, ending))
+        Some(Outcome::by_points(self.now.points, ending))
     }
 
     #[inline]

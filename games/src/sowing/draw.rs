@@ -8,7 +8,7 @@ fn pits(seat: usize) -> [usize; ROW] {
     std::array::from_fn(|column| [column, RING - 1 - column][seat])
 }
 
-fn status(game: &impl Game, seat: usize) -> String {
+pub(crate) fn status(game: &impl Game, seat: usize) -> String {
     let moves = game.phase() == Phase::Move(seat);
     let turn = if moves { ", to move" } else { "" };
     format!("seat {}: {} taken{turn}", seat + 1, game.points(seat))
@@ -55,7 +55,7 @@ pub(crate) fn picture<const COLOURS: usize>(
 }
 
 /// Lays a pit's seeds out as a sunflower does, which packs any number evenly.
-fn heap(picture: &mut Picture, (x, y): (i32, i32), seeds: &[(Paint, u8)]) {
+pub(crate) fn heap(picture: &mut Picture, (x, y): (i32, i32), seeds: &[(Paint, u8)]) {
     const GOLDEN_ANGLE: f64 = 2.399_963;
     let total: u8 = seeds.iter().map(|&(_, count)| count).sum();
     let pitch = (36.0 / f64::from(total.max(1)).sqrt()).min(8.0);

@@ -7,19 +7,12 @@ mod row;
 pub(crate) use repetition::{Fingerprint, Sowable, Trail};
 pub(crate) use row::{Row, Spread};
 
-use crate::{Ending, Game, Outcome};
+use crate::Game;
 
 /// The pits on one seat's side.
 pub(crate) const ROW: usize = 6;
 /// The pits in the ring.
 pub(crate) const RING: usize = 2 * ROW;
-
-/// More seeds win, and equal seeds draw.
-#[inline]
-pub(crate) fn outcome(points: [u8; 2], ending: Ending) -> Outcome {
-    let winners = u32::from(points[0] >= points[1]) | u32::from(points[1] >= points[0]) << 1;
-    Outcome::shared(winners, ending)
-}
 
 /// The game that `history` leads to from `start`, if it is legal and ends in `view`.
 pub(crate) fn replay<G: Game>(

@@ -2,7 +2,10 @@
 
 use std::mem::offset_of;
 
-use games::{Game, Rng, backgammon, dominoes, each_game, oware, oware_abapa, quoridor, ur};
+use games::{
+    Game, Rng, backgammon, connect_four, dominoes, each_game, kalah, othello, oware, oware_abapa,
+    quoridor, ur,
+};
 
 use crate::plain::Checked;
 use crate::playing::{Step, play_out, start};
@@ -43,6 +46,15 @@ fn views_and_moves_keep_their_layout() {
         leader 28, lead_draws 29, played 30, sizes 31, plays 58);
     assert_layout!(dominoes::Play, 4 / 1: tile 0, end 1, drew 2, passes 3);
     assert_layout!(dominoes::Move, 3 / 1: low 0, high 1, end 2);
+
+    assert_layout!(connect_four::View, 100 / 1: cells 0, columns 96, rows 97, mover 98, played 99);
+    assert_layout!(connect_four::Move, 1 / 1: column 0);
+
+    assert_layout!(othello::View, 68 / 1: cells 0, discs 64, mover 66, empty 67);
+    assert_layout!(othello::Move, 2 / 1: row 0, column 1);
+
+    assert_layout!(kalah::View, 24 / 1: pits 0, stores 20, mover 22, pit_count 23);
+    assert_layout!(kalah::Move, 1 / 1: pit 0);
 }
 
 #[test]

@@ -4,8 +4,11 @@
 //! `plain`. The modules named for games hold their cases, figures and messages.
 
 mod backgammon;
+mod connect_four;
 mod dominoes;
 mod frozen;
+mod kalah;
+mod othello;
 mod oware;
 mod oware_abapa;
 mod plain;

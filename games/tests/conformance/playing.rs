@@ -1,5 +1,7 @@
 //! Random games, taken step by step.
 
+use std::fmt::{Debug, Display};
+
 use games::{Chance, Game, Options, Phase, Random, Rng};
 
 /// One thing that happens in a game.
@@ -44,8 +46,8 @@ pub fn play_out<G: Game>(
     rng: &mut Rng,
     mut visit: impl FnMut(&G, Step<G::Move>),
 ) -> G {
-    const MOST_STEPS: usize = 100_000;
-    for _ in 0..MOST_STEPS {
+    const MAX_STEPS: usize = 100_000;
+    for _ in 0..MAX_STEPS {
         let Some(step) = random_step(&game, rng) else {
             return game;
         };
@@ -80,4 +82,28 @@ pub fn mean_steps<G: Game>(game: &G, games: u32) -> f64 {
         play_out(game.clone(), &mut rng, |_, _| steps += 1);
     }
     f64::from(steps) / f64::from(games)
+}
+
+/// The first seat's mean score in random games.
+pub fn mean_score<G: Game>(game: &G, games: u32) -> f64 {
+    let mut rng = Rng::from_number(1);
+    let score = |_| {
+        play_out(game.clone(), &mut rng, |_, _| ())
+            .outcome()
+            .unwrap()
+            .score(0)
+    };
+    (0..games).map(score).sum::<f64>() / f64::from(games)
+}
+
+/// Asserts that each text is refused, and that the error names the rule.
+#[track_caller]
+pub fn assert_refused<T: Debug, E: Display>(
+    read: impl Fn(&str) -> Result<T, E>,
+    cases: &[(&str, &str)],
+) {
+    for (text, rule) in cases {
+        let error = read(text).unwrap_err().to_string();
+        assert!(error.contains(rule), "{error}");
+    }
 }

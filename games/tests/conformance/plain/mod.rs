@@ -1,7 +1,10 @@
 //! Each game's hook into the suite: its rules written plainly, and what it conserves.
 
 pub mod backgammon;
+mod connect_four;
 mod dominoes;
+mod kalah;
+mod othello;
 mod oware;
 mod oware_abapa;
 pub mod quoridor;
