@@ -59,7 +59,7 @@ impl Budget {
     pub fn start(self) -> Meter {
         Meter {
             nodes: 0,
-            most_nodes: self.nodes.unwrap_or(u64::MAX),
+            max_nodes: self.nodes.unwrap_or(u64::MAX),
             // Elapsed time is never less than one thread's CPU time, which is what the arena charges.
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
         }
@@ -70,7 +70,7 @@ impl Budget {
 #[derive(Clone, Debug)]
 pub struct Meter {
     nodes: u64,
-    most_nodes: u64,
+    max_nodes: u64,
     deadline: Option<Instant>,
 }
 
@@ -82,9 +82,9 @@ impl Meter {
         if self.nodes.is_multiple_of(NODES_A_CLOCK_READ)
             && self.deadline.is_some_and(|end| Instant::now() >= end)
         {
-            self.most_nodes = 0;
+            self.max_nodes = 0;
         }
-        let allowed = self.nodes < self.most_nodes;
+        let allowed = self.nodes < self.max_nodes;
         self.nodes += u64::from(allowed);
         allowed
     }

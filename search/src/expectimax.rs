@@ -53,6 +53,35 @@ impl<G: Game> Expectimax<G> {
         budget: Budget,
         evaluate: impl Fn(&G, usize) -> f64,
     ) -> Option<(G::Move, f64)> {
+        self.deepen(game, budget, evaluate, |walk, depth| {
+            walk.best_move(game, depth, 1.0)
+        })?
+    }
+
+    /// The expected score of each legal move, in the order of [`Game::moves`]. It searches as
+    /// [`search`](Self::search) does.
+    pub fn move_values(
+        &mut self,
+        game: &G,
+        budget: Budget,
+        evaluate: impl Fn(&G, usize) -> f64,
+    ) -> Vec<f64> {
+        let moves = game.moves();
+        let values = self.deepen(game, budget, evaluate, |walk, depth| {
+            let value = |&legal| walk.value_after(game, depth - 1, |g| g.play(legal));
+            moves.iter().map(value).collect()
+        });
+        values.unwrap_or_default()
+    }
+
+    /// The answer of the deepest round that the budget allows; `None` unless a seat is to move.
+    fn deepen<E: Fn(&G, usize) -> f64, T>(
+        &mut self,
+        game: &G,
+        budget: Budget,
+        evaluate: E,
+        round: impl Fn(&mut Walk<G, E>, u32) -> T,
+    ) -> Option<T> {
         let Phase::Move(seat) = game.phase() else {
             return None;
         };
@@ -70,11 +99,11 @@ impl<G: Game> Expectimax<G> {
         let mut best = None;
         for depth in shallowest..=deepest {
             walk.guessed = false;
-            let found = walk.best_move(game, depth, 1.0);
+            let found = round(&mut walk, depth);
             if walk.ran_out {
                 break;
             }
-            best = found;
+            best = Some(found);
             if !walk.guessed {
                 break;
             }

@@ -3,7 +3,7 @@
 mod guide;
 mod tree;
 
-use games::{Game, MAX_SEATS, Phase, Rng};
+use games::{Game, MAX_SEATS, Phase, Random, Rng};
 
 use crate::Budget;
 pub use guide::{Guide, Unguided};
@@ -75,12 +75,46 @@ impl<K> Mcts<K> {
         K: Guide<G>,
     {
         let game = G::from_view(view, seat, history, rng);
-        if G::SHARES_HISTORY {
+        if G::info().shares_history {
             // Such a game hides nothing.
             return self.search(&game, budget, rng);
         }
         let redraw = |state: &mut G, rng: &mut Rng| *state = G::from_view(view, seat, history, rng);
         Walk::new(self, &game, budget)?.run(game, budget, rng, redraw)
+    }
+
+    /// The mover's mean score after each legal move, in the order of [`Game::moves`]. Each move
+    /// gets an equal share of the budget, and meets the same guesses at what the view hides.
+    pub fn move_values<G: Game>(
+        &self,
+        view: &G::View,
+        seat: usize,
+        history: &[G::Move],
+        budget: Budget,
+        rng: &mut Rng,
+    ) -> Vec<f64>
+    where
+        K: Guide<G>,
+    {
+        let game = G::from_view(view, seat, history, rng);
+        let (moves, mut share) = (game.moves(), budget);
+        let parts = moves.len().max(1) as u32;
+        share.nodes = budget.nodes.map(|nodes| nodes / u64::from(parts));
+        share.time = budget.time.map(|time| time / parts);
+        let guesses = Rng::from_number(rng.bits(32).into());
+        let value = |legal| {
+            let (mut walk, mut guesses) = (Walk::new(self, &game, share)?, guesses.clone());
+            (walk.first_move, walk.has_choice) = (Some(legal), true);
+            let found = walk.run(game.clone(), share, rng, |state, _| {
+                if G::info().shares_history {
+                    state.clone_from(&game);
+                } else {
+                    *state = G::from_view(view, seat, history, &mut guesses);
+                }
+            });
+            found.map(|(_, score)| score)
+        };
+        moves.into_iter().filter_map(value).collect()
     }
 }
 
@@ -91,6 +125,8 @@ struct Walk<'a, G: Game, K> {
     /// The nodes that this playout has passed, the root left out.
     path: Vec<NodeId>,
     moves: Vec<G::Move>,
+    /// The only move to try at the root, when that move's value is wanted.
+    first_move: Option<G::Move>,
     has_choice: bool,
     deepest: usize,
 }
@@ -98,11 +134,12 @@ struct Walk<'a, G: Game, K> {
 impl<'a, G: Game, K: Guide<G>> Walk<'a, G, K> {
     fn new(mcts: &'a Mcts<K>, game: &G, budget: Budget) -> Option<Self> {
         let filler = *game.moves().first()?;
-        let mut moves = vec![filler; G::MAX_MOVES];
+        let mut moves = vec![filler; G::info().max_moves];
         Some(Self {
             mcts,
             tree: Tree::new(filler),
             path: Vec::new(),
+            first_move: None,
             has_choice: mcts.guide.write_candidates(game, &mut moves) > 1,
             moves,
             deepest: budget
@@ -143,8 +180,10 @@ impl<'a, G: Game, K: Guide<G>> Walk<'a, G, K> {
             let Some(seat) = next_turn(game, rng) else {
                 return;
             };
-            // A game that shares its history has no chance or passes, so a node's moves never vary.
-            if !(G::SHARES_HISTORY && self.tree.offer_children(node)) {
+            if let (ROOT, Some(first)) = (node, self.first_move) {
+                self.tree.offer(ROOT, seat, &[first]);
+            } else if !(G::info().shares_history && self.tree.offer_children(node)) {
+                // Only with chance, passes or secrets can a node's moves vary between playouts.
                 let count = self.mcts.guide.write_candidates(game, &mut self.moves);
                 if count == 0 {
                     game.pass();

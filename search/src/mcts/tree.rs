@@ -31,7 +31,7 @@ pub(super) struct Tree<M> {
 
 impl<M: Copy + Eq> Tree<M> {
     /// Bounds the memory of a long search, at about 32 bytes a node.
-    const MOST_NODES: usize = 1 << 20;
+    const MAX_NODES: usize = 1 << 20;
 
     /// A root alone. It needs some move as a filler.
     pub fn new(filler: M) -> Self {
@@ -63,7 +63,7 @@ impl<M: Copy + Eq> Tree<M> {
     pub fn offer(&mut self, parent: NodeId, seat: usize, moves: &[M]) -> bool {
         self.offered.clear();
         let (seat, earlier) = (seat as u8, self.node(parent).first_child);
-        let has_room = self.nodes.len() < Self::MOST_NODES;
+        let has_room = self.nodes.len() < Self::MAX_NODES;
         for &played in moves {
             let is_it = |&id: &NodeId| (self.node(id).seat, self.node(id).played) == (seat, played);
             let known = siblings(&self.nodes, earlier).find(is_it);

@@ -65,13 +65,7 @@ pub struct Found<M> {
 ///
 /// If the game has chance, or does not have two seats.
 pub fn negamax<G: Game>(game: &G, guide: &impl Guide<G>, budget: Budget) -> Option<Found<G::Move>> {
-    assert!(
-        !G::HAS_CHANCE && game.seats() == 2,
-        "negamax needs two seats and no chance"
-    );
-    let Phase::Move(seat) = game.phase() else {
-        return None;
-    };
+    let seat = mover(game)?;
     let mut tree = Tree::new(guide, budget.start());
     let mut found = Found {
         best: *game.moves().first()?,
@@ -97,10 +91,56 @@ pub fn negamax<G: Game>(game: &G, guide: &impl Guide<G>, budget: Budget) -> Opti
     Some(found)
 }
 
+/// The value of each legal move for the seat to move, in the order of [`Game::moves`]. All are
+/// searched to one depth, the greatest that the budget allows and at least 1. That costs several
+/// times more than finding the best.
+///
+/// # Panics
+///
+/// If the game has chance, or does not have two seats.
+pub fn move_values<G: Game>(game: &G, guide: &impl Guide<G>, budget: Budget) -> Vec<i32> {
+    let (Some(seat), moves) = (mover(game), game.moves()) else {
+        return Vec::new();
+    };
+    let mut tree = Tree::new(guide, Budget::default().start());
+    let (mut values, mut plies) = (Vec::new(), Vec::new());
+    for depth in 1..=budget.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        plies.push(Ply::new(game));
+        let round = moves.iter().map(|&legal| {
+            let value = tree.value_of_move(Node::root(game, seat, depth), legal, &mut plies);
+            value.map(|value| counted_from_root(value, depth))
+        });
+        let Ok(deeper) = round.collect() else { break };
+        values = deeper;
+        if values
+            .iter()
+            .all(|value: &i32| value.abs() > MAX_EVALUATION)
+        {
+            break;
+        }
+        if depth == 1 {
+            tree.meter = budget.start();
+        }
+    }
+    values
+}
+
+fn mover<G: Game>(game: &G) -> Option<usize> {
+    assert!(
+        !G::info().has_chance && game.seats() == 2,
+        "negamax needs two seats and no chance"
+    );
+    match game.phase() {
+        Phase::Move(seat) => Some(seat),
+        Phase::Chance(_) | Phase::Over => None,
+    }
+}
+
 /// Within the tree a win is worth `WIN` plus the depth to spare, which suits the table.
 fn counted_from_root(value: i32, depth: u32) -> i32 {
-    match value.abs() > MAX_EVALUATION {
-        true => value - value.signum() * depth as i32,
-        false => value,
+    if value.abs() > MAX_EVALUATION {
+        value - value.signum() * depth as i32
+    } else {
+        value
     }
 }

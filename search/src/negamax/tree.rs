@@ -126,7 +126,7 @@ impl<'a, G: Game, H: Guide<G>> Tree<'a, G, H> {
             &mut best,
         )?;
         let Some((best, value)) = best else {
-            return self.value_of_passing(node, plies);
+            return self.value_after(node, plies, G::pass);
         };
         let bound = match value {
             _ if value <= alpha => Bound::AtMost,
@@ -143,11 +143,16 @@ impl<'a, G: Game, H: Guide<G>> Tree<'a, G, H> {
         Ok(value)
     }
 
-    fn value_of_passing(&mut self, node: Node<G>, plies: &mut [Ply<G>]) -> Result<i32, Spent> {
+    fn value_after(
+        &mut self,
+        node: Node<G>,
+        plies: &mut [Ply<G>],
+        step: impl FnOnce(&mut G),
+    ) -> Result<i32, Spent> {
         let (Ply { child, .. }, deeper) =
             plies.split_first_mut().expect("a ply for each move ahead");
         child.clone_from(node.game);
-        child.pass();
+        step(child);
         self.value(
             Node {
                 game: child,
@@ -194,6 +199,16 @@ impl<'a, G: Game, H: Guide<G>> Tree<'a, G, H> {
             node.alpha = node.alpha.max(value);
         }
         Ok(())
+    }
+
+    /// The exact value of one move, to the node's depth.
+    pub fn value_of_move(
+        &mut self,
+        node: Node<G>,
+        legal: G::Move,
+        plies: &mut [Ply<G>],
+    ) -> Result<i32, Spent> {
+        self.value_after(node, plies, |game| game.play(legal))
     }
 
     /// Most later moves are no better than `alpha`, which a closed window proves cheaply.
