@@ -1,12 +1,19 @@
-//! The `negamax` bot, as a built plugin.
+//! The `negamax` bot.
 
 use crate::support::Scratch;
 
 #[test]
 fn negamax_beats_the_heuristic_in_each_of_its_games() {
-    let dir = Scratch::with_bots(&["negamax", "heuristic"]);
-    for game in ["quoridor", "oware", "oware-abapa"] {
-        let bots = "negamax.so:nodes=500 heuristic.so";
+    let dir = Scratch::new();
+    for game in [
+        "quoridor",
+        "oware",
+        "oware-abapa",
+        "connect-four",
+        "othello",
+        "kalah",
+    ] {
+        let bots = "negamax:nodes=2000 heuristic";
         dir.arena(&format!(
             "run {bots} --game {game} --games 6 --seed 1 --strict --out {game}"
         ))

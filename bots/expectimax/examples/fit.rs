@@ -77,7 +77,7 @@ fn learn(network: &mut Network, choices: &[(Ur, f64)], seat: usize, rate: f64) {
 
 fn print(network: &Network) {
     let text = |row: &[f32; UNITS]| row.map(|weight| format!("{weight:6.3}")).join(",");
-    println!("//! Written by `examples/fit.rs`.\n\nuse crate::evaluation::Network;\n");
+    println!("//! Written by `examples/fit.rs`.\n\nuse super::evaluation::Network;\n");
     println!("#[rustfmt::skip]\n#[allow(clippy::approx_constant)]");
     println!("pub static NETWORK: Network = Network {{\n    tokens: [");
     for row in &network.tokens {

@@ -16,6 +16,21 @@ struct Searcher {
     limits: Budget,
 }
 
+impl Searcher {
+    fn budget(&self, turn: &Turn<Ur>) -> Budget {
+        let mut budget = self.limits;
+        budget.time = budget.or_clocks(turn.move_time(), turn.time_left()).time;
+        if budget == Budget::default() {
+            budget = Budget::depth(DEFAULT_DEPTH);
+        }
+        budget
+    }
+}
+
+fn evaluate(game: &Ur, seat: usize) -> f64 {
+    weights::NETWORK.win_chance(game, seat)
+}
+
 impl Player<Ur> for Searcher {
     fn load(setup: &mut Setup<Ur>) -> Result<Self, Decline> {
         let mut limits = Budget::default();
@@ -26,14 +41,14 @@ impl Player<Ur> for Searcher {
     }
 
     fn choose(&mut self, turn: &mut Turn<Ur>) -> usize {
-        let mut budget = self.limits;
-        budget.time = budget.or_clocks(turn.move_time(), turn.time_left()).time;
-        if budget == Budget::default() {
-            budget = Budget::depth(DEFAULT_DEPTH);
-        }
-        let evaluate = |game: &Ur, seat| weights::NETWORK.win_chance(game, seat);
+        let budget = self.budget(turn);
         let best = self.search.search(&turn.game(), budget, evaluate);
         best.map_or(0, |(best, _)| turn.index_of(best))
+    }
+
+    fn win_chances(&mut self, turn: &mut Turn<Ur>) -> Option<Vec<f64>> {
+        let budget = self.budget(turn);
+        Some(self.search.move_values(&turn.game(), budget, evaluate))
     }
 }
 

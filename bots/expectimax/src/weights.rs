@@ -1,6 +1,6 @@
 //! Written by `examples/fit.rs`.
 
-use crate::evaluation::Network;
+use super::evaluation::Network;
 
 #[rustfmt::skip]
 #[allow(clippy::approx_constant)]

@@ -44,9 +44,10 @@ impl Player<Backgammon> for Builder {
         turn.best_by(|candidate| {
             let mut after = game;
             after.play(candidate);
-            match game.is_race() {
-                true => race_worth(after.checkers(me)),
-                false => contact_worth(&after, me),
+            if game.is_race() {
+                race_worth(after.checkers(me))
+            } else {
+                contact_worth(&after, me)
             }
         })
     }

@@ -1,31 +1,53 @@
 //! Monte Carlo tree search, with a little knowledge of each game.
 
+mod connect_four;
+mod kalah;
+mod othello;
 mod oware;
 mod quoridor;
 
 use bot_api::games::{
-    dominoes::Dominoes, oware::Oware, oware_abapa::OwareAbapa, quoridor::Quoridor,
+    connect_four::ConnectFour, dominoes::Dominoes, kalah::Kalah, othello::Othello, oware::Oware,
+    oware_abapa::OwareAbapa, quoridor::Quoridor,
 };
 use bot_api::{Decline, Game, Player, Setup, Turn};
 use search::Budget;
 use search::mcts::{Guide, Mcts, Unguided};
 
 const DEFAULT_PLAYOUTS: u64 = 1000;
+/// Judging every move takes this many times the playouts of choosing one.
+const JUDGING_EFFORT: u64 = 4;
 
-/// A guide, and the exploration that suits it.
+/// A guide, and the numbers that suit it.
 trait Tuned: Clone + Default + Send + 'static {
     const EXPLORATION: f64;
+    /// Playouts understate a lead, as they play badly. Raising their odds to this power gives the
+    /// odds that this bot then wins against itself.
+    const ODDS_POWER: f64 = 1.0;
 }
 
 impl Tuned for Unguided {
     const EXPLORATION: f64 = 0.7;
 }
 
+/// The player, which knows of a game what its guide `K` does.
 #[derive(Clone)]
-struct Searcher<K> {
+pub(crate) struct Searcher<K> {
     search: Mcts<K>,
     /// The limit that the user gave as an option.
     playouts: Option<u64>,
+}
+
+impl<K> Searcher<K> {
+    fn budget<G: Game>(&self, turn: &Turn<G>, effort: u64) -> Budget {
+        let usual = Budget::nodes(effort * DEFAULT_PLAYOUTS);
+        let mut budget = usual.or_clocks(turn.move_time(), turn.time_left());
+        budget.nodes = self
+            .playouts
+            .map(|playouts| effort * playouts)
+            .or(budget.nodes);
+        budget
+    }
 }
 
 impl<G: Game, K: Guide<G> + Tuned> Player<G> for Searcher<K> {
@@ -38,14 +60,25 @@ impl<G: Game, K: Guide<G> + Tuned> Player<G> for Searcher<K> {
     }
 
     fn choose(&mut self, turn: &mut Turn<G>) -> usize {
-        let mut budget =
-            Budget::nodes(DEFAULT_PLAYOUTS).or_clocks(turn.move_time(), turn.time_left());
-        budget.nodes = self.playouts.or(budget.nodes);
+        let budget = self.budget(turn, 1);
         let (view, seat, history) = (turn.view(), turn.seat(), turn.history());
         let best = self
             .search
             .search_view::<G>(view, seat, history, budget, turn.rng());
         best.map_or(0, |(best, _)| turn.index_of(best))
+    }
+
+    fn win_chances(&mut self, turn: &mut Turn<G>) -> Option<Vec<f64>> {
+        let budget = self.budget(turn, JUDGING_EFFORT);
+        let (view, seat, history) = (turn.view(), turn.seat(), turn.history());
+        let scores = self
+            .search
+            .move_values::<G>(view, seat, history, budget, turn.rng());
+        let calibrated = |score: f64| {
+            let [win, loss] = [score, 1.0 - score].map(|p| p.max(0.0).powf(K::ODDS_POWER));
+            win / (win + loss)
+        };
+        Some(scores.into_iter().map(calibrated).collect())
     }
 }
 
@@ -61,4 +94,7 @@ bot_api::export! {
     Oware => Searcher<oware::Seeds>,
     OwareAbapa => Searcher<oware::Seeds>,
     Dominoes => Searcher<Unguided>,
+    ConnectFour => Searcher<connect_four::Threats>,
+    Othello => Searcher<othello::Corners>,
+    Kalah => Searcher<kalah::Stores>,
 }

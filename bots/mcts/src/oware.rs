@@ -7,7 +7,7 @@ use bot_api::games::{
 use bot_api::{Game, Random, Rng};
 use search::mcts::Guide;
 
-use crate::{Tuned, score_lead};
+use super::{Tuned, score_lead};
 
 const PLAYOUT_TURNS: u32 = 6;
 /// The worth of a seed on one's own side, in seeds taken.
@@ -20,6 +20,7 @@ pub struct Seeds;
 
 impl Tuned for Seeds {
     const EXPLORATION: f64 = 0.2;
+    const ODDS_POWER: f64 = 1.0;
 }
 
 /// The move that captures most. A random start varies the choice among equals.

@@ -4,7 +4,7 @@ use bot_api::Game;
 use bot_api::games::quoridor::{Kind, Move, Quoridor};
 use search::mcts::Guide;
 
-use crate::{Tuned, score_lead};
+use super::{Tuned, score_lead};
 
 /// The worth of a wall in stock, in steps.
 const WALL: f64 = 1.5;
@@ -16,6 +16,7 @@ pub struct Routes;
 
 impl Tuned for Routes {
     const EXPLORATION: f64 = 0.2;
+    const ODDS_POWER: f64 = 1.0;
 }
 
 impl Guide<Quoridor> for Routes {

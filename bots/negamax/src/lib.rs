@@ -1,91 +1,89 @@
-//! Searches Quoridor and both Owares with alpha-beta.
+//! Searches the games without chance with alpha-beta.
 
+mod connect_four;
+mod evaluation;
+mod kalah;
+mod othello;
 mod oware;
 mod quoridor;
 
-use bot_api::games::{OptionError, oware::Oware, oware_abapa::OwareAbapa, quoridor::Quoridor};
+use bot_api::games::{
+    OptionError, connect_four::ConnectFour, kalah::Kalah, othello::Othello, oware::Oware,
+    oware_abapa::OwareAbapa, quoridor::Quoridor,
+};
 use bot_api::{Decline, Game, Player, Setup, Turn};
 use search::Budget;
-use search::negamax::{Guide, MAX_DEPTH, negamax};
+use search::negamax::{MAX_DEPTH, MAX_EVALUATION, move_values, negamax};
+
+use evaluation::Evaluation;
 
 /// A millisecond or two.
 const DEFAULT_NODES: u64 = 5000;
-
-#[derive(Clone, Copy)]
-enum Eval {
-    Best,
-    Reference,
-}
+/// Judging every move takes this many times the nodes of choosing one.
+const JUDGING_EFFORT: u64 = 8;
 
 #[derive(Clone)]
-struct Searcher {
-    eval: Eval,
+struct Searcher<E> {
+    evaluation: E,
     /// The limits that the user gave as options.
     limits: Budget,
 }
 
-impl Searcher {
-    fn new<G: Game>(setup: &mut Setup<G>) -> Result<Self, OptionError> {
-        let mut limits = Budget::default();
-        limits.depth = setup.number("depth", 1..=MAX_DEPTH)?;
-        limits.nodes = setup.number("nodes", 1..=u64::MAX)?;
-        let eval = match setup.text("eval").as_deref() {
-            None | Some("best") => Eval::Best,
-            Some("reference") if G::NAME == Quoridor::NAME => Eval::Reference,
-            Some(other) => {
-                let rule = "it takes best, or in Quoridor reference";
-                return Err(OptionError::invalid("eval", other, rule));
-            }
-        };
-        Ok(Self { eval, limits })
-    }
-
-    fn search<G: Game>(&self, turn: &mut Turn<G>, guide: &impl Guide<G>) -> usize {
+impl<E> Searcher<E> {
+    fn budget<G: Game>(&self, turn: &Turn<G>) -> Budget {
         let mut budget = self.limits;
         budget.time = budget.or_clocks(turn.move_time(), turn.time_left()).time;
         if budget == Budget::default() {
             budget = Budget::nodes(DEFAULT_NODES);
         }
-        let found = negamax(&turn.game(), guide, budget);
+        budget
+    }
+}
+
+impl<G: Game, E: Evaluation<G>> Player<G> for Searcher<E> {
+    fn load(setup: &mut Setup<G>) -> Result<Self, Decline> {
+        let mut limits = Budget::default();
+        limits.depth = setup.number("depth", 1..=MAX_DEPTH)?;
+        limits.nodes = setup.number("nodes", 1..=u64::MAX)?;
+        let evaluation = match (setup.text("eval").as_deref(), E::REFERENCE) {
+            (None | Some("best"), _) => E::BEST,
+            (Some("reference"), Some(reference)) => reference,
+            (Some(other), _) => {
+                let rule = "it takes best, or in Quoridor reference";
+                return Err(OptionError::invalid("eval", other, rule).into());
+            }
+        };
+        Ok(Self { evaluation, limits })
+    }
+
+    fn choose(&mut self, turn: &mut Turn<G>) -> usize {
+        let found = negamax(&turn.game(), &self.evaluation, self.budget(turn));
         found.map_or(0, |found| turn.index_of(found.best))
     }
-}
 
-impl Player<Quoridor> for Searcher {
-    fn load(setup: &mut Setup<Quoridor>) -> Result<Self, Decline> {
-        Ok(Self::new(setup)?)
-    }
-
-    fn choose(&mut self, turn: &mut Turn<Quoridor>) -> usize {
-        match self.eval {
-            Eval::Best => self.search(turn, &quoridor::Race),
-            Eval::Reference => self.search(turn, &quoridor::Reference),
-        }
-    }
-}
-
-impl Player<Oware> for Searcher {
-    fn load(setup: &mut Setup<Oware>) -> Result<Self, Decline> {
-        Ok(Self::new(setup)?)
-    }
-
-    fn choose(&mut self, turn: &mut Turn<Oware>) -> usize {
-        self.search(turn, &oware::Harvest)
-    }
-}
-
-impl Player<OwareAbapa> for Searcher {
-    fn load(setup: &mut Setup<OwareAbapa>) -> Result<Self, Decline> {
-        Ok(Self::new(setup)?)
-    }
-
-    fn choose(&mut self, turn: &mut Turn<OwareAbapa>) -> usize {
-        self.search(turn, &oware::Harvest)
+    fn win_chances(&mut self, turn: &mut Turn<G>) -> Option<Vec<f64>> {
+        let (game, mut budget) = (turn.game(), self.budget(turn));
+        budget.nodes = budget
+            .nodes
+            .map(|nodes| nodes.saturating_mul(JUDGING_EFFORT));
+        let scale = self.evaluation.scale(&game);
+        let chance = |value: i32| {
+            if value.abs() > MAX_EVALUATION {
+                f64::from(value > 0)
+            } else {
+                1.0 / (1.0 + (-f64::from(value) / scale).exp())
+            }
+        };
+        let values = move_values(&game, &self.evaluation, budget);
+        Some(values.into_iter().map(chance).collect())
     }
 }
 
 bot_api::export! {
-    Quoridor => Searcher,
-    Oware => Searcher,
-    OwareAbapa => Searcher,
+    Quoridor => Searcher<evaluation::ForQuoridor>,
+    Oware => Searcher<oware::Harvest>,
+    OwareAbapa => Searcher<oware::Harvest>,
+    ConnectFour => Searcher<connect_four::Threats>,
+    Othello => Searcher<othello::Mobility>,
+    Kalah => Searcher<kalah::Stores>,
 }

@@ -9,6 +9,7 @@ use search::negamax::{Guide, zobrist};
 
 /// The evaluation of both games, in hundredths of a seed. Its keys leave out the earlier positions,
 /// so the table can misjudge a line that ends by repetition.
+#[derive(Clone)]
 pub struct Harvest;
 
 /// A pit that holds any seed is a move in hand, and one that laps the board is a threat.

@@ -2,7 +2,7 @@
 
 use bot_api::games::backgammon::{BAR, Backgammon};
 
-use crate::rolls::{escapes, shots};
+use super::rolls::{escapes, shots};
 
 /// The byte that stands for an input of 1.
 pub const ONE: u8 = 32;

@@ -3,8 +3,8 @@
 use bot_api::Random;
 use bytemuck::{Pod, Zeroable};
 
-use crate::inputs::{INPUTS, Inputs, ONE};
-use crate::simd::{Indices, add_rows, add_scaled, dot};
+use super::inputs::{INPUTS, Inputs, ONE};
+use super::simd::{Indices, add_rows, add_scaled, dot};
 
 const FIRST: usize = 128;
 const SECOND: usize = 32;
@@ -130,8 +130,8 @@ mod tests {
     use bot_api::Rng;
     use bytemuck::{bytes_of, cast_slice, cast_slice_mut, zeroed_box};
 
+    use super::super::simd::vectorised;
     use super::*;
-    use crate::simd::vectorised;
 
     const TARGET: Outputs = [1.0, 0.0, 0.25];
 

@@ -4,7 +4,7 @@
 
 use bot_api::games::backgammon::BAR;
 
-use crate::inputs::Side;
+use super::inputs::Side;
 
 /// The 21 rolls as columns, padded to fill three vectors: the dice, and the throws that give them.
 const LARGER: [u32; 24] = [

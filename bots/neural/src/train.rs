@@ -5,11 +5,11 @@ use bot_api::games::backgammon::Backgammon;
 use bot_api::games::{MoveList, Options};
 use bot_api::{Game, Random, Rng};
 
-use crate::Weights;
-use crate::inputs::{Inputs, inputs};
-use crate::judge::{Judge, reversed};
-use crate::net::Outputs;
-use crate::simd::vectorised;
+use super::Weights;
+use super::inputs::{Inputs, inputs};
+use super::judge::{Judge, reversed};
+use super::net::Outputs;
+use super::simd::vectorised;
 
 /// The games played between two rounds of study, and the lessons in one step of descent.
 const ROUND: u32 = 64;

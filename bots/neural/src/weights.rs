@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut, zeroed_box};
 use thiserror::Error;
 
-use crate::net::Net;
+use super::net::Net;
 
 /// Begins a file. Its number changes with the inputs or the shape of the nets.
 const HEADER: &[u8] = b"arena neural 1\n";

@@ -2,12 +2,20 @@
 
 use std::sync::Arc;
 
-use bot_api::games::ur::Ur;
+use bot_api::games::ur::{Move, Ur};
 use bot_api::{Decline, Game, Player, Setup, Turn};
 use solver::UrTable;
 
 #[derive(Clone)]
 struct Perfect(Arc<UrTable>);
+
+impl Perfect {
+    fn win_chance(&self, mut game: Ur, candidate: Move) -> f64 {
+        let me = game.mover();
+        game.play(candidate);
+        self.0.win_chance(&game, me)
+    }
+}
 
 impl Player<Ur> for Perfect {
     fn load(setup: &mut Setup<Ur>) -> Result<Self, Decline> {
@@ -16,12 +24,13 @@ impl Player<Ur> for Perfect {
     }
 
     fn choose(&mut self, turn: &mut Turn<Ur>) -> usize {
-        let (game, me) = (turn.game(), turn.seat());
-        turn.best_by(|candidate| {
-            let mut after = game;
-            after.play(candidate);
-            self.0.win_chance(&after, me)
-        })
+        let game = turn.game();
+        turn.best_by(|candidate| self.win_chance(game, candidate))
+    }
+
+    fn win_chances(&mut self, turn: &mut Turn<Ur>) -> Option<Vec<f64>> {
+        let (game, moves) = (turn.game(), turn.moves().iter());
+        Some(moves.map(|&legal| self.win_chance(game, legal)).collect())
     }
 }
 

@@ -1,5 +1,5 @@
-//! The `random` baseline as a plugin. The arena compiles the same player in as `builtin:random`.
+//! The `random` baseline for every game.
 
-mod player;
+pub(crate) mod player;
 
 bot_api::export!(every game => player::RandomBot);

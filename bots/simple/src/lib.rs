@@ -1,5 +1,5 @@
-//! The `simple` baseline as a plugin. The arena compiles the same player in as `builtin:simple`.
+//! The `simple` baseline for every game.
 
-mod player;
+pub(crate) mod player;
 
 bot_api::export!(every game => player::Simple);
