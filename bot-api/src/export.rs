@@ -27,12 +27,21 @@ macro_rules! export {
     };
     (@tables $tables:expr) => {
         #[doc(hidden)]
-        #[unsafe(no_mangle)]
         pub extern "C" fn arena_bot_table(index: u32) -> *const $crate::abi::Table {
             static TABLES: ::std::sync::LazyLock<$crate::export::Tables> =
                 ::std::sync::LazyLock::new(|| $crate::export::Tables::new($tables));
             TABLES.get(index)
         }
+
+        // A program can hold the symbol only once, and the arena compiles in several bots.
+        #[allow(unexpected_cfgs)]
+        const _: () = {
+            #[cfg(not(feature = "compiled-into-arena"))]
+            #[unsafe(export_name = "arena_bot_table")]
+            extern "C" fn entry_point(index: u32) -> *const $crate::abi::Table {
+                arena_bot_table(index)
+            }
+        };
     };
     ($($game:ty => $player:ty),+ $(,)?) => {
         $crate::export!(@tables ::std::vec![$($crate::export::table::<$game, $player>()),+]);
@@ -64,9 +73,9 @@ impl Tables {
 
 /// The table through which `P` plays `G`. It leaks the game's name, so make it once.
 pub fn table<G: Game, P: Player<G>>() -> abi::Table {
-    let name = CString::new(G::NAME).expect("a game's name has no zero byte");
+    let name = CString::new(G::info().name).expect("a game's name has no zero byte");
     abi::Table {
-        game_version: G::VERSION,
+        game_version: G::info().version,
         game: name.into_raw(),
         view_size: size_of::<G::View>() as u32,
         move_size: size_of::<G::Move>() as u32,
@@ -181,7 +190,7 @@ unsafe extern "C" fn load<G: Game, P: Player<G>>(
     };
     let loaded = guarded(failure, || -> Result<P, Decline> {
         // A newer arena may list options that this build has never heard of.
-        let known = |key: &str| G::OPTIONS.iter().any(|spec| spec.key == key);
+        let known = |key: &str| G::info().options.iter().any(|spec| spec.key == key);
         let known = game_options.iter().filter(|(key, _)| known(key));
         let game = G::new(&known.fold(Options::default(), |all, (k, v)| all.with(k, v)))?;
         let mut setup = Setup::new(game, bot_options);

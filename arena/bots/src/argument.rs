@@ -37,7 +37,7 @@ pub fn gather(arguments: &[String], build_first: bool) -> Result<Lineup> {
         let path = Path::new(target);
         if let Some((protocol, text, _)) = command {
             lineup.add_command(argument, CommandLine::parse(protocol, text), &options);
-        } else if let Some(name) = target.strip_prefix("builtin:").filter(|_| !path.exists()) {
+        } else if let Some(name) = builtin_name(target).filter(|_| !path.exists()) {
             lineup.add(argument, name, Ok(Source::Builtin(name.into())), &options);
         } else if path.is_dir() {
             lineup.add_folder(path, &options, build_first);
@@ -50,6 +50,16 @@ pub fn gather(arguments: &[String], build_first: bool) -> Result<Lineup> {
         );
     }
     Ok(lineup)
+}
+
+/// The name after `builtin:`. A house bot's name may stand alone, unless a bot of the user's own
+/// could be meant by it.
+fn builtin_name(target: &str) -> Option<&str> {
+    let is_file = |extension| Path::new(target).with_extension(extension).exists();
+    let stands_alone = arena_house::NAMES.contains(&target) && !is_file("so") && !is_file("py");
+    target
+        .strip_prefix("builtin:")
+        .or(stands_alone.then_some(target))
 }
 
 /// The bot and its options. What names an existing file is that file, colons and all.

@@ -9,6 +9,7 @@ mod exec;
 mod faults;
 mod frozen;
 mod games;
+mod house;
 mod loading;
 mod mcts;
 mod negamax;

@@ -1,20 +1,14 @@
-//! The two baselines, compiled in from the same source as their plugins.
+//! The house bots, which are compiled in.
 
-#[path = "../../../../../bots/random/src/player.rs"]
-mod random;
-#[path = "../../../../../bots/simple/src/player.rs"]
-mod simple;
-
-use bot_api::{abi, export};
-use games::with_game;
+use arena_core::end::Cause;
+use arena_house::HouseError;
+use bot_api::abi;
 
 use super::{Fault, unfit};
 
 pub fn table(name: &str, game: &str) -> Result<abi::Table, Fault> {
-    let table = match name {
-        "random" => with_game!(game, G => export::table::<G, random::RandomBot>()),
-        "simple" => with_game!(game, G => export::table::<G, simple::Simple>()),
-        _ => None,
-    };
-    table.ok_or_else(|| unfit("no such built-in bot; there are builtin:random and builtin:simple"))
+    arena_house::table(name, game).map_err(|error| match error {
+        HouseError::Unknown => unfit(error.to_string()),
+        HouseError::OtherGames { .. } => unfit(error.to_string()).because(Cause::OtherGame),
+    })
 }
