@@ -1,5 +1,6 @@
 //! Plays a recorded game again with its bots.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -78,7 +79,10 @@ fn loaded_bot<G: Game>(
     let limits = manifest.settings.limits;
     let mut launcher = Launcher::new(bot, start, limits, hosting, Arc::default());
     launcher.probe()?;
-    launcher.log = Arc::new(Log::terminal(&entrant.name));
+    let name = printable(&entrant.name);
+    // A closed output must not cost a game.
+    let show = move |line: &str| _ = writeln!(std::io::stdout(), "[{name}] {line}");
+    launcher.log = Arc::new(Log::lines(show));
     Ok(launcher.launch(seat)?)
 }
 

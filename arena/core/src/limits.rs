@@ -14,6 +14,10 @@ pub struct Limits {
     pub game_time: Option<Duration>,
     #[serde(rename = "memory_bytes")]
     pub memory: Option<u64>,
+    /// It decides no game that is played, so it may change when a run is resumed.
+    #[serde(with = "nanoseconds", rename = "load_time_ns")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub load_time: Option<Duration>,
 }
 
 /// What catches a hang or a hog where the user set no limit. Bots are not told of it, so that
@@ -57,7 +61,8 @@ impl Allowance {
 
     /// For starting a process and loading the bot.
     pub fn for_load(&self) -> Duration {
-        self.for_move(None).max(Duration::from_secs(10))
+        let usual = self.for_move(None).max(Duration::from_secs(10));
+        self.limits.load_time.unwrap_or(usual)
     }
 
     /// In bytes.

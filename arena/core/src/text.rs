@@ -13,6 +13,16 @@ pub fn printable(text: &str) -> String {
     text.trim().chars().map(safe).collect()
 }
 
+/// As [`printable`], but keeps the lines and their indents, as a traceback needs.
+pub fn printable_lines(text: &str) -> String {
+    let line = |line: &str| {
+        let indent = line.chars().take_while(|c| c.is_whitespace()).count();
+        let line = " ".repeat(indent) + &printable(line);
+        line.trim_end().to_owned()
+    };
+    text.trim().lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
 /// Text that a spreadsheet will not take for a formula.
 pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@']) {

@@ -15,7 +15,10 @@ pub struct SeatArgs {
     /// CPU time for all of a bot's moves in one game, such as 3m
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     game_time: Option<Duration>,
-    /// Memory for each of a bot's processes, such as 512M [default: 1G]
+    /// CPU time for a bot to start and load, such as 60s [default: 10s, or --move-time if longer]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    load_time: Option<Duration>,
+    /// Memory for all of a bot's processes in one seat, such as 512M [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
     /// Load plugins into the arena itself: faster, but with no guard of any kind
@@ -32,6 +35,7 @@ impl SeatArgs {
             move_time: self.move_time,
             game_time: self.game_time,
             memory: self.memory,
+            load_time: self.load_time,
         }
     }
 

@@ -47,6 +47,7 @@ pub fn check<G: Game>(
 ) -> Result<Result<Fitness, Problem>> {
     let untimed = Limits {
         memory: settings.limits.memory,
+        load_time: settings.limits.load_time,
         ..Limits::default()
     };
     let mut found = examine(bot, start, settings);

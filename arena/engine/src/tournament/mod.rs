@@ -181,6 +181,7 @@ fn launchers_by_bot(roster: Roster, run: &Run, folder: &Folder) -> Vec<Option<La
             .iter()
             .position(|(bot, _)| !entrant.retired && *bot == entrant.bot)?;
         let (_, mut launcher) = unclaimed.swap_remove(index);
+        launcher.pin_to_core = true;
         launcher.log = Arc::new(Log::file(folder.log_path(&entrant.name)));
         Some(launcher)
     };

@@ -65,6 +65,7 @@ pub struct ChildSeat {
     tail: Tail,
     stop: Arc<AtomicBool>,
     max_games: usize,
+    pub may_pin: bool,
     /// How many batches in a row were quick.
     streak: u32,
     pin: Option<Rc<os::CorePin>>,
@@ -131,6 +132,7 @@ impl ChildSeat {
             tail: Tail::default(),
             stop,
             max_games: 1,
+            may_pin: false,
             streak: 0,
             pin: None,
         };
@@ -180,7 +182,7 @@ impl ChildSeat {
         } else {
             0
         };
-        if self.streak >= QUICK.1 && self.pin.is_none() {
+        if self.may_pin && self.streak >= QUICK.1 && self.pin.is_none() {
             self.pin = os::CorePin::for_this_thread().inspect(|pin| self.meter.hold_to(pin));
         }
     }

@@ -87,6 +87,9 @@ pub struct Launcher {
     pub log: Arc<Log>,
     /// Where the run is or will be, which the bot may not read. Set it before the first seat.
     pub run_folder: PathBuf,
+    /// Whether a thread that plays a quick bot is held to one core with it, which is faster. Off
+    /// by default: set it only if every such thread is the arena's own.
+    pub pin_to_core: bool,
     confinement: OnceLock<Confinement>,
     stop: Arc<AtomicBool>,
     /// A bot in this process loads once, however many seats it takes.
@@ -112,6 +115,7 @@ impl Launcher {
             hosting: hosting.clone(),
             log: Arc::new(Log::Discard),
             run_folder: RESULTS.into(),
+            pin_to_core: false,
             confinement: OnceLock::new(),
             stop,
             loaded: OnceLock::new(),
@@ -182,6 +186,7 @@ impl Launcher {
             log,
             stop,
         )?;
+        child.may_pin = self.pin_to_core;
         match child.await_load(self.allowance.for_load()) {
             Ok(()) => Ok(LoadedBot {
                 seat: Box::new(child),

@@ -20,8 +20,7 @@ pub enum Log {
         path: PathBuf,
         open: Mutex<Option<(File, u64)>>,
     },
-    /// Standard output, with the bot's name before each line.
-    Terminal(Mutex<Echo>),
+    Lines(Mutex<Lines>),
 }
 
 impl Log {
@@ -30,9 +29,10 @@ impl Log {
         Self::File { path, open }
     }
 
-    pub fn terminal(bot: &str) -> Self {
-        Self::Terminal(Mutex::new(Echo {
-            bot: printable(bot),
+    /// Calls `show` with each line, which has no control character and no line feed.
+    pub fn lines(show: impl FnMut(&str) + Send + 'static) -> Self {
+        Self::Lines(Mutex::new(Lines {
+            show: Box::new(show),
             line: Vec::new(),
             room: LOG_BYTES as usize,
         }))
@@ -46,7 +46,7 @@ impl Log {
                 // A log that cannot be written must not cost a game.
                 let _ = append(path, &mut open, bytes);
             }
-            Self::Terminal(echo) => echo
+            Self::Lines(lines) => lines
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .push(bytes),
@@ -54,46 +54,42 @@ impl Log {
     }
 }
 
-/// Prints a bot's output a whole line at a time.
-pub struct Echo {
-    bot: String,
+/// Hands on a bot's output a whole line at a time.
+pub struct Lines {
+    show: Box<dyn FnMut(&str) + Send>,
     line: Vec<u8>,
     /// How many more bytes will be shown.
     room: usize,
 }
 
-impl Echo {
+impl Lines {
     fn push(&mut self, bytes: &[u8]) {
         let kept = &bytes[..bytes.len().min(self.room)];
         for piece in kept.split_inclusive(|&byte| byte == b'\n') {
             self.line.extend(piece);
             if piece.ends_with(b"\n") {
-                self.print_line();
+                self.end_line();
             }
         }
         self.room -= kept.len();
         if self.room == 0 && !kept.is_empty() {
             self.line.extend(b" [later output is dropped]");
-            self.print_line();
+            self.end_line();
         }
     }
 
-    fn print_line(&mut self) {
-        let text = String::from_utf8_lossy(&self.line);
-        // Labelled first, so that the line keeps its indent. A closed output must not cost a game.
-        let _ = writeln!(
-            io::stdout(),
-            "{}",
-            printable(&format!("[{}] {text}", self.bot))
-        );
+    fn end_line(&mut self) {
+        // The mark keeps the line's indent from being trimmed.
+        let marked = printable(&format!(">{}", String::from_utf8_lossy(&self.line)));
+        (self.show)(&marked[1..]);
         self.line.clear();
     }
 }
 
-impl Drop for Echo {
+impl Drop for Lines {
     fn drop(&mut self) {
         if !self.line.is_empty() {
-            self.print_line();
+            self.end_line();
         }
     }
 }
