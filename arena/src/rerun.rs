@@ -72,8 +72,8 @@ fn loaded_bot<G: Game>(
     let bot = &entrant.bot;
     let file = bot.source.file().map(|path| path.to_string_lossy());
     let file = printable(file.as_deref().unwrap_or(&bot.argument));
-    let hash = bot.source.hash();
-    if hash.with_context(|| format!("{file} is gone or unreadable"))? != bot.hash {
+    let has_changed = bot.has_changed();
+    if has_changed.with_context(|| format!("{file} is gone or unreadable"))? {
         eprintln!("warning: {file} has changed since the run, so the game may go differently");
     }
     let limits = manifest.settings.limits;

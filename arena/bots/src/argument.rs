@@ -1,22 +1,19 @@
 //! Reads the bots that a command line names.
 
-use std::collections::BTreeMap;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use arena_core::text::printable;
-use games::Options;
 
-use crate::build::{build, buildable_folders, library_of};
+use crate::archive::ZipLimits;
+use crate::build::{build_all, buildable_folders, library_of};
+use crate::class::{self, Contents, Scratch, Submission};
 use crate::command_line::split_command;
-use crate::folder::{bot_files, is_python_file};
-use crate::names::{MAX_NAME_CHARS, distinct_names};
+use crate::files::{cache_folder, is_python_file, is_zip, name_of, stem_of};
+use crate::names::distinct_names;
+use crate::options::{BotOptions, split};
 use crate::{Bot, CommandLine, LeftOut, MAX_BOTS, Source};
-
-const MAX_OPTIONS: usize = 64;
-/// Of all one bot's options together, in bytes.
-const MAX_OPTION_BYTES: usize = 4096;
 
 /// The bots that arguments name, and those that cannot play.
 #[derive(Debug, Default)]
@@ -36,13 +33,19 @@ pub fn gather(arguments: &[String], build_first: bool) -> Result<Lineup> {
         let options = options.with_context(|| printable(&format!("{argument:.200}")))?;
         let path = Path::new(target);
         if let Some((protocol, text, _)) = command {
-            lineup.add_command(argument, CommandLine::parse(protocol, text), &options);
+            lineup.add(
+                Found::command(argument, CommandLine::parse(protocol, text)),
+                &options,
+            );
         } else if let Some(name) = builtin_name(target).filter(|_| !path.exists()) {
-            lineup.add(argument, name, Ok(Source::Builtin(name.into())), &options);
-        } else if path.is_dir() {
-            lineup.add_folder(path, &options, build_first);
+            let source = Ok(Source::Builtin(name.into()));
+            lineup.add(Found::new(argument, name, source), &options);
+        } else if path.is_dir() || is_zip(path) {
+            for found in bots_in(path, build_first) {
+                lineup.add(found, &options);
+            }
         } else {
-            lineup.add_file(argument, path, &options);
+            lineup.add(Found::file(argument, path), &options);
         }
         ensure!(
             lineup.bots.len() <= MAX_BOTS,
@@ -62,51 +65,6 @@ fn builtin_name(target: &str) -> Option<&str> {
         .or(stands_alone.then_some(target))
 }
 
-/// The bot and its options. What names an existing file is that file, colons and all.
-pub(super) fn split(argument: &str) -> (&str, &str) {
-    let skipped = if argument.starts_with("builtin:") {
-        1
-    } else {
-        0
-    };
-    let colons = || argument.match_indices(':').skip(skipped).map(|(at, _)| at);
-    let ends = colons().chain([argument.len()]);
-    let existing = ends
-        .filter(|&at| Path::new(&argument[..at]).exists())
-        .last();
-    let before_options = || colons().find(|&at| argument[at..].contains('='));
-    let at = existing.or_else(before_options).unwrap_or(argument.len());
-    (&argument[..at], argument.get(at + 1..).unwrap_or_default())
-}
-
-struct BotOptions {
-    name: Option<String>,
-    for_bot: BTreeMap<String, String>,
-}
-
-impl BotOptions {
-    fn parse(text: &str) -> Result<Self> {
-        ensure!(
-            text.len() <= MAX_OPTION_BYTES,
-            "a bot's options take at most {MAX_OPTION_BYTES} bytes"
-        );
-        let options = Options::parse(text.split(',').filter(|pair| !pair.is_empty()))?;
-        let owned = options.iter().map(|(k, v)| (k.to_owned(), v.to_owned()));
-        let mut for_bot: BTreeMap<_, _> = owned.collect();
-        ensure!(
-            for_bot.len() <= MAX_OPTIONS,
-            "a bot takes at most {MAX_OPTIONS} options"
-        );
-        let name = for_bot.remove("name");
-        let fits = |name: &String| (1..=MAX_NAME_CHARS).contains(&name.chars().count());
-        ensure!(
-            name.as_ref().is_none_or(fits),
-            "a name has 1 to {MAX_NAME_CHARS} characters"
-        );
-        Ok(Self { name, for_bot })
-    }
-}
-
 fn no_such_file(path: &Path) -> String {
     let completed = ["so", "py"].map(|extension| format!("{}.{extension}", path.display()));
     match completed.iter().find(|file| Path::new(file).is_file()) {
@@ -117,17 +75,12 @@ fn no_such_file(path: &Path) -> String {
 }
 
 fn file_source(path: &Path) -> Result<Source, String> {
-    let source = if is_python_file(path) {
-        Source::Python
-    } else {
-        Source::Plugin
-    };
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(no_such_file(path)),
         Err(error) => Err(format!("cannot read it: {error}; check the path")),
         Ok(file) if !file.is_file() => Err("it is not a regular file; name a bot".to_owned()),
         Ok(_) => match path::absolute(path) {
-            Ok(path) if path.to_str().is_some() => Ok(source(path)),
+            Ok(path) if path.to_str().is_some() => Ok(Source::of_file(path)),
             _ => Err("its path is not UTF-8; rename it".to_owned()),
         },
     }
@@ -140,82 +93,155 @@ impl Lineup {
         distinct_names(&all, &self.bots, std::iter::empty())
     }
 
-    fn leave_out(&mut self, path: &Path, cause: &str) {
-        self.left_out
-            .push(LeftOut::new(&path.to_string_lossy(), cause));
-    }
-
-    fn add(
-        &mut self,
-        argument: &str,
-        stem: &str,
-        source: Result<Source, String>,
-        options: &BotOptions,
-    ) {
-        let hashed = source.and_then(|source| match source.hash() {
-            Ok(hash) => Ok((source, hash)),
-            Err(error) => Err(format!("cannot read it: {error}; check its permissions")),
-        });
-        match hashed {
-            Ok((source, hash)) => self.bots.push(Bot {
-                label: options.name.as_deref().unwrap_or(stem).to_owned(),
+    fn add(&mut self, found: Found, options: &BotOptions) {
+        let label = options.name.clone().unwrap_or(found.label);
+        let bot = found.source.and_then(|source| {
+            let cannot_read = |error: io::Error| match error.kind() {
+                io::ErrorKind::Other => error.to_string(),
+                _ => format!("cannot read it: {error}; check its permissions"),
+            };
+            let mut bot = Bot {
+                label: label.clone(),
+                hash: source.hash().map_err(cannot_read)?,
+                build: None,
                 source,
                 options: options.for_bot.clone(),
-                hash,
-                argument: argument.to_owned(),
-            }),
-            Err(cause) => self.left_out.push(LeftOut::new(argument, &cause)),
+                origin: found.origin,
+                argument: found.argument.clone(),
+            };
+            bot.build = Some(bot.current_build().map_err(cannot_read)?);
+            Ok(bot)
+        });
+        match bot {
+            Ok(bot) => self.bots.push(bot),
+            Err(cause) => (self.left_out).push(LeftOut::named(&label, &found.argument, &cause)),
+        }
+    }
+}
+
+/// A bot that an argument stands for, before its files are read.
+struct Found {
+    argument: String,
+    label: String,
+    /// An error gives the cause and the remedy.
+    source: Result<Source, String>,
+    origin: Option<PathBuf>,
+}
+
+impl Found {
+    fn new(argument: &str, label: &str, source: Result<Source, String>) -> Self {
+        Self {
+            argument: argument.to_owned(),
+            label: label.to_owned(),
+            source,
+            origin: None,
         }
     }
 
-    fn add_file(&mut self, argument: &str, path: &Path, options: &BotOptions) {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let short = stem
-            .strip_prefix("lib")
-            .filter(|rest| !rest.is_empty() && !is_python_file(path));
-        self.add(argument, short.unwrap_or(&stem), file_source(path), options);
+    fn file(argument: &str, path: &Path) -> Self {
+        let stem = stem_of(path);
+        let short = stem.strip_prefix("lib");
+        let short = short.filter(|rest| !rest.is_empty() && !is_python_file(path));
+        Self::new(argument, short.unwrap_or(&stem), file_source(path))
     }
 
-    fn add_command(
-        &mut self,
-        argument: &str,
-        line: Result<CommandLine, String>,
-        options: &BotOptions,
-    ) {
-        let stem = line.as_ref().ok().and_then(|line| line.path.file_stem());
-        let stem = stem.unwrap_or_default().to_string_lossy().into_owned();
-        self.add(argument, &stem, line.map(Source::Command), options);
+    fn command(argument: &str, line: Result<CommandLine, String>) -> Self {
+        let label = line.as_ref().map(|line| stem_of(&line.path));
+        Self::new(
+            argument,
+            &label.unwrap_or_default(),
+            line.map(Source::Command),
+        )
     }
 
-    /// A bot's own folder stands for its library, and any other for the bots directly in it.
-    fn add_folder(&mut self, folder: &Path, options: &BotOptions, build_first: bool) {
-        let sources = buildable_folders(folder);
-        let mut files = match &sources[..] {
-            [only] if only == folder => Ok(vec![library_of(folder)]),
-            _ => Ok(Vec::new()),
+    /// A folder of source stands for the library beside it.
+    fn library(source: &Path) -> Self {
+        let library = library_of(source);
+        let mut found = Self::file(&library.to_string_lossy(), &library);
+        if !library.exists() {
+            found.source = Err("it is not built; add --build, or run `arena build`".to_owned());
+        }
+        found
+    }
+
+    /// `named` is the folder or zip that the user named. Also gives the source to build, if any.
+    fn submission(named: &Path, submission: Submission, is_whole: bool) -> (Self, Option<PathBuf>) {
+        let Submission { owner, path, files } = submission;
+        let entry = files.map(|files| files.entry);
+        let source = entry.clone().ok().filter(|entry| entry.is_dir());
+        if source.as_ref() == Some(&path) && name_of(&path) == owner && !is_zip(named) {
+            return (Self::library(&path), source);
+        }
+        let shown = if path.starts_with(named) {
+            path
+        } else {
+            named.join(name_of(&path))
         };
-        // A library that is older than its source is not the bot that was meant.
-        let mut stale = Vec::new();
-        for source in sources.iter().filter(|_| build_first) {
-            if let Err(error) = build(source) {
-                self.leave_out(source, &format!("{error:#}"));
-                stale.push(library_of(source));
+        let bot = match &source {
+            Some(source) => Self::library(source).source,
+            None => entry.and_then(|entry| file_source(&entry)),
+        };
+        // A course system names each upload anew, so the place is the owner's and not the file's.
+        let origin = if is_whole {
+            shown.clone()
+        } else {
+            shown.with_file_name(&owner)
+        };
+        let origin = path::absolute(&origin).unwrap_or(origin);
+        let found = Self {
+            origin: Some(origin.to_string_lossy().as_ref().into()),
+            ..Self::new(&shown.to_string_lossy(), &owner, bot)
+        };
+        (found, source)
+    }
+}
+
+/// The bots that a folder or a zip stands for, in the order of their paths.
+fn bots_in(named: &Path, build_first: bool) -> Vec<Found> {
+    let mut bots = list(named).unwrap_or_else(|cause| {
+        let found = Found::new(&named.to_string_lossy(), &stem_of(named), Err(cause));
+        vec![(found, None)]
+    });
+    bots.sort_by(|(one, _), (other, _)| Path::new(&one.argument).cmp(Path::new(&other.argument)));
+    if build_first {
+        let with_source = bots
+            .iter_mut()
+            .filter_map(|(bot, source)| Some((bot, source.as_deref()?)));
+        let (to_build, sources): (Vec<&mut Found>, Vec<&Path>) = with_source.unzip();
+        for ((bot, built), source) in to_build.into_iter().zip(build_all(&sources)).zip(sources) {
+            // A library that is older than its source is not the bot that was meant.
+            let library = built.map_err(|error| format!("{error:#}"));
+            if library.is_err() && bot.origin.is_none() {
+                bot.argument = source.to_string_lossy().into_owned();
             }
-        }
-        if files.as_ref().is_ok_and(Vec::is_empty) {
-            files = bot_files(folder);
-        }
-        match files {
-            Err(error) => self.leave_out(folder, &format!("cannot list it: {error}")),
-            Ok(files) if files.is_empty() && stale.is_empty() => self.leave_out(
-                folder,
-                "the folder holds no bot; add --build if it holds their sources",
-            ),
-            Ok(files) => {
-                for file in files.iter().filter(|file| !stale.contains(file)) {
-                    self.add_file(&file.to_string_lossy(), file, options);
-                }
-            }
+            bot.source = library.and_then(|library| file_source(&library));
         }
     }
+    bots.into_iter().map(|(bot, _)| bot).collect()
+}
+
+/// Each bot, with its source if it is in Rust or C.
+fn list(named: &Path) -> Result<Vec<(Found, Option<PathBuf>)>, String> {
+    if buildable_folders(named) == [named] {
+        return Ok(vec![(Found::library(named), Some(named.into()))]);
+    }
+    let cache = cache_folder().unwrap_or_default().join("unpacked");
+    let scratch = Scratch {
+        folder: &cache,
+        limits: ZipLimits::default(),
+    };
+    let Contents {
+        files,
+        submissions,
+        is_one_bot,
+    } = class::read(named, scratch)?;
+    if files.is_empty() && submissions.is_empty() {
+        return Err("the folder holds no bot".to_owned());
+    }
+    let files = files
+        .iter()
+        .map(|file| (Found::file(&file.to_string_lossy(), file), None));
+    let submissions = submissions.into_iter();
+    let submissions = submissions.map(|one| Found::submission(named, one, is_one_bot));
+    Ok(files.chain(submissions).collect())
 }

@@ -2,15 +2,16 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::Interpreter;
-use crate::argument::split;
+use crate::files::name_of;
+use crate::options::split;
+use crate::program::{find_program, is_executable, is_on_path};
 
 /// What a program speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,8 +46,11 @@ impl CommandLine {
             .iter()
             .flat_map(|word| named_paths(word))
             .collect();
-        if named.is_empty() && is_this_arena(&program) && serves_default_bot(arguments) {
-            named.extend(crate::strongest_library());
+        if named.is_empty()
+            && is_arena_as_engine(&program, arguments)
+            && serves_default_bot(arguments)
+        {
+            named.extend(crate::strongest_library(&program));
         }
         let paths = || named.iter().chain([&program, &working_folder]);
         if let Some(path) = paths().find(|path| path.to_str().is_none()) {
@@ -73,7 +77,9 @@ impl CommandLine {
 
     /// Whether the program is a tool, such as an interpreter, rather than the bot's own work.
     pub fn is_installed(&self) -> bool {
-        is_on_path(&self.program) || is_python(&self.program) || is_this_arena(&self.program)
+        is_on_path(&self.program)
+            || is_python(&self.program)
+            || is_arena_as_engine(&self.program, &self.arguments)
     }
 
     /// Whether the program is itself a Python on PATH, and so may be a shim.
@@ -123,9 +129,9 @@ fn is_python(program: &Path) -> bool {
     version.is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.'))
 }
 
-fn is_this_arena(program: &Path) -> bool {
-    let own = env::current_exe().and_then(fs::canonicalize);
-    own.is_ok_and(|own| fs::canonicalize(program).is_ok_and(|program| program == own))
+/// Whether the command is `arena qtp`.
+fn is_arena_as_engine(program: &Path, arguments: &[String]) -> bool {
+    name_of(program).starts_with("arena") && arguments.first().is_some_and(|first| first == "qtp")
 }
 
 /// Whether these arguments of `arena` are `qtp` with no `builtin:` or other such bot.
@@ -148,38 +154,6 @@ fn named_path(word: &str) -> Option<PathBuf> {
     let value = word.split_once('=').map(|(_, value)| value);
     let mut candidates = [split(word).0].into_iter().chain(value).map(Path::new);
     path::absolute(candidates.find(|path| path.is_file() || path.is_dir())?).ok()
-}
-
-fn search_path() -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    folders.into_iter()
-}
-
-fn is_on_path(program: &Path) -> bool {
-    search_path().any(|folder| program.parent() == Some(&folder))
-}
-
-fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// The file that a shell would run. Links are kept, as a virtual environment depends on its own.
-pub(super) fn find_program(name: &Path) -> Result<PathBuf, String> {
-    let shown = name.display();
-    let found = match name.as_os_str().as_encoded_bytes().contains(&b'/') {
-        true if name.is_file() => Ok(name.to_owned()),
-        true => Err(format!("there is no program {shown}")),
-        false => (search_path().map(|folder| folder.join(name)))
-            .find(|path| is_executable(path))
-            .ok_or_else(|| {
-                if name.is_file() {
-                    format!("{shown} is not on PATH; write ./{shown}")
-                } else {
-                    format!("there is no program {shown} on PATH")
-                }
-            }),
-    };
-    path::absolute(found?).map_err(|error| format!("cannot find {shown}: {error}"))
 }
 
 /// An `exec:` or `qtp:` argument's protocol, command and options. An engine takes no option but

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::command_line::find_program;
+use crate::program::find_program;
 
 /// Any Python can run this, and it imports nothing from the working folder.
 const QUESTION: &str = r"import sys

@@ -2,14 +2,21 @@
 
 #![allow(missing_docs)]
 
+mod archive;
 mod argument;
 mod build;
+mod class;
 mod command_line;
-mod folder;
+mod files;
+mod identity;
 mod interpreter;
 mod names;
+mod options;
+mod program;
+mod python_file;
 pub mod sdk;
 mod strongest;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -18,16 +25,21 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use arena_core::limits::DefaultLimits;
+use arena_core::text::printable;
 use serde::{Deserialize, Serialize};
 
+pub use archive::{UnpackError, ZipLimits, unpack_zip};
 pub use argument::{Lineup, gather};
-pub use build::{build, buildable_folders, is_buildable, library_of};
+pub use build::{build, build_all, buildable_folders, is_buildable, library_of};
+pub use class::{Submission, SubmissionFiles, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
+pub use identity::ChangeDetector;
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
 pub use strongest::strongest_library;
+pub use warnings::lineup_warnings;
 
-/// The most bots in one run, older builds included.
+/// The most bots that play in one run. Retired builds do not count.
 pub const MAX_BOTS: usize = 500;
 
 /// Where a bot's code is. Paths are absolute.
@@ -47,6 +59,14 @@ pub enum Source {
 pub type Stamp = Vec<(u64, u64, i64, i64)>;
 
 impl Source {
+    fn of_file(path: PathBuf) -> Self {
+        if files::is_python_file(&path) {
+            Self::Python(path)
+        } else {
+            Self::Plugin(path)
+        }
+    }
+
     /// The file that the bot is known by.
     pub fn file(&self) -> Option<&Path> {
         match self {
@@ -56,7 +76,7 @@ impl Source {
         }
     }
 
-    /// The files whose content is the bot.
+    /// The files that the user named.
     fn files(&self) -> Vec<&Path> {
         match self {
             Self::Command(line) => line.files().collect(),
@@ -80,7 +100,7 @@ impl Source {
         }
     }
 
-    /// Tells one build of a bot from another.
+    /// The hash of the files that the user named. [`Bot::current_build`] covers all of a bot.
     pub fn hash(&self) -> io::Result<String> {
         let mut hasher = blake3::Hasher::new();
         match self {
@@ -107,38 +127,89 @@ impl Source {
 /// One build of a bot, with its options.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bot {
-    /// The name that it would like: its `name=` option, or its file's stem.
+    /// The name that it would like: its `name=` option, its owner's name, or its file's stem.
     pub label: String,
     #[serde(flatten)]
     pub source: Source,
     pub options: BTreeMap<String, String>,
+    /// Of the files that the user named. Release 1.0 knew a bot by this alone.
     pub hash: String,
+    /// The hash of all that it is made of. `None` if release 1.0 stored it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+    /// For a bot that was entered as a folder or a zip, or in an export: whose it is, as a path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<PathBuf>,
     /// How the user wrote it, for messages.
     pub argument: String,
 }
 
 impl Bot {
-    /// Whether both are the same file with the same options, however they were written.
+    /// Where it was entered. Equal bytes from two places are two entrants.
+    pub fn place(&self) -> Option<&Path> {
+        self.origin.as_deref().or(self.source.file())
+    }
+
+    /// Whether both were entered at one place, however its path was written.
+    pub fn has_place_of(&self, other: &Self) -> bool {
+        let resolve = |path: &Path| {
+            let whole = path.canonicalize().ok();
+            whole.or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+        };
+        let is_same = |ours: Option<&Path>, theirs: Option<&Path>| {
+            let resolved = || ours.and_then(resolve).zip(theirs.and_then(resolve));
+            ours == theirs || resolved().is_some_and(|(ours, theirs)| ours == theirs)
+        };
+        if self.origin.is_some() && other.origin.is_some() {
+            return is_same(self.place(), other.place());
+        }
+        is_same(self.source.file(), other.source.file())
+    }
+
+    /// Whether both want one name. Release 1.0 named a folder's bot for its file, not its folder.
+    pub fn has_label_of(&self, other: &Self) -> bool {
+        let was_named_for_file = |old: &Self, new: &Self| {
+            old.build.is_none()
+                && new.origin.is_some()
+                && (new.source.file()).is_some_and(|file| files::stem_of(file) == old.label)
+        };
+        self.label == other.label
+            || was_named_for_file(self, other)
+            || was_named_for_file(other, self)
+    }
+
+    /// Whether both are the same build from the same place, however they were written.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let file = |bot: &Self| bot.source.file().map(fs::canonicalize).and_then(Result::ok);
-        (&self.label, &self.options, &self.hash, file(self))
-            == (&other.label, &other.options, &other.hash, file(other))
+        self.is_same_build(other) && self.has_label_of(other) && self.has_place_of(other)
     }
 }
 
 /// A bot that cannot play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LeftOut {
+    /// The name that it would have liked. Empty if release 1.0 stored it.
+    #[serde(default)]
+    pub name: String,
     pub argument: String,
     /// The cause and the remedy.
     pub cause: String,
 }
 
 impl LeftOut {
+    /// A bot that was found, but does not load.
+    pub fn of(bot: &Bot, cause: &str) -> Self {
+        Self::named(&bot.label, &bot.argument, cause)
+    }
+
     pub fn new(argument: &str, cause: &str) -> Self {
+        Self::named("", argument, cause)
+    }
+
+    fn named(name: &str, argument: &str, cause: &str) -> Self {
         Self {
-            argument: arena_core::text::printable(argument),
-            cause: arena_core::text::printable(cause),
+            name: printable(name),
+            argument: printable(argument),
+            cause: printable(cause),
         }
     }
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 use arena_core::text::{printable, spreadsheet_text};
 
 use crate::Bot;
+use crate::options::MAX_NAME_CHARS;
 
-pub const MAX_NAME_CHARS: usize = 64;
-
-/// The last `depth` folders above a bot's file.
+/// The last `depth` folders above the place where a bot was entered.
 fn folders(bot: &Bot, depth: usize) -> Vec<String> {
-    let folder = bot.source.file().and_then(Path::parent);
+    let folder = bot.place().and_then(Path::parent);
     let folder = folder.map(|folder| folder.canonicalize().unwrap_or(folder.into()));
     let parts = folder.iter().flat_map(|folder| folder.iter().skip(1));
     let parts: Vec<String> = parts.map(|part| part.to_string_lossy().into()).collect();

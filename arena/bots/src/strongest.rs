@@ -1,11 +1,10 @@
 //! Finds the bot that `arena qtp` serves when none is named.
 
-use std::env;
 use std::path::{self, Path, PathBuf};
 
-/// The best house bot in `./bots`, or in a `bots` folder beside the binary or beside its folder.
-pub fn strongest_library() -> Option<PathBuf> {
-    let binary = env::current_exe().unwrap_or_default();
+/// The best house bot in `./bots`, or in a `bots` folder beside the `arena` binary or beside its folder.
+pub fn strongest_library(binary: &Path) -> Option<PathBuf> {
+    let binary = binary.canonicalize().unwrap_or_default();
     let homes = || {
         [Path::new(".")]
             .into_iter()

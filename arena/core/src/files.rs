@@ -5,6 +5,7 @@ pub const GAMES: &str = "games.csv";
 pub const RECORD: &str = "moves.bin";
 pub const FAULTS: &str = "faults.csv";
 pub const STANDINGS: &str = "standings.csv";
+pub const ENTRANTS: &str = "entrants.csv";
 pub const PAIRINGS: &str = "pairings.csv";
 /// Think times differ between equal runs, so they have a file to themselves.
 pub const THINKING: &str = "thinking.json";

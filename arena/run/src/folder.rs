@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
-use arena_core::files::{FAULTS, GAMES, MANIFEST, PAIRINGS, RECORD, RESULTS, STANDINGS, THINKING};
+use arena_core::files::{
+    ENTRANTS, FAULTS, GAMES, MANIFEST, PAIRINGS, RECORD, RESULTS, STANDINGS, THINKING,
+};
 use arena_core::limits::ThinkTime;
 
-use crate::Manifest;
+use crate::{Manifest, entrants_file};
 
 /// A file's content, or `None` if there is no such file.
 pub(super) fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -146,7 +148,8 @@ impl Folder {
         self.replace(
             MANIFEST,
             (serde_json::to_string_pretty(manifest)? + "\n").as_bytes(),
-        )
+        )?;
+        self.replace(ENTRANTS, &entrants_file::text(manifest))
     }
 
     /// By bot's name.

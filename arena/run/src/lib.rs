@@ -4,6 +4,7 @@
 //! which can be made again from it.
 #![allow(missing_docs)]
 
+mod entrants_file;
 mod faults;
 mod folder;
 mod lineup;
@@ -16,7 +17,7 @@ mod writer;
 
 pub use faults::FaultRow;
 pub use folder::Folder;
-pub use lineup::enter;
+pub use lineup::{enter, recognise};
 pub use manifest::{Disqualification, Entrant, Manifest, Settings};
 pub use reader::Run;
 pub use recover::{Recovery, recover};

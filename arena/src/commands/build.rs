@@ -1,10 +1,10 @@
 //! `arena build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use arena_bots::{build, buildable_folders, is_buildable};
+use arena_bots::{build_all, buildable_folders, is_buildable};
 
 #[derive(clap::Args)]
 #[command(
@@ -37,8 +37,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         folders.extend(found);
     }
     let mut failed = 0;
-    for folder in &folders {
-        match build(folder) {
+    let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
+    for (folder, built) in folders.iter().zip(build_all(&folders)) {
+        match built {
             Ok(library) => println!("{}", library.display()),
             Err(error) => {
                 eprintln!("error: {}: {error:#}", folder.display());

@@ -53,7 +53,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn default_bot() -> String {
-    let library = strongest_library().and_then(|path| path.to_str().map(str::to_owned));
+    let binary = std::env::current_exe().unwrap_or_default();
+    let library = strongest_library(&binary).and_then(|path| path.to_str().map(str::to_owned));
     library.unwrap_or("builtin:simple".to_owned())
 }
 

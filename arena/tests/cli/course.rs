@@ -48,8 +48,11 @@ fn a_random_agent_plays_both_seats_through_flipped_agent_and_repeats() {
     dir.duel("ann", "--game backgammon --games 40 --strict")
         .ok();
     let all = dir.text("run/games.csv");
-    dir.duel("ann/agent.py", "--game backgammon --games 40 --strict")
-        .ok();
+    dir.duel(
+        "ann/agent.py:name=ann",
+        "--game backgammon --games 40 --strict",
+    )
+    .ok();
     assert_eq!(dir.text("run/games.csv"), all);
 }
 
@@ -95,7 +98,7 @@ fn agents_keep_their_folders_names_modules_and_data() {
     }
     dir.duel("class", "--game backgammon --games 1 --strict")
         .ok();
-    assert_eq!(dir.entrants(), ["ann/agent", "bob/agent", "random"]);
+    assert_eq!(dir.entrants(), ["ann", "bob", "random"]);
     dir.leaves_out("class/ann", "ur", "a course agent plays backgammon, not ur");
 }
 

@@ -1,7 +1,9 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
 mod browser;
+mod building;
 mod check;
+mod class;
 mod compare;
 mod compatibility;
 mod course;
@@ -10,6 +12,7 @@ mod faults;
 mod frozen;
 mod games;
 mod house;
+mod identity;
 mod loading;
 mod mcts;
 mod negamax;

@@ -122,6 +122,7 @@ impl Scratch {
         command.args(shlex::split(line).unwrap());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env("ARENA_DATA", self.path("data"));
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         // The crates that tests build share their dependencies, unoptimised and already fetched.
         command.env(
             "CARGO_TARGET_DIR",

@@ -7,7 +7,8 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, ensure};
 use bot_api::abi::ENTRY_POINT;
 
-use super::{DOES_NOT_COMPILE, entries, has_extension};
+use super::DOES_NOT_COMPILE;
+use crate::files::{entries, has_extension};
 use crate::sdk;
 
 /// A language's files, and the variables that name its compiler and flags.

@@ -3,13 +3,17 @@
 mod c;
 mod rust;
 
-use std::fs;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use crate::folder::has_extension;
+use crate::files::{entries, has_extension, is_real_folder};
 
+const SOURCE_FILES: &[&str] = &["rs", "toml", "c", "cc", "cpp", "cxx", "h", "hpp"];
 const DOES_NOT_COMPILE: &str = "it does not compile; mend the errors above";
 
 /// Whether the folder holds the source of a bot in Rust, C or C++.
@@ -29,15 +33,6 @@ pub fn buildable_folders(folder: &Path) -> Vec<PathBuf> {
     inside
 }
 
-/// What is in a folder and not hidden, in order.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let all = fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = all.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
 /// Where a folder's library goes.
 pub fn library_of(folder: &Path) -> PathBuf {
     let mut path = match folder.file_name() {
@@ -48,24 +43,73 @@ pub fn library_of(folder: &Path) -> PathBuf {
     path
 }
 
-/// Builds one bot, with the compiler's messages on standard error, and gives its library.
+/// A file of the library's source that was changed after the library was built, if there is one.
+pub fn newer_source(library: &Path) -> Option<PathBuf> {
+    let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+    let (folder, built) = (library.with_extension(""), modified(library)?);
+    if !is_buildable(&folder) {
+        return None;
+    }
+    let (mut waiting, source) = (entries(&folder), folder.join("src"));
+    while let Some(path) = waiting.pop() {
+        // All under `src` counts, as data may be compiled in.
+        let is_in_source = path.starts_with(&source);
+        if is_real_folder(&path) {
+            if !["target", "tests", "examples", "benches"]
+                .iter()
+                .any(|name| path.ends_with(name))
+            {
+                waiting.extend(entries(&path));
+            }
+        } else if (is_in_source || has_extension(&path, SOURCE_FILES))
+            && modified(&path) > Some(built)
+        {
+            return Some(path);
+        }
+    }
+    None
+}
+
+/// Builds one bot, and gives its library. The compilers write to this process's standard error.
 pub fn build(folder: &Path) -> Result<PathBuf> {
-    let built = if rust::is_crate(folder) {
-        rust::build(folder)?
-    } else {
-        c::build(folder)?
+    build_all(&[folder]).remove(0)
+}
+
+/// Builds several bots, as [`build`] does each. One that fails does not stop the others.
+pub fn build_all(folders: &[&Path]) -> Vec<Result<PathBuf>> {
+    let is_crate: Vec<bool> = folders
+        .iter()
+        .map(|folder| rust::is_crate(folder))
+        .collect();
+    let crates = folders
+        .iter()
+        .zip(&is_crate)
+        .filter(|(_, is_crate)| **is_crate);
+    let crates: Vec<&Path> = crates.map(|(folder, _)| *folder).collect();
+    let mut built_crates = rust::build_all(&crates).into_iter();
+    let finish = |(folder, is_crate): (&&Path, bool)| {
+        let built = is_crate.then(|| built_crates.next()).flatten();
+        let (built, library) = (
+            built.unwrap_or_else(|| c::build(folder))?,
+            library_of(folder),
+        );
+        install(&built, &library).with_context(|| format!("cannot write {}", library.display()))?;
+        Ok(library)
     };
-    let library = library_of(folder);
-    install(&built, &library).with_context(|| format!("cannot write {}", library.display()))?;
-    Ok(library)
+    folders.iter().zip(is_crate).map(finish).collect()
 }
 
 /// Replaces the library in one step, and only if it differs, as a run may be using it.
-fn install(built: &[u8], library: &Path) -> Result<()> {
+fn install(built: &[u8], library: &Path) -> io::Result<()> {
     if fs::read(library).is_ok_and(|old| old == built) {
+        // Its time shows that it is not stale. Only its owner may set that.
+        let _ = File::open(library).and_then(|file| file.set_modified(SystemTime::now()));
         return Ok(());
     }
-    let unfinished = library.with_extension(format!("so.{}", std::process::id()));
-    fs::write(&unfinished, built)?;
-    Ok(fs::rename(unfinished, library)?)
+    let mut unfinished = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(library.parent().unwrap_or(Path::new(".")))?;
+    unfinished.write_all(built)?;
+    unfinished.persist(library)?;
+    Ok(())
 }

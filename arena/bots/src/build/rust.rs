@@ -1,115 +1,263 @@
-//! Builds a bot's crate with cargo.
+//! Builds bots' crates with cargo.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::{env, io};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Context, Result, anyhow, ensure};
+use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand, Package};
 
 use super::DOES_NOT_COMPILE;
+use crate::files::cache_folder;
 use crate::sdk;
 
-fn manifest_has(folder: &Path, text: &str) -> bool {
-    fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|manifest| manifest.contains(text))
-}
+/// In a shared target folder: the lock, which also holds the workspace that built there last.
+const LOCK_FILE: &str = "arena.lock";
 
 pub fn is_crate(folder: &Path) -> bool {
-    manifest_has(folder, "[package]")
+    let manifest = folder.join("Cargo.toml");
+    manifest.is_file() && fs::read_to_string(manifest).is_ok_and(|text| text.contains("[package]"))
 }
 
-/// The content of the crate's library.
-pub fn build(folder: &Path) -> Result<Vec<u8>> {
-    let mut cargo = Cargo {
-        folder,
-        target: None,
-    };
-    if !manifest_has(folder, &format!("{}/bot-api", sdk::FOLDER)) {
-        return cargo.build();
-    }
-    // Bots on our SDK share a target folder, so that a class compiles its dependencies once.
-    let shared = SharedTarget::lock();
-    cargo.target = shared.as_ref().map(|shared| &*shared.path);
-    sdk::refresh(folder).with_context(|| format!("cannot write the SDK to its {}", sdk::FOLDER))?;
-    cargo.clean_own_packages()?;
-    cargo.build()
-}
-
-/// A target folder that no other arena builds in while this lives.
-struct SharedTarget {
-    path: PathBuf,
-    _lock: File,
-}
-
-impl SharedTarget {
-    /// `None` if there is nowhere to write. The crate then has its own.
-    fn lock() -> Option<Self> {
-        let variable = |name| {
-            env::var_os(name)
-                .filter(|v| !v.is_empty())
-                .map(PathBuf::from)
+/// The content of each crate's library. The crates of one workspace are built in one call, so that
+/// they share one build of their dependencies.
+pub fn build_all(folders: &[&Path]) -> Vec<Result<Vec<u8>>> {
+    let mut built = BTreeMap::new();
+    for &folder in folders {
+        if built.contains_key(folder) {
+            continue;
+        }
+        let workspace = match Workspace::of(folder) {
+            Ok(workspace) => workspace,
+            Err(error) => {
+                built.insert(folder, Err(error));
+                continue;
+            }
         };
-        let cache = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-        let ours = cache.map(|cache| cache.join("arena").join(sdk::id()));
-        Self::lock_at(&variable("CARGO_TARGET_DIR").or(ours)?).ok()
+        let members = folders
+            .iter()
+            .filter_map(|&f| Some((f, workspace.package_in(f)?)));
+        let (members, packages): (Vec<&Path>, Vec<&Package>) = members.unzip();
+        let artifacts = workspace.build(&packages);
+        for (folder, package) in members.into_iter().zip(packages) {
+            let artifacts = artifacts.as_ref().map_err(|error| anyhow!("{error:#}"));
+            built.insert(folder, artifacts.and_then(|all| all.library_of(package)));
+        }
     }
-
-    fn lock_at(path: &Path) -> io::Result<Self> {
-        let path = path::absolute(path)?;
-        fs::create_dir_all(&path)?;
-        let lock = File::create(path.join("arena.lock"))?;
-        lock.lock()?;
-        Ok(Self { path, _lock: lock })
-    }
+    let missing = || Err(anyhow!("cargo does not list it as a package"));
+    let take = |folder: &&Path| match built.get(folder) {
+        Some(Ok(library)) => Ok(library.clone()),
+        Some(Err(error)) => Err(anyhow!("{error:#}")),
+        None => missing(),
+    };
+    folders.iter().map(take).collect()
 }
 
-struct Cargo<'a> {
-    folder: &'a Path,
-    target: Option<&'a Path>,
+struct Workspace {
+    /// Where cargo runs, which decides the configuration that it reads.
+    folder: PathBuf,
+    metadata: Metadata,
+    /// The target folder, if it is ours to choose.
+    target: Option<PathBuf>,
 }
 
-impl Cargo<'_> {
-    /// The lines of JSON that a command prints.
-    fn run(&self, arguments: &[&str]) -> Result<Vec<Value>> {
-        let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-            .args(arguments)
-            .envs(self.target.map(|target| ("CARGO_TARGET_DIR", target)))
-            .current_dir(self.folder)
-            .stderr(Stdio::inherit())
-            .output()
-            .context("cannot run cargo; install Rust, or put it on PATH")?;
+/// What a call of cargo made.
+struct Built {
+    artifacts: Vec<Artifact>,
+    /// Keeps other arenas out of a shared target folder until the libraries have been read.
+    _lock: Option<File>,
+}
+
+impl Workspace {
+    fn of(folder: &Path) -> Result<Self> {
+        let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
+        let mut target = None;
+        if manifest.contains(&format!("{}/bot-api", sdk::FOLDER)) {
+            let cannot = || format!("cannot write the SDK to its {}", sdk::FOLDER);
+            sdk::refresh(folder).with_context(cannot)?;
+            target = sdk_target_folder();
+        }
+        let mut command = cargo(folder, target.as_deref());
+        let output = run(command.args(["metadata", "--no-deps", "--format-version=1"]))?;
         ensure!(output.status.success(), DOES_NOT_COMPILE);
-        let lines = output.stdout.split(|&byte| byte == b'\n');
-        Ok(lines.flat_map(serde_json::from_slice).collect())
+        Ok(Self {
+            folder: folder.into(),
+            metadata: MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))?,
+            target,
+        })
     }
 
-    /// In a shared target folder, cargo would take one student's `mybot` for another's.
-    fn clean_own_packages(&self) -> Result<()> {
-        let metadata = self.run(&["metadata", "--no-deps", "--format-version=1"])?;
-        let packages = metadata.iter().filter_map(|all| all["packages"].as_array());
-        for name in packages
-            .flatten()
-            .filter_map(|package| package["name"].as_str())
-        {
-            self.run(&["clean", "--quiet", "--release", "--package", name])?;
+    fn package_in(&self, folder: &Path) -> Option<&Package> {
+        let folder = folder.canonicalize().ok()?;
+        self.metadata.packages.iter().find(|package| {
+            let home = package.manifest_path.parent();
+            home.is_some_and(|home| home.canonicalize().is_ok_and(|home| home == folder))
+        })
+    }
+
+    /// Whether other workspaces may build in the same folders.
+    fn shares_target(&self) -> bool {
+        let Metadata {
+            target_directory: target,
+            build_directory: build,
+            workspace_root: root,
+            ..
+        } = &self.metadata;
+        let is_own = |folder: &Path| {
+            let resolved = folder.canonicalize().unwrap_or(folder.into());
+            resolved.starts_with(root) && !folder.iter().any(|part| part == "..")
+        };
+        let mut folders = [Some(target), build.as_ref()].into_iter().flatten();
+        !folders.all(|folder| is_own(folder.as_std_path()))
+    }
+
+    /// Cargo tells packages apart by their paths within their workspaces, so in a shared target
+    /// folder it takes one student's `mybot` for another's. What it may confuse is cleaned first.
+    /// If it still finds one of those built, they are built again in a folder of their own.
+    fn build(&self, bots: &[&Package]) -> Result<Built> {
+        if !self.shares_target() {
+            return self.compile(bots, self.target.as_deref(), None);
+        }
+        let target = self.metadata.target_directory.as_std_path();
+        let (lock_path, root) = (
+            target.join(LOCK_FILE),
+            self.metadata.workspace_root.as_str(),
+        );
+        let lock = lock(&lock_path).with_context(|| format!("cannot use {}", target.display()))?;
+        let suspects = if fs::read_to_string(&lock_path).is_ok_and(|last| last == root) {
+            bots.to_vec()
+        } else {
+            self.metadata.packages.iter().collect()
+        };
+        self.clean(&suspects)?;
+        fs::write(&lock_path, root)?;
+        let built = self.compile(bots, self.target.as_deref(), Some(lock))?;
+        let is_suspect = |artifact: &Artifact| {
+            artifact.fresh
+                && suspects
+                    .iter()
+                    .any(|package| package.id == artifact.package_id)
+        };
+        if !built.artifacts.iter().any(is_suspect) {
+            return Ok(built);
+        }
+        fs::write(&lock_path, "")?;
+        let own = self.metadata.workspace_root.as_std_path().join("target");
+        self.compile(bots, Some(&own), None)
+    }
+
+    /// Cleans for the host, and for each platform that was built for, as `[build] target` does.
+    fn clean(&self, packages: &[&Package]) -> Result<()> {
+        let folders = fs::read_dir(&self.metadata.target_directory)?.flatten();
+        let platforms = folders.filter(|folder| folder.path().join("release").is_dir());
+        let platforms = platforms.map(|folder| Some(folder.file_name()));
+        for platform in platforms.chain([None]) {
+            let mut clean = cargo(&self.folder, self.target.as_deref());
+            clean.args(["clean", "--quiet", "--release"]);
+            clean.args(packages.iter().map(|package| selection(package)));
+            if let Some(platform) = platform {
+                clean.arg("--target").arg(platform);
+            }
+            // If this fails, the build either fails too, or is found not to be fresh.
+            run(clean.stderr(Stdio::null()))?;
         }
         Ok(())
     }
 
-    fn build(&self) -> Result<Vec<u8>> {
-        let format = "--message-format=json-render-diagnostics";
-        let messages = self.run(&["build", "--release", "--lib", format])?;
-        // Cargo reports the bot itself last, after all that it depends on.
-        let artifact = messages
-            .iter()
-            .rfind(|message| message["reason"] == "compiler-artifact");
-        let files = artifact.and_then(|artifact| artifact["filenames"].as_array());
-        let mut files = files.into_iter().flatten().filter_map(Value::as_str);
-        let library = files.find(|file| file.ends_with(env::consts::DLL_SUFFIX));
-        let remedy =
-            "it builds no library; put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml";
-        let library = library.context(remedy)?;
+    fn compile(
+        &self,
+        bots: &[&Package],
+        target: Option<&Path>,
+        lock: Option<File>,
+    ) -> Result<Built> {
+        let mut build = cargo(&self.folder, target);
+        build.args(["build", "--release", "--lib", "--keep-going"]);
+        build.arg("--message-format=json-render-diagnostics");
+        build.args(
+            bots.iter()
+                .copied()
+                .chain(self.running_package())
+                .map(selection),
+        );
+        let output = run(&mut build)?;
+        let artifact = |message| match message {
+            Message::CompilerArtifact(artifact) => Some(artifact),
+            _ => None,
+        };
+        let messages = Message::parse_stream(&output.stdout[..]).flatten();
+        Ok(Built {
+            artifacts: messages.filter_map(artifact).collect(),
+            _lock: lock,
+        })
+    }
+
+    /// The package of the running program, if this workspace built it for release. Selecting it
+    /// too gives the bots' dependencies the features that they were built with then, so that cargo
+    /// does not compile them again.
+    fn running_package(&self) -> Option<&Package> {
+        let program = env::current_exe().ok()?.canonicalize().ok()?;
+        let release = self.metadata.target_directory.join("release");
+        let name = program.strip_prefix(release.canonicalize().ok()?).ok()?;
+        self.metadata.packages.iter().find(|package| {
+            let mut programs = package.targets.iter().filter(|target| target.is_bin());
+            programs.any(|target| Path::new(&target.name) == name)
+        })
+    }
+}
+
+impl Built {
+    fn library_of(&self, package: &Package) -> Result<Vec<u8>> {
+        ensure!(
+            package
+                .targets
+                .iter()
+                .any(|target| target.is_cdylib() || target.is_dylib()),
+            "it builds no library; put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml"
+        );
+        let own = self.artifacts.iter().filter(|a| a.package_id == package.id);
+        let mut files = own.flat_map(|artifact| &artifact.filenames);
+        let library = files.find(|file| file.as_str().ends_with(env::consts::DLL_SUFFIX));
+        let library = library.context(DOES_NOT_COMPILE)?;
         fs::read(library).with_context(|| format!("cannot read {library}"))
     }
+}
+
+fn selection(package: &Package) -> String {
+    format!("--package={}", package.id)
+}
+
+/// Bots on our SDK share a target folder, so that a class compiles its dependencies once. `None`
+/// if there is nowhere to write: the crate then has its own.
+fn sdk_target_folder() -> Option<PathBuf> {
+    let named = env::var_os("CARGO_TARGET_DIR").filter(|value| !value.is_empty());
+    let ours = || Some(cache_folder()?.join(sdk::id()));
+    let folder = path::absolute(named.map(PathBuf::from).or_else(ours)?).ok()?;
+    open_lock(&folder.join(LOCK_FILE)).is_ok().then_some(folder)
+}
+
+fn open_lock(path: &Path) -> io::Result<File> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::options().append(true).create(true).open(path)
+}
+
+fn lock(path: &Path) -> io::Result<File> {
+    let file = open_lock(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// `target` overrides both of the folders that cargo builds in.
+fn cargo(folder: &Path, target: Option<&Path>) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
+        command.envs(target.map(|target| (variable, target)));
+    }
+    command.current_dir(folder).stderr(Stdio::inherit());
+    command
+}
+
+fn run(cargo: &mut Command) -> Result<Output> {
+    (cargo.output()).context("cannot run cargo; install Rust, or put it on PATH")
 }

@@ -1,0 +1,145 @@
+//! Sorts a folder's entries by their owners, and finds each owner's bot.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::entry::{NoEntry, search};
+use super::owner::Tag;
+use super::scratch::Scratch;
+use crate::files::{is_clutter, is_zip, name_of, stem_of};
+use crate::identity::same_python_bot;
+
+/// A student's zip may hold a zip, but that one may not.
+const MAX_NESTED_ZIPS: usize = 2;
+
+/// One of a student's entries in the export, with its tag if it has one.
+type Part<'a> = (&'a Path, Option<Tag>);
+
+/// What one student or team handed in.
+#[derive(Debug)]
+pub struct Submission {
+    /// The student's name. No two in one export are the same.
+    pub owner: String,
+    /// The first of the student's files or folders in the export.
+    pub path: PathBuf,
+    /// An error gives the cause and the remedy, and no local path.
+    pub files: Result<SubmissionFiles, String>,
+}
+
+/// A submission that holds exactly one bot.
+#[derive(Debug)]
+pub struct SubmissionFiles {
+    /// The folder with all of the student's files, and nobody else's.
+    pub root: PathBuf,
+    /// At or under `root`: a Python file, a library, or a folder to build.
+    pub entry: PathBuf,
+}
+
+/// The tag of each path that a course system named.
+pub fn tags(paths: &[PathBuf]) -> BTreeMap<&Path, Tag> {
+    let tagged = paths
+        .iter()
+        .map(|path| (&**path, Tag::parse(&name_of(path))));
+    let mut tags: BTreeMap<_, _> = tagged
+        .filter_map(|(path, tag)| Some((path, tag?)))
+        .collect();
+    let student = |tag: &Tag| (tag.owner.clone(), tag.id.clone());
+    let certain = tags.values().filter(|tag| tag.is_certain);
+    let certain: HashSet<_> = certain.map(student).collect();
+    tags.retain(|_, tag| certain.contains(&student(tag)));
+    tags
+}
+
+/// One submission for each owner of these folders, zips and tagged files.
+pub fn by_owner(paths: &[PathBuf], scratch: Scratch) -> Vec<Submission> {
+    let mut tags = tags(paths);
+    let mut students: BTreeMap<(String, String), Vec<Part>> = BTreeMap::new();
+    for path in paths {
+        let tag = tags.remove(&**path);
+        let student = match &tag {
+            Some(tag) => (tag.owner.clone(), tag.id.clone()),
+            None if path.is_dir() => (name_of(path), String::new()),
+            None => (stem_of(path), String::new()),
+        };
+        students.entry(student).or_default().push((path, tag));
+    }
+    let owners: Vec<String> = students.keys().map(|(owner, _)| owner.clone()).collect();
+    let submissions = students.into_iter().map(|((owner, id), mut parts)| {
+        let attempt = |tag: &Option<Tag>| tag.as_ref().map(|tag| tag.attempt.clone());
+        let last_attempt = parts.iter().map(|(_, tag)| attempt(tag)).max();
+        parts.retain(|(_, tag)| Some(attempt(tag)) == last_attempt);
+        let has_namesake = owners.iter().filter(|other| **other == owner).count() > 1;
+        Submission {
+            owner: if has_namesake && !id.is_empty() {
+                format!("{owner} ({id})")
+            } else {
+                owner
+            },
+            path: parts[0].0.to_owned(),
+            files: files_of(&parts, scratch),
+        }
+    });
+    submissions.collect()
+}
+
+/// Each folder or zip of a student is searched alone, and the loose files together.
+fn files_of(parts: &[Part], scratch: Scratch) -> Result<SubmissionFiles, String> {
+    let (mut found, mut loose) = (Vec::new(), Vec::<(PathBuf, PathBuf)>::new());
+    for (path, tag) in parts {
+        match tag {
+            Some(Tag { file, .. }) if !path.is_dir() && !is_zip(path) => {
+                if loose.iter().any(|(_, name)| name == Path::new(file)) {
+                    return Err(ambiguous(&format!("{file} was handed in twice")));
+                }
+                if path.is_file() && !file.is_empty() && !is_clutter(file) {
+                    loose.push((path.into(), file.into()));
+                }
+            }
+            _ => found.push((name_of(path), open(path, scratch))),
+        }
+    }
+    if !loose.is_empty() || found.is_empty() {
+        let folder = scratch.collect(&loose).map_err(|error| error.to_string());
+        let files = folder.and_then(|folder| open(&folder, scratch));
+        found.push(("the loose files".to_owned(), files));
+    }
+
+    let (mut bots, failures): (Vec<_>, Vec<_>) = found.into_iter().partition(|(_, f)| f.is_ok());
+    bots.dedup_by(|(_, one), (_, other)| {
+        matches!((one, other), (Ok(one), Ok(other)) if same_python_bot(&one.entry, &other.entry))
+    });
+    if let [(one, _), (other, _), ..] = &bots[..] {
+        return Err(ambiguous(&format!("{one} and {other} each hold a bot")));
+    }
+    let (_, files) = (bots.into_iter().chain(failures).next()).expect("there is at least one part");
+    files
+}
+
+fn ambiguous(cause: &str) -> String {
+    arena_core::text::printable(&format!("its entry file is ambiguous: {cause}; keep one"))
+}
+
+/// The bot in one student's folder or zip. A folder with no bot may hold a zip that has one.
+pub fn open(path: &Path, scratch: Scratch) -> Result<SubmissionFiles, String> {
+    let (mut root, mut zips_opened) = (path.to_owned(), 0);
+    loop {
+        if is_zip(&root) {
+            let unpacked = scratch.unpack(&root, scratch.limits);
+            root = unpacked.map_err(|error| error.to_string())?;
+            zips_opened += 1;
+        }
+        let no_entry = match search(&root) {
+            Ok(entry) => return Ok(SubmissionFiles { root, entry }),
+            Err(no_entry) => no_entry,
+        };
+        let NoEntry::Nothing(files) = &no_entry else {
+            return Err(no_entry.describe(&root));
+        };
+        let zips: Vec<PathBuf> = files.iter().filter(|file| is_zip(file)).cloned().collect();
+        match &zips[..] {
+            [only] if zips_opened < MAX_NESTED_ZIPS => root.clone_from(only),
+            [_, _, ..] => return Err(NoEntry::Several(zips).describe(&root)),
+            _ => return Err(no_entry.describe(&root)),
+        }
+    }
+}

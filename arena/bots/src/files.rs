@@ -1,0 +1,78 @@
+//! What a file or folder is, as far as its name and its listing tell.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// A folder with one of these was made by a tool: a virtual environment, or a build's cache.
+pub const TOOL_FOLDER_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+/// A folder with one of these holds a run.
+const RUN_FOLDER_MARKS: [&str; 2] = ["run.json", "job.slurm"];
+
+/// In any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let found = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|wanted| found.eq_ignore_ascii_case(wanted))
+}
+
+pub fn is_python_file(path: &Path) -> bool {
+    has_extension(path, &["py"])
+}
+
+pub fn is_library(path: &Path) -> bool {
+    has_extension(path, &["so", "dylib"])
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    has_extension(path, &["zip"]) && path.is_file()
+}
+
+pub fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+pub fn stem_of(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
+}
+
+/// Whether this is the name of what systems, editors and interpreters leave behind.
+pub fn is_clutter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+pub fn is_run_folder(folder: &Path) -> bool {
+    (RUN_FOLDER_MARKS.iter()).any(|mark| folder.join(mark).exists())
+}
+
+/// Whether a tool or the arena made this folder, so that it is no part of a bot.
+fn is_generated_folder(path: &Path) -> bool {
+    let is_marked = || (TOOL_FOLDER_MARKS.iter()).any(|mark| path.join(mark).exists());
+    path.is_dir() && (path.ends_with("results") || is_run_folder(path) || is_marked())
+}
+
+/// What people put in a folder, in order: all but its clutter and its generated folders.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let all = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = all.map(|entry| entry.path()).collect();
+    paths.retain(|path| !is_clutter(&name_of(path)) && !is_generated_folder(path));
+    paths.sort();
+    paths
+}
+
+/// Whether this is a folder and not a link to one, which could lead in a circle.
+pub fn is_real_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| found.is_dir())
+}
+
+/// Where the arena keeps what it can make again.
+pub fn cache_folder() -> Option<PathBuf> {
+    let named = env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty());
+    let cache = named.map(PathBuf::from);
+    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    std::path::absolute(cache.join("arena")).ok()
+}

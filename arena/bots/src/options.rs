@@ -1,0 +1,57 @@
+//! The `:KEY=VALUE,...` that may follow a bot on a command line.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use games::Options;
+
+pub const MAX_NAME_CHARS: usize = 64;
+const MAX_OPTIONS: usize = 64;
+/// Of all one bot's options together, in bytes.
+const MAX_OPTION_BYTES: usize = 4096;
+
+/// The bot and its options. What names an existing file is that file, colons and all.
+pub fn split(argument: &str) -> (&str, &str) {
+    let skipped = if argument.starts_with("builtin:") {
+        1
+    } else {
+        0
+    };
+    let colons = || argument.match_indices(':').skip(skipped).map(|(at, _)| at);
+    let ends = colons().chain([argument.len()]);
+    let existing = ends
+        .filter(|&at| Path::new(&argument[..at]).exists())
+        .last();
+    let before_options = || colons().find(|&at| argument[at..].contains('='));
+    let at = existing.or_else(before_options).unwrap_or(argument.len());
+    (&argument[..at], argument.get(at + 1..).unwrap_or_default())
+}
+
+pub struct BotOptions {
+    pub name: Option<String>,
+    pub for_bot: BTreeMap<String, String>,
+}
+
+impl BotOptions {
+    pub fn parse(text: &str) -> Result<Self> {
+        ensure!(
+            text.len() <= MAX_OPTION_BYTES,
+            "a bot's options take at most {MAX_OPTION_BYTES} bytes"
+        );
+        let options = Options::parse(text.split(',').filter(|pair| !pair.is_empty()))?;
+        let owned = options.iter().map(|(k, v)| (k.to_owned(), v.to_owned()));
+        let mut for_bot: BTreeMap<_, _> = owned.collect();
+        ensure!(
+            for_bot.len() <= MAX_OPTIONS,
+            "a bot takes at most {MAX_OPTIONS} options"
+        );
+        let name = for_bot.remove("name");
+        let fits = |name: &String| (1..=MAX_NAME_CHARS).contains(&name.chars().count());
+        ensure!(
+            name.as_ref().is_none_or(fits),
+            "a name has 1 to {MAX_NAME_CHARS} characters"
+        );
+        Ok(Self { name, for_bot })
+    }
+}

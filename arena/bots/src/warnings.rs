@@ -1,0 +1,45 @@
+//! What would make the results of a lineup mislead.
+
+use arena_core::text::printable;
+
+use crate::build::newer_source;
+use crate::{Bot, Source, distinct_names};
+
+/// A sentence for each library that is older than its source, and for each set of entrants that are
+/// the same bytes with the same options.
+pub fn lineup_warnings(bots: &[Bot]) -> Vec<String> {
+    let mut warnings: Vec<String> = Vec::new();
+    for bot in bots {
+        if let Source::Plugin(library) = &bot.source
+            && let Some(source) = newer_source(library)
+        {
+            let warning = printable(&format!(
+                "the build of {} is stale: {} is newer than {}; add --build to play the latest source",
+                bot.label,
+                source.display(),
+                library.display()
+            ));
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+    }
+
+    let names = distinct_names(&Vec::from_iter(bots), bots, std::iter::empty());
+    for (index, bot) in bots.iter().enumerate() {
+        let twins = (0..bots.len()).filter(|&other| bots[other].is_same_build(bot));
+        let twins: Vec<usize> = twins.collect();
+        if let [first, _, ..] = twins[..]
+            && first == index
+            && bot.source.file().is_some()
+        {
+            let twins: Vec<&str> = twins.iter().map(|&twin| &*names[twin]).collect();
+            let (last, others) = twins.split_last().expect("there are at least two");
+            warnings.push(format!(
+                "{} and {last} are the same bytes with the same options, so any gap between them is luck",
+                others.join(", ")
+            ));
+        }
+    }
+    warnings
+}

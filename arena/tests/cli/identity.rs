@@ -1,0 +1,207 @@
+//! When a run takes a bot for one that it knows, and when for a new one.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::class::{FIRST, LAST, STARTER};
+use crate::frozen::release;
+use crate::support::{Ran, Scratch};
+
+const FLAGS: &str = "builtin:random --game ur --set pieces=1 --games 1 --threads 1 --out run";
+
+/// The names in the run after this call, in the order of entry. A retired one ends in `!`.
+#[track_caller]
+fn enter(dir: &Scratch, bots: &str) -> String {
+    dir.arena(&format!("run {bots} {FLAGS}")).ok();
+    names(dir)
+}
+
+fn names(dir: &Scratch) -> String {
+    let manifest: serde_json::Value = serde_json::from_str(&dir.text("run/run.json")).unwrap();
+    let name = |bot: &serde_json::Value| {
+        let mark = if bot["retired"] == true { "!" } else { "" };
+        format!("{}{mark}", bot["name"].as_str().unwrap())
+    };
+    let names = manifest["bots"].as_array().unwrap().iter().map(name);
+    let names: Vec<String> = names.filter(|name| name != "random").collect();
+    names.join(" ")
+}
+
+fn student(dir: &Scratch, folder: &str, module: &str) {
+    dir.write(&format!("{folder}/bot.py"), STARTER);
+    dir.write(&format!("{folder}/ev.py"), module);
+}
+
+#[test]
+fn a_newcomer_with_a_classmates_old_bytes_never_takes_his_name() {
+    for (form, expected) in [
+        ("NAME/bot.py", "ann/bot ben/bot! ben/bot#2 eve/bot"),
+        ("NAME", "ann ben! ben#2 eve"),
+    ] {
+        let dir = Scratch::new();
+        let bots = |names: &[&str]| -> String {
+            names
+                .iter()
+                .map(|name| form.replace("NAME", name) + " ")
+                .collect()
+        };
+        student(&dir, "ann", FIRST);
+        student(&dir, "ben", LAST);
+        enter(&dir, &bots(&["ann", "ben"]));
+        student(&dir, "eve", LAST);
+        dir.write("ben/bot.py", format!("{STARTER}# edited\n"));
+        assert_eq!(enter(&dir, &bots(&["ann", "ben", "eve"])), expected);
+        assert!(dir.text("run/games.csv").contains("eve"));
+    }
+}
+
+#[test]
+fn a_bot_that_moves_is_itself_but_another_students_copy_is_not() {
+    let dir = Scratch::new();
+    student(&dir, "class/ann", FIRST);
+    dir.write("class/solo.py", STARTER);
+    dir.write("class/ev.py", LAST);
+    enter(&dir, "class/ann/bot.py class/solo.py");
+    fs::rename(dir.path("class"), dir.path("moved")).unwrap();
+    assert_eq!(enter(&dir, "moved/ann/bot.py moved/solo.py"), "bot solo");
+    fs::rename(dir.path("moved/ann"), dir.path("moved/eve")).unwrap();
+    dir.write("copy/solo.py", STARTER);
+    dir.write("copy/ev.py", LAST);
+    assert_eq!(
+        enter(&dir, "moved/eve/bot.py copy/solo.py"),
+        "bot! solo! eve/bot copy/solo"
+    );
+}
+
+#[test]
+fn a_changed_module_or_data_file_makes_a_new_build_and_a_note_or_a_neighbour_does_not() {
+    let reads = "# open('table.txt'), open(f'{n}.json'), open('books/' + name)\n";
+    for (bot, file) in [
+        ("a", "a/bot.py"),
+        ("a/bot.py", "a/bot.py"),
+        ("a/mine.py", "a/mine.py"),
+    ] {
+        let dir = Scratch::new();
+        dir.write(file, format!("{STARTER}{reads}"));
+        dir.write("a/ev.py", format!("import deep.er\n{FIRST}"));
+        dir.write("a/deep/er.py", "");
+        let first = enter(&dir, bot);
+        for note in [
+            "README.md",
+            "output.txt",
+            "test_bot.py",
+            ".git/HEAD",
+            "__pycache__/ev.pyc",
+            "results/x/games.csv",
+            "venv/pyvenv.cfg",
+        ] {
+            dir.write(&format!("a/{note}"), "new");
+        }
+        if bot != "a" {
+            dir.write("a/rival.py", format!("{STARTER}# 'rival.npy'"));
+        }
+        assert_eq!(enter(&dir, bot), first, "{bot}");
+        let parts = [
+            "deep/er.py",
+            "weights.npy",
+            "table.txt",
+            "7.json",
+            "books/x",
+        ];
+        for (count, part) in (2..).zip(parts) {
+            dir.write(&format!("a/{part}"), "# new");
+            assert!(
+                enter(&dir, bot).ends_with(&format!("#{count}")),
+                "{bot}: {part}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bots_side_by_side_do_not_change_when_another_joins_with_its_files() {
+    let dir = Scratch::with_bots(&["simple"]);
+    dir.write("ann.py", STARTER);
+    dir.write("ev.py", FIRST);
+    enter(&dir, "ann.py simple.so");
+    dir.write(
+        "eve.py",
+        STARTER.replace("ev", "eves") + "# open('eve.npy')",
+    );
+    dir.write("eves.py", LAST);
+    dir.write("eve.npy", "");
+    dir.add_bot("random", "other.so");
+    assert_eq!(enter(&dir, "ann.py simple.so eve.py"), "ann simple eve");
+    dir.write("weights.bin", "");
+    assert!(enter(&dir, "simple.so").ends_with("simple#2"));
+}
+
+#[test]
+fn a_zip_is_known_by_its_files_and_two_equal_zips_are_two_entrants() {
+    let dir = Scratch::new();
+    for zip in ["export/ann_1001_7001_a.zip", "export/ben_1002_7002_a.zip"] {
+        dir.zip(zip, &[("bot.py", STARTER), ("ev.py", FIRST)]);
+    }
+    enter(&dir, "export");
+    let again = [
+        ("x/ev.py", FIRST),
+        ("x/bot.py", STARTER),
+        ("x/notes.md", ""),
+    ];
+    dir.zip("later/ann_1001_7003_b.zip", &again);
+    dir.zip(
+        "later/ben_1002_7004_a.zip",
+        &[("bot.py", STARTER), ("ev.py", LAST)],
+    );
+    assert_eq!(enter(&dir, "later"), "ann ben! ben#2");
+}
+
+#[test]
+fn a_program_stays_itself_when_its_interpreter_is_upgraded_but_not_when_its_module_is() {
+    let dir = Scratch::new();
+    dir.copy_in("examples/first_move.sh", "bot/loop.sh");
+    dir.write("bot/main.sh", ". bot/loop.sh\n");
+    let mut shell = fs::read("/bin/sh").unwrap();
+    let mut play = || {
+        shell.push(0);
+        dir.write("tools/bin/myshell", &shell);
+        let mode = fs::Permissions::from_mode(0o755);
+        fs::set_permissions(dir.path("tools/bin/myshell"), mode).unwrap();
+        let path = format!("{}:/usr/bin:/bin", dir.path("tools/bin").display());
+        let mut run = dir.command(&format!("run 'exec:myshell bot/main.sh' {FLAGS}"));
+        Ran::from(run.env("PATH", path)).ok();
+        names(&dir)
+    };
+    assert_eq!([play(), play()], ["main", "main"]);
+    dir.write("bot/loop.sh", dir.text("bot/loop.sh") + "# edited\n");
+    assert_eq!(play(), "main! main#2");
+}
+
+#[test]
+fn a_run_of_release_1_0_knows_its_bots_by_folder_and_then_notices_their_modules() {
+    let dir = release();
+    let run = "run bots/ann bots/greedy.py exec:bots/first_move.sh --game ur --games 4 --out unfinished/files";
+    dir.arena(run).ok();
+    let rows = dir.rows("unfinished/files/games.csv");
+    assert_eq!((rows.len(), &*rows[0]["bot_1"]), (12, "bot"));
+    dir.write("bots/ann/salt.txt", "salt");
+    let rerun = dir.arena("replay unfinished/files 0 --rerun");
+    rerun.ok().warns("has changed since the run");
+    dir.arena(run).ok().warns("Played 8 games");
+}
+
+#[test]
+fn retired_builds_do_not_count_against_the_limit_of_bots() {
+    let dir = Scratch::new();
+    enter(&dir, "builtin:simple");
+    let mut manifest: serde_json::Value = serde_json::from_str(&dir.text("run/run.json")).unwrap();
+    let bots = manifest["bots"].as_array_mut().unwrap();
+    for number in 0..498 {
+        let mut old = bots[0].clone();
+        (old["name"], old["label"]) = (format!("v{number}").into(), format!("v{number}").into());
+        old["retired"] = true.into();
+        bots.push(old);
+    }
+    dir.write("run/run.json", manifest.to_string());
+    assert!(enter(&dir, "builtin:simple:name=new").ends_with("v497! new"));
+}
