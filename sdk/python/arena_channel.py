@@ -1,4 +1,4 @@
-"""The line to the arena, and the ways in which a bot can fail on it."""
+"""The connection to the arena, and the ways in which a bot can fail on it."""
 
 from __future__ import annotations
 
@@ -32,30 +32,41 @@ class Record(dict):  # type: ignore[type-arg]
             raise AttributeError(f"no field `{name}`; there are {fields}") from None
 
 
-class Channel:
-    """Takes over standard input and output, so that `print` goes to the bot's log."""
+_raw_decode = json.JSONDecoder(object_hook=Record).raw_decode
 
-    def __init__(self) -> None:
-        self._input = os.fdopen(os.dup(0), "rb")
-        self._output = os.dup(1)
-        self._decode = json.JSONDecoder(object_hook=Record).decode
-        os.dup2(2, 1)
-        with open(os.devnull) as nothing:
-            os.dup2(nothing.fileno(), 0)
+
+def decode(text: str) -> Any:
+    """The value of JSON that the arena wrote."""
+    return _raw_decode(text)[0]
+
+
+class Channel:
+    """The pipes between the process that plays and the arena."""
+
+    def __init__(self, requests: int, answers: int, progress: int) -> None:
+        self._requests = os.fdopen(requests, "rb", 1 << 16)
+        self._answers = os.fdopen(answers, "wb")
+        # A byte written here says that the next request of a frame has begun, which pins a crash
+        # or a hang on its game. Nothing waits on this pipe, so a write wakes no process.
+        self.progress = progress
 
     def receive(self) -> Record:
-        """The next message. The process ends when there is none."""
-        message: Record = self._decode((self._input.readline() or self._end()).decode())
+        """The next line of JSON. The process ends when there is none."""
+        message: Record = decode((self._requests.readline() or self._end()).decode())
         return message
 
     def receive_bytes(self, count: int) -> bytes:
-        return self._input.read(count) or self._end()
+        return self._requests.read(count) or self._end()
+
+    def receive_array(self, array: Any) -> None:
+        self._requests.readinto(array)  # type: ignore[attr-defined, unused-ignore]
 
     def send(self, **fields: object) -> None:
         self.send_line(json.dumps(fields))
 
     def send_line(self, line: str) -> None:
-        os.write(self._output, f"{line}\n".encode())
+        self._answers.write(f"{line}\n".encode())
+        self._answers.flush()
 
     @staticmethod
     def _end() -> bytes:

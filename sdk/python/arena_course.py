@@ -7,9 +7,9 @@ answers stay JSON lines, and the arena judges the steps.
 
 from __future__ import annotations
 
-import random
 from typing import Any, Callable
 
+import arena_seeding
 import Backgammon
 import numpy as np
 from arena_channel import Channel, Declined, IllegalMove, Record
@@ -24,12 +24,11 @@ def serve(action: Callable[..., Any], setup: Record, channel: Channel) -> None:
     for key in setup.options:
         raise Declined(f"unknown option `{key}`; there are no options")
     Backgammon.LARGER_DIE = setup.game_options["larger-die"] == "true"
-    channel.send(ready=True, course=True)
+    channel.send()
     while True:
         frame = channel.receive_bytes(FRAME_BYTES)
         if frame[0] == START:
-            random.seed(frame)
-            np.random.seed(int.from_bytes(frame[1:5], "little"))
+            arena_seeding.seed_game(frame, int.from_bytes(frame[1:5], "little"))
             channel.send_line("{}")
         else:
             channel.send_line(f'{{"steps":{play_turn(action, frame)}}}')

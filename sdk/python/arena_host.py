@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import os
-import random
-import re
 import sys
 from types import ModuleType
 
+import arena_debugger
+import arena_seeding
 from arena_channel import Channel, Declined, IllegalMove, Record
+from arena_imports import when_imported
+from arena_player import Server, has_method
 
-# The arena keeps 2,048 bytes of a fault's message.
-MOST_MESSAGE_CHARS = 1600
+# Both are in characters. Even at four bytes each, the arena keeps a message of this length.
+MAX_CAUSE = 500
+MAX_TRACEBACK = 15_000
 
 
-def main(path: str) -> None:
-    channel = Channel()
-    channel.send()
+def main(path: str, requests: int, answers: int, progress: int, console: int | None = None) -> None:
+    channel = Channel(requests, answers, progress)
     try:
+        arena_debugger.install(console)
         serve(path, channel.receive(), channel)
     except Declined as reason:
         channel.send(decline=str(reason))
@@ -34,22 +37,19 @@ def main(path: str) -> None:
 def serve(path: str, setup: Record, channel: Channel) -> None:
     module = load(path)
     classes = bot_classes(module)
-    has_action = callable(getattr(module, "action", None))
-    if has_action and (setup.game == "backgammon" or not classes):
+    if has_method(module, "action") and (setup.game == "backgammon" or not classes):
         import arena_course
 
         arena_course.serve(module.action, setup, channel)
     elif len(classes) == 1:
-        import arena_player
-
-        arena_player.serve(classes[0], setup, channel)
+        Server(classes[0], vars(module), setup, channel).serve()
     elif classes:
         names = ", ".join(sorted(bot.__name__ for bot in classes))
         raise Declined(f"several classes have a `choose` method ({names}); keep one in the file")
     else:
         raise Declined(
-            "it has no class with a `choose` method, and no function `action`; "
-            "`arena new --lang python` writes a bot to start from"
+            "it has no class with a `choose` method or a `choose_batch` method, and no function "
+            "`action`; `arena new --lang python` writes a bot to start from"
         )
 
 
@@ -57,30 +57,48 @@ def load(path: str) -> ModuleType:
     """Runs the file as a module, so that what it keeps for `__main__` is left out."""
     folder, file = os.path.split(path)
     with open(path, "rb") as stream:
-        source = stream.read()
-    code = compile(source, path, "exec", dont_inherit=True)
-
-    # What the file draws as it loads, such as a net's first weights, must be the same every time.
-    random.seed(0)
-    if re.search(rb"import (numpy|Backgammon|flipped_agent)|from numpy", source):
-        seed_numpy_if_installed()
+        code = compile(stream.read(), path, "exec", dont_inherit=True)
 
     name = os.path.splitext(file)[0]
     module = ModuleType(f"{name}_bot" if is_taken(name) else name)
     module.__file__ = path
     sys.modules[module.__name__] = module
+    sys.modules["__main__"] = stand_in_for_main(module, folder)
     sys.path.insert(0, folder)
     sys.argv[:] = [path]
+    arena_seeding.install()
+    when_imported("multiprocessing", prefer_fork)
     exec(code, vars(module))
+    arena_seeding.watch_late_imports(folder)
     return module
 
 
-def seed_numpy_if_installed() -> None:
-    try:
-        import numpy
-    except ImportError:
-        return  # The bot's own import will say so, unless it can do without.
-    numpy.random.seed(0)
+def prefer_fork(multiprocessing: ModuleType) -> None:
+    """Python 3.14 starts processes through a Unix socket by default, which the sandbox forbids."""
+    if sys.platform == "linux":
+        # Unlike `set_start_method`, this still lets the bot make its own choice.
+        multiprocessing.context._default_context._default_context = multiprocessing.get_context(
+            "fork"
+        )
+
+
+def stand_in_for_main(bot: ModuleType, folder: str) -> ModuleType:
+    """A `__main__` with the names of the bot's files.
+
+    A pickle that `python bot.py` saved looks for the file's classes there.
+    """
+
+    def find(name: str) -> object:
+        for module in [] if name.startswith("__") else [bot, *sys.modules.values()]:
+            names = vars(module) if type(module) is ModuleType else {}
+            file = names.get("__file__") or ""
+            if name in names and file.startswith(folder + os.sep) and "site-packages" not in file:
+                return names[name]
+        raise AttributeError(f"none of the bot's modules has defined `{name}` yet")
+
+    main = ModuleType("__main__")
+    vars(main)["__getattr__"] = find
+    return main
 
 
 def is_taken(name: str) -> bool:
@@ -91,32 +109,40 @@ def is_taken(name: str) -> bool:
 
 
 def bot_classes(module: ModuleType) -> list[type]:
-    """The classes with a `choose` method, less their bases. The file's own come before imported ones."""
-    found = {
-        value
-        for value in vars(module).values()
-        if isinstance(value, type) and callable(getattr(value, "choose", None))
-    }
+    """The classes that can choose, less their bases. The file's own come before imported ones."""
+    classes = {value for value in vars(module).values() if isinstance(value, type)}
+    found = {bot for bot in classes if has_method(bot, "choose")}
+    found = found or {bot for bot in classes if has_method(bot, "choose_batch")}
     found = {bot for bot in found if bot.__module__ == module.__name__} or found
     return [bot for bot in found if not any(bot in other.__mro__[1:] for other in found)]
 
 
 def describe(error: BaseException) -> str:
-    """The error, then its traceback without the host's frames. The log gets all of it."""
+    """A line with the cause and its place, then the traceback without the host's frames."""
     import traceback
 
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith("<arena_")]
-    trace = "".join(traceback.format_list(own))
-    cause = "".join(traceback.format_exception_only(type(error), error))
-    if isinstance(error, ModuleNotFoundError):
-        cause += f"(install it for {sys.executable}, or name another Python in ARENA_PYTHON)\n"
-    heading = "Traceback (most recent call last):\n" if trace else ""
+    report = traceback.TracebackException.from_exception(error)
+    link: traceback.TracebackException | None = report
+    while link:
+        link.stack[:] = [frame for frame in link.stack if not frame.filename.startswith("<arena_")]
+        link = link.__cause__ or link.__context__
+    whole = "".join(report.format())
     if not isinstance(error, (MemoryError, SystemExit)):
-        os.write(2, f"{heading}{trace}{cause}".encode(errors="replace"))
+        os.write(2, whole.encode(errors="replace"))
 
-    cause = cause[: MOST_MESSAGE_CHARS // 2]
-    trace = trace[len(cause) - MOST_MESSAGE_CHARS :]
-    lines = f"{heading}{trace}{cause}".encode(errors="replace").decode().splitlines()
-    # A fault is one line, where the carets under a line of source would point at nothing.
-    return " ".join(line.strip() for line in lines if line.strip(" ^~"))
+    # A syntax error quotes its source, on indented lines, before it says what is wrong.
+    cause = next(line for line in report.format_exception_only() if not line.startswith(" "))
+    cause = " ".join(cause[:MAX_CAUSE].split())
+    if isinstance(error, ModuleNotFoundError):
+        cause += f" (install it for {sys.executable}, or name another Python in ARENA_PYTHON)"
+    places = [(frame.filename, frame.lineno) for frame in report.stack]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    own = [place for place in places if place[0].startswith(os.path.dirname(sys.argv[0]) + os.sep)]
+    for file, line in (own or places)[-1:]:
+        cause += f" ({os.path.basename(file)}, line {line})"
+
+    if len(whole) > MAX_TRACEBACK:
+        half = MAX_TRACEBACK // 2
+        whole = f"{whole[:half]}\n[the log has the rest]\n{whole[-half:]}"
+    return f"{cause}\n{whole.rstrip()}".encode(errors="replace").decode()

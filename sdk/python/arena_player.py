@@ -1,104 +1,105 @@
-"""Serves a class with a `choose` method over the JSON-lines protocol."""
+"""Serves a class with a `choose` or a `choose_batch` method.
+
+The arena sends frames: a kind, a number, and a body. `ARRAYS` is a call of `choose_batch` with that
+many rows. Any other has that many bytes of text, with a line for each request and tabs between its
+fields. The answer to a frame is one line of JSON.
+"""
 
 from __future__ import annotations
 
-import operator
+import os
 import random
-import sys
+import struct
 
-from arena_channel import Channel, Declined, IllegalMove, Record
+import arena_seeding
+from arena_channel import Channel, Declined, Record, decode
+from arena_independence import Proof
+from arena_options import read_options
+from arena_turn import EVENTS, KIND, SLOT, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-
-class Turn:
-    """What `choose` is given: one decision."""
-
-    def __init__(self, setup: Record, message: Record, channel: Channel) -> None:
-        self.game: str = setup.game
-        self.game_options: dict[str, str] = setup.game_options
-        self.seats: int = setup.seats
-        self.seat: int = setup.seat
-        self.move_time: float | None = setup.move_time
-        self.time_left: float | None = message.time_left
-        self.view: Record = message.view
-        self.moves: list[Record] = message.moves
-        self.history: list[str] = message.history
-        # The bot may sort or shorten `moves`.
-        self._indices = {move["text"]: index for index, move in enumerate(self.moves)}
-        self._channel: Channel | None = channel
-        self._results: list[Record] = []
-
-    def after(self, move: Record) -> Record:
-        """Where one of the legal moves leads. The arena works it out at the first call."""
-        if not self._results:
-            if self._channel is None:
-                raise RuntimeError("this turn is over; call `after` while choosing its move")
-            self._channel.send(ask="after")
-            self._results = self._channel.receive().after
-        return self._results[self._indices[move["text"]]]
-
-    def _finish(self, choice: Any) -> int | str:
-        """What `choose` returned, as the index or the text of a move."""
-        self._channel = None
-        if isinstance(choice, dict) and choice.get("text") in self._indices:
-            return self._indices[choice["text"]]
-        if isinstance(choice, str):
-            return choice[:200]
-        if hasattr(choice, "__index__") and not isinstance(choice, bool):
-            return operator.index(choice)
-        raise IllegalMove(
-            f"`choose` returned {choice!r:.200}; return one of `turn.moves`, its index or its text"
-        )
+HEADER = struct.Struct("<cI")
+ARRAYS, SEVERAL_LINES = b"A", b"L"
+# The kinds of line. `NEWS` has only events, and the last field of `START` is the game's seed.
+START, CHOOSE, WIN_CHANCES, NEWS, GAME_OVER = "S", "C", "W", "N", "O"
 
 
-def serve(bot: type, setup: Record, channel: Channel) -> None:
-    games = getattr(bot, "GAMES", [setup.game])
-    games = [games] if isinstance(games, str) else games
-    if setup.game not in games:
-        raise Declined(f"it plays {', '.join(games)}, not {setup.game}")
-    options = read_options(bot, setup.options)
-    # A bot that cannot be made is left out, rather than losing every game.
-    player = bot(**options)
-    channel.send(ready=True)
-    while True:
-        message = channel.receive()
-        if message.type == "turn":
-            turn = Turn(setup, message, channel)
-            channel.send(move=turn._finish(player.choose(turn)))
-        else:
-            del player
-            random.seed(message.seed)
-            if "numpy" in sys.modules:
-                sys.modules["numpy"].random.seed(message.seed % 2**32)
-            player = bot(**options)
-            channel.send()
+class Server:
+    """The players of one process, by the slot of their game."""
+
+    def __init__(self, bot: type, names: dict[str, Any], setup: Record, channel: Channel) -> None:
+        games = getattr(bot, "GAMES", [setup.game])
+        games = [games] if isinstance(games, str) else games
+        if setup.game not in games:
+            raise Declined(f"it plays {', '.join(games)}, not {setup.game}")
+        self._bot, self._names, self._channel = bot, names, channel
+        self._options = read_options(bot, setup.options)
+        Turn.set_up(setup, channel)
+        # A bot that cannot be made is left out, rather than losing every game.
+        self._players: dict[str, Any] = {"0": bot(**self._options)}
+
+        self._batcher = None
+        self._shared: Any = None
+        if has_method(bot, "choose_batch"):
+            from arena_batch import Batcher
+
+            self._shared = self._players["0"]
+            self._batcher = Batcher(self._shared, setup, channel)
+        proof = Proof(bot, names)
+        self._is_independent = proof.holds
+        # While games are interleaved, the file's `random` is the generator of the game in hand.
+        self._swaps_random = proof.holds and proof.uses_random and not self._batcher
+        self._generators: dict[str, random.Random] = {}
+
+    def serve(self) -> None:
+        channel = self._channel
+        style = "many_games" if self._is_independent else "one_game"
+        wants = [name for name in ("event", "game_over") if has_method(self._bot, f"on_{name}")]
+        channel.send(style="batch" if self._batcher else style, wants=wants)
+        while True:
+            kind, count = HEADER.unpack(channel.receive_bytes(HEADER.size))
+            if self._batcher and kind == ARRAYS:
+                self._batcher.answer(count)
+                continue
+            answers = []
+            for line in channel.receive_bytes(count).decode().split("\n"):
+                if kind == SEVERAL_LINES:
+                    os.write(channel.progress, b".")
+                answers.append(self._answer(line.split("\t")))
+            channel.send_line(f'{{"answers":[{",".join(answers)}]}}')
+
+    def _answer(self, fields: list[str]) -> str:
+        kind, slot = fields[KIND], fields[SLOT]
+        if kind == START:
+            self._start(slot, int(fields[-1]))
+            return "null"
+        player = self._shared if self._batcher else self._players[slot]
+        if self._swaps_random:
+            self._names["random"] = self._generators[slot]
+        if fields[EVENTS]:
+            for event in decode(fields[EVENTS]):
+                player.on_event(event)
+        if kind == CHOOSE:
+            turn = Turn(fields)
+            return turn._answer(player.choose(turn))
+        if kind == WIN_CHANCES and has_method(player, "win_chances"):
+            turn = Turn(fields)
+            return turn._answer_chances(player.win_chances(turn))
+        if kind == GAME_OVER:
+            player.on_game_over(decode(fields[-1]))
+        return "null"
+
+    def _start(self, slot: str, seed: int) -> None:
+        self._players.pop(slot, None)
+        if self._swaps_random:
+            self._names["random"] = self._generators[slot] = random.Random(seed)
+        elif not self._is_independent:
+            arena_seeding.seed_game(seed, seed)
+        self._players[slot] = self._bot(**self._options)
 
 
-def read_options(bot: type, given: dict[str, str]) -> dict[str, object]:
-    """The options as arguments of the class, each of the type of its default."""
-    if not given:
-        return {}
-    import inspect
-
-    parameters = inspect.signature(bot).parameters.values()
-    defaults = {each.name: each.default for each in parameters}
-    if not any(each.kind == each.VAR_KEYWORD for each in parameters):
-        for key in (key for key in given if key not in defaults):
-            valid = (
-                f"the valid ones are {', '.join(defaults)}" if defaults else "there are no options"
-            )
-            raise Declined(f"unknown option `{key}`; {valid}")
-    return {key: convert(key, text, defaults.get(key)) for key, text in given.items()}
-
-
-def convert(key: str, text: str, default: object) -> object:
-    try:
-        if isinstance(default, bool):
-            return {"true": True, "false": False}[text.lower()]
-        return type(default)(text) if isinstance(default, (int, float)) else text
-    except (KeyError, ValueError):
-        wanted = {bool: "true or false", int: "a whole number"}.get(type(default), "a number")
-        raise Declined(f"`{key}={text}` is not allowed: it takes {wanted}") from None
+def has_method(bot: object, name: str) -> bool:
+    return callable(getattr(bot, name, None))

@@ -36,6 +36,6 @@ class Supplier:
 if __name__ == "__main__":
     # The arena sends nothing more until it has an answer, so no later line is read by mistake.
     sys.meta_path.insert(0, Supplier(json.loads(sys.stdin.buffer.readline())))
-    import arena_host
+    import arena_parent
 
-    arena_host.main(sys.argv.pop())
+    arena_parent.main(sys.argv.pop())

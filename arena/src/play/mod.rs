@@ -3,8 +3,7 @@
 mod menu;
 mod person;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use arena_core::limits::Limits;
@@ -41,7 +40,7 @@ pub fn play<G: Game>(
     seat: usize,
     bots: Vec<LoadedBot>,
 ) -> Result<()> {
-    let screen = Rc::new(RefCell::new(Screen {
+    let screen = Arc::new(Mutex::new(Screen {
         seat,
         narrator: Narrator::new(&rules.start, rules.opening_moves, Some(seat)),
         terminal: Terminal {
@@ -58,13 +57,13 @@ pub fn play<G: Game>(
     );
 
     let (record, message) = play_single(rules, loaded_bots, 0, 0, |step| {
-        let screen = &mut *screen.borrow_mut();
+        let screen = &mut *screen.lock().unwrap();
         screen.terminal.show(&screen.narrator.follow(step));
     })?;
     if record.at_fault == Some(seat) {
         println!("You left the game unfinished.");
     } else {
-        let mut screen = screen.borrow_mut();
+        let mut screen = screen.lock().unwrap();
         screen.catch_up();
         screen.terminal.show_result(&record, message.as_deref());
     }

@@ -1,8 +1,7 @@
 //! The driver that asks a person, on standard input.
 
-use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Read, Write, stdin, stdout};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use arena_core::end::{Fault, FaultKind};
 use arena_core::text::printable;
@@ -18,7 +17,7 @@ const MENU_LINES: usize = 17;
 const MAX_LINE_BYTES: u64 = 200;
 const HELP: &str = "Type a move or its number. `list` shows every move, `board` the board, and `quit` ends the game.";
 
-pub struct Person<G>(pub Rc<RefCell<Screen<G>>>);
+pub struct Person<G>(pub Arc<Mutex<Screen<G>>>);
 
 impl<G: Game> Driver for Person<G> {
     fn start(&mut self, _: usize, _: &[u8; 32]) -> Result<(), Fault> {
@@ -28,10 +27,7 @@ impl<G: Game> Driver for Person<G> {
 
     /// A person's only fault is to leave.
     fn choose(&mut self, _: usize, decision: &Decision) -> Result<u32, Fault> {
-        let chosen = ask(
-            &mut self.0.borrow_mut(),
-            bytemuck::cast_slice(decision.moves),
-        );
+        let chosen = ask(&mut self.0.lock().unwrap(), decision.moves::<G>());
         let index = chosen.ok_or_else(|| Fault::new(FaultKind::Crash, "left the game"))?;
         Ok(index as u32)
     }

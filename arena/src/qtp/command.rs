@@ -58,11 +58,13 @@ pub enum Command {
 
 impl Command {
     /// Reads one line, whose ending may be left on. An empty line or a comment is `None`.
+    /// Control characters other than tabs are discarded.
     pub fn parse(line: &[u8]) -> Option<Result<Self, Refusal>> {
-        if matches!(line, [] | b"\n" | b"\r" | b"\r\n" | [b'#', ..]) {
+        let mut line = String::from_utf8_lossy(line).to_ascii_lowercase();
+        line.retain(|c| c == '\t' || !c.is_ascii_control());
+        if line.is_empty() || line.starts_with('#') {
             return None;
         }
-        let line = String::from_utf8_lossy(line).to_ascii_lowercase();
         let words = line.split_ascii_whitespace();
         let words: Vec<&str> = words.take_while(|word| !word.starts_with('#')).collect();
         Some(Self::from_words(&words))

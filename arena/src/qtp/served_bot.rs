@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use arena_bots::Bot;
 use arena_core::limits::{Allowance, Limits};
-use arena_seat::wire::{NewMoves, Page};
-use arena_seat::{Batch, Hosting, Launcher, LoadedBot, SEATED_VARIABLE, SeatError};
+use arena_seat::wire::Page;
+use arena_seat::{Hosting, Launcher, LoadedBot, SEATED_VARIABLE, SeatError};
 use games::quoridor::{Move, Quoridor};
 use games::{Game, Options};
 use rand::RngCore;
@@ -113,15 +113,7 @@ impl Player {
         let time_left = self.time_left;
         let (index, spent) = self.ask(
             |allowance| allowance.for_move(time_left),
-            |page| {
-                let new_moves = NewMoves {
-                    bytes: bytemuck::cast_slice(&history[told.len()..]),
-                    count: history.len() - told.len(),
-                };
-                let mut draft = page.draft_decision::<Quoridor>(new_moves.count);
-                draft.move_room::<Quoridor>()[..moves.len()].copy_from_slice(moves);
-                draft.push_decision::<Quoridor>(SLOT, &game.view(), moves.len(), new_moves);
-            },
+            |page| page.push_decision(SLOT, game, moves, &history[told.len()..]),
         )?;
         self.time_left = time_left.map(|left| left.saturating_sub(spent));
         let chosen = moves.get(index as usize).copied();
@@ -134,20 +126,11 @@ impl Player {
         time: impl FnOnce(&Allowance) -> Duration,
         push: impl FnOnce(&mut Page),
     ) -> Result<(u32, Duration)> {
-        let page = &mut self.loaded_bot.pages[0];
-        page.clear();
-        push(page);
-        let batch = Batch {
-            page,
-            allowance: self
-                .loaded_bot
-                .allowance
-                .as_ref()
-                .map_or(Duration::MAX, time),
-            time_left: self.time_left,
-        };
         let mut answer = [0];
-        match self.loaded_bot.seat.answer(&batch, &mut answer) {
+        match self
+            .loaded_bot
+            .send(time, self.time_left, &mut answer, push)
+        {
             Ok(spent) => Ok((answer[0], spent)),
             Err(SeatError::Fault { fault, .. }) => {
                 bail!("{}: {}", fault.kind.name(), fault.message)

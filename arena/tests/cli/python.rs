@@ -68,7 +68,7 @@ fn each_way_to_fail_has_its_fault() {
         (
             "return 1 / 0",
             "panic",
-            "bot.py\", line 4, in choose return 1 / 0 ZeroDivisionError",
+            "ZeroDivisionError: division by zero (bot.py, line 4)",
         ),
         ("return self.choose(turn)", "panic", "RecursionError"),
         ("raise ValueError('é' * 10**6)", "panic", "ValueError: éé"),

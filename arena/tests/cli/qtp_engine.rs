@@ -149,7 +149,7 @@ fn a_bot_that_fails_costs_one_reply_and_one_that_cannot_load_is_an_error() {
     );
     converse(&dir, "bot.py", "genmove b\ngenmove w\n")
         .ok()
-        .prints("? the bot failed: panic: Traceback")
+        .prints("? the bot failed: panic: ZeroDivisionError")
         .prints("by zero\n\n= E2\n\n");
     converse(&dir, "missing.so", "name\n")
         .exits(2)

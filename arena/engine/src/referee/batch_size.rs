@@ -15,6 +15,8 @@ pub const MAX_LOCAL_GAMES: usize = 256;
 const MAX_GROWN_GAMES: usize = 2048;
 /// A batch this long already hides the cost of its round trip.
 const LONG_BATCH: Duration = Duration::from_millis(1);
+/// One call of a network can take longer than that for a single row, and little more for hundreds.
+const LONG_BATCH_OF_ARRAYS: Duration = Duration::from_millis(50);
 /// Beyond this many bytes of players, cache misses cost more than round trips.
 const PLAYERS_MEMORY: u64 = 16 << 20;
 
@@ -57,9 +59,12 @@ impl BatchSize {
         clock: &Clock,
         seat: &mut dyn Seat,
     ) {
-        let long = clock
-            .move_time()
-            .map_or(LONG_BATCH, |limit| LONG_BATCH.min(limit / 8));
+        let (long, memory) = if seat.abilities().takes_arrays {
+            (LONG_BATCH_OF_ARRAYS, u64::MAX)
+        } else {
+            (LONG_BATCH, PLAYERS_MEMORY)
+        };
+        let long = clock.move_time().map_or(long, |limit| long.min(limit / 8));
         let doubled = (2 * self.games).min(self.most);
         if clock.may_hide_late_move(4 * spent) {
             // A bot that comes near its clock would make ever larger batches suspect.
@@ -71,7 +76,7 @@ impl BatchSize {
             && live >= self.games
             && (self.games + 1..=self.trust).contains(&doubled)
         {
-            if 2 * seat.memory_growth() < PLAYERS_MEMORY.min(clock.memory() / 4) {
+            if 2 * seat.memory_growth() < memory.min(clock.memory() / 4) {
                 self.games = doubled
             } else {
                 self.most = self.games

@@ -122,7 +122,7 @@ impl<G: Game> LiveGame<G> {
                 0
             };
             let mut draft = pages[seat].draft_decision::<G>(untold);
-            let room = draft.move_room::<G>();
+            let room = draft.move_room();
             match self.game.write_moves(room) {
                 count @ 2.. => {
                     let new_moves = if G::SHARES_HISTORY {
@@ -130,7 +130,7 @@ impl<G: Game> LiveGame<G> {
                     } else {
                         NewMoves::default()
                     };
-                    return draft.push_decision::<G>(slot, &self.game.view(), count, new_moves);
+                    return draft.push_decision(slot, &self.game.view(), count, new_moves);
                 }
                 1 => self.play(seat, room[0], queue),
                 0 => self.pass(seat, queue),

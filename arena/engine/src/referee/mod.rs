@@ -5,6 +5,7 @@ mod batch_size;
 mod clock;
 mod history;
 mod live_game;
+mod news;
 
 use std::mem;
 
@@ -14,14 +15,15 @@ use arena_core::limits::ThinkTime;
 use arena_core::prefetch;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
-use arena_seat::wire::{Page, Request};
-use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError};
+use arena_seat::wire::{Abilities, Page, Request};
+use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError, SeatHome};
 use games::{Game, MoveList};
 
 pub use batch_size::BatchSize;
 
 use clock::Clock;
 use live_game::{LiveGame, Stage};
+use news::Reporter;
 
 /// What the referee is asked to play, and whom it tells.
 pub trait GameQueue<G: Game> {
@@ -108,11 +110,34 @@ impl<G: Game> Referee<G> {
             MAX_LIVE_GAMES
         };
         let (mut filling, mut states) = (Vec::new(), Vec::new());
-        for place in places {
-            let (state, page) = SeatState::new(place);
+        for (seat, place) in places.into_iter().enumerate() {
+            let (state, page) = SeatState::new(place, seat);
             states.push(state);
             filling.push(page);
         }
+        let result = self.play_batches(&mut states, &mut filling, most, rotation, queue);
+        for (seat, (state, page)) in states.into_iter().zip(filling).enumerate() {
+            let is_sound = match &result {
+                Ok(()) | Err(Interruption::SlowBatch { .. }) => true,
+                Err(Interruption::Fault { seat: at_fault, .. }) => seat != *at_fault,
+                Err(Interruption::Cancelled) => false,
+            };
+            if is_sound {
+                state.release(page);
+            }
+        }
+        result
+    }
+
+    /// `filling` has each seat's next page, and at most `most` games are live at once.
+    fn play_batches(
+        &mut self,
+        states: &mut [SeatState<G>],
+        filling: &mut [Page],
+        most: usize,
+        rotation: usize,
+        queue: &mut impl GameQueue<G>,
+    ) -> Result<(), Interruption> {
         loop {
             let wanted = states
                 .iter()
@@ -122,7 +147,7 @@ impl<G: Game> Referee<G> {
                 let Some(deal) = queue.next_deal() else {
                     break;
                 };
-                self.begin(deal, rotation, &mut filling);
+                self.begin(deal, rotation, filling);
             }
             let live = self.live_count();
             if live == 0 {
@@ -135,8 +160,11 @@ impl<G: Game> Referee<G> {
                 if filling[seat].count() > 0 {
                     mem::swap(&mut filling[seat], &mut state.sent);
                     filling[seat].clear();
+                    if let Some(reporter) = &mut state.reporter {
+                        reporter.report(&mut state.sent, &self.rules, &self.games);
+                    }
                     self.ask(seat, state, live)?;
-                    self.apply_answers(seat, state, &mut filling, queue)?;
+                    self.apply_answers(seat, state, filling, queue)?;
                 }
             }
         }
@@ -197,7 +225,12 @@ impl<G: Game> Referee<G> {
     }
 
     /// Sends a seat its batch, and holds it to the clocks.
-    fn ask(&mut self, seat: usize, state: &mut SeatState, live: usize) -> Result<(), Interruption> {
+    fn ask(
+        &mut self,
+        seat: usize,
+        state: &mut SeatState<G>,
+        live: usize,
+    ) -> Result<(), Interruption> {
         let (requests, count) = (state.sent.requests(), state.sent.count());
         let only = (count == 1).then(|| requests.get(0));
         let only = only.as_ref();
@@ -229,7 +262,7 @@ impl<G: Game> Referee<G> {
     fn apply_answers(
         &mut self,
         seat: usize,
-        state: &mut SeatState,
+        state: &mut SeatState<G>,
         pages: &mut [Page],
         queue: &mut impl GameQueue<G>,
     ) -> Result<(), Interruption> {
@@ -268,14 +301,14 @@ impl<G: Game> Referee<G> {
                     };
                     game.play(seat, chosen, queue);
                 }
-                Request::Event(Some(_)) => {
+                Request::Start(_) => {
                     decisions -= 1;
                     if !game.is_last_to_answer() {
                         continue;
                     }
                     game.open(rules, dice_states, &mut self.scratch, queue);
                 }
-                Request::Event(None) => {
+                Request::End => {
                     decisions -= 1;
                     state.batch_size.count_game();
                     if game.is_last_to_answer() {
@@ -295,8 +328,11 @@ impl<G: Game> Referee<G> {
 }
 
 /// A [`Participant`] during play.
-struct SeatState<'a> {
+struct SeatState<'a, G: Game> {
     seat: Box<dyn Seat>,
+    home: SeatHome,
+    abilities: Abilities,
+    reporter: Option<Reporter<G>>,
     /// The page that the seat has last been sent.
     sent: Page,
     clock: Clock,
@@ -304,11 +340,15 @@ struct SeatState<'a> {
     thinking: &'a mut ThinkTime,
 }
 
-impl<'a> SeatState<'a> {
+impl<'a, G: Game> SeatState<'a, G> {
     /// Also gives the page to fill first.
-    fn new(place: Participant<'a>) -> (Self, Page) {
+    fn new(place: Participant<'a>, seat: usize) -> (Self, Page) {
         let [filling, sent] = place.loaded_bot.pages;
+        let abilities = place.loaded_bot.seat.abilities();
         let state = Self {
+            home: place.loaded_bot.home,
+            abilities,
+            reporter: Reporter::new(seat, abilities),
             seat: place.loaded_bot.seat,
             sent,
             clock: Clock::new(place.loaded_bot.limits, place.loaded_bot.allowance),
@@ -318,11 +358,16 @@ impl<'a> SeatState<'a> {
         (state, filling)
     }
 
+    /// Lets the bot's launcher use the seat again. `filling` is its other page.
+    fn release(self, filling: Page) {
+        self.home.take_back(self.seat, [filling, self.sent]);
+    }
+
     fn wanted_games(&self) -> usize {
         match self.clock.time_left() {
             // A batch's time cannot be split between its games.
             Some(_) => 1,
-            None => self.batch_size.games().min(self.seat.max_games()),
+            None => self.batch_size.games().min(self.abilities.max_games),
         }
     }
 }

@@ -1,40 +1,77 @@
 //! The trait behind which each kind of bot sits.
 
-use arena_bots::Source;
+use std::sync::atomic::AtomicU32;
+
 use arena_core::end::{Fault, FaultKind};
 use games::Game;
 
-use super::host::Work;
-use super::plugin::Plugin;
-use super::program;
-use crate::wire::MAX_LIVE_GAMES;
-use crate::wire::config::SeatConfig;
+use crate::wire::news::News;
+use crate::wire::{Abilities, Choice};
 
 /// One decision, as the bytes of the game's own types.
+///
+/// Each part is aligned to a word, and holds as many whole moves as its count says. Plugins are
+/// handed pointers on the strength of that, so the fields are private.
 pub struct Decision<'a> {
-    pub view: &'a [u8],
-    pub moves: &'a [u8],
-    pub move_count: usize,
-    /// Every move so far, in the games that share them.
-    pub history: &'a [u8],
-    pub history_count: usize,
-    /// In nanoseconds; 0 if there is no game clock.
-    pub time_left: u64,
+    choice: Choice<'a>,
+    history: &'a [u8],
+    history_count: usize,
+    time_left: u64,
 }
 
 impl<'a> Decision<'a> {
-    pub fn moves<G: Game>(&self) -> &'a [G::Move] {
-        bytemuck::cast_slice(self.moves)
+    /// `history` begins with `history_count` moves.
+    #[inline(always)]
+    pub(super) fn new(
+        choice: Choice<'a>,
+        history: &'a [u64],
+        history_count: usize,
+        time_left: u64,
+    ) -> Self {
+        let history: &[u8] = bytemuck::cast_slice(history);
+        Self {
+            history: &history[..history_count.saturating_mul(choice.move_size())],
+            choice,
+            history_count,
+            time_left,
+        }
     }
 
+    pub fn view<G: Game>(&self) -> G::View {
+        bytemuck::pod_read_unaligned(self.choice.view())
+    }
+
+    pub fn moves<G: Game>(&self) -> &'a [G::Move] {
+        bytemuck::cast_slice(self.choice.moves())
+    }
+
+    /// Every move so far, in the games that share them.
     pub fn history<G: Game>(&self) -> &'a [G::Move] {
         bytemuck::cast_slice(self.history)
     }
+
+    /// In nanoseconds; 0 if there is no game clock.
+    #[inline(always)]
+    pub fn time_left(&self) -> u64 {
+        self.time_left
+    }
+
+    /// The view and the legal moves, as bytes.
+    #[inline(always)]
+    pub(super) fn choice(&self) -> Choice<'a> {
+        self.choice
+    }
+
+    /// The history as bytes, and its number of moves.
+    #[inline(always)]
+    pub(super) fn raw_history(&self) -> (&'a [u8], usize) {
+        (self.history, self.history_count)
+    }
 }
 
-/// A loaded bot in one seat. A slot is a number below [`MAX_LIVE_GAMES`] that names a live game,
-/// and is used again after its `end`.
-pub trait Driver {
+/// A loaded bot in one seat. A slot is a number below [`MAX_LIVE_GAMES`](crate::MAX_LIVE_GAMES)
+/// that names a live game, and is used again after its `end`.
+pub trait Driver: Send {
     fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault>;
 
     /// Gives the index of a move. The referee checks it.
@@ -42,31 +79,49 @@ pub trait Driver {
 
     fn end(&mut self, slot: usize) -> Result<(), Fault>;
 
-    /// How many games the bot can play at once.
-    fn max_games(&self) -> usize {
-        MAX_LIVE_GAMES
+    /// The mover's chance to win after each legal move, if the bot offers that.
+    fn win_chances(&mut self, _slot: usize, _: &Decision) -> Result<Option<Vec<f64>>, Fault> {
+        Ok(None)
+    }
+
+    /// Tells what the bot's [`abilities`](Self::abilities) ask for, before a decision or an end.
+    fn follow(&mut self, _slot: usize, _: &News) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities::MANY_GAMES
     }
 
     /// A hint that this slot's turn may come soon.
     #[inline(always)]
     fn expect(&self, _slot: usize) {}
 
-    /// Not to be overridden. Being here, the loop is compiled for each driver, and calls it directly.
-    fn answer_all(&mut self, work: Work) -> Result<(), Fault> {
-        work.hand_to(self)
+    /// Whether `start`, `choose` and `end` only collect their requests, for
+    /// [`answer_collected`](Self::answer_collected).
+    fn collects(&self) -> bool {
+        false
     }
+
+    /// Answers the batch's requests, by their index. `running` is kept at the one in hand.
+    fn answer_collected(
+        &mut self,
+        _answers: &mut [u32],
+        _running: &AtomicU32,
+    ) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// What can load one bot many times, each time in a process that knows nothing of the others.
+pub trait Loader: Send {
+    fn load(&mut self, seat: usize) -> Result<Box<dyn Driver>, Fault>;
+
+    /// Ends the last one. It fails if anything of that one might remain.
+    fn unload(&mut self) -> Result<(), Fault>;
 }
 
 /// A bot that cannot play, with the cause and the remedy.
 pub fn unfit(message: impl Into<String>) -> Fault {
     Fault::new(FaultKind::Crash, message)
-}
-
-/// Loads a bot in this process. A failure's message gives the cause and the remedy.
-pub fn load(config: &SeatConfig, seat: usize) -> Result<Box<dyn Driver>, Fault> {
-    match &config.source {
-        Source::Builtin(_) | Source::Plugin(_) => Ok(Box::new(Plugin::load(config)?.driver(seat))),
-        Source::Python(file) => program::load_python(file, config, seat),
-        Source::Command(line) => program::load_command(line, config, seat),
-    }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use arena_core::end::Fault;
+use arena_core::end::{Fault, FaultKind};
 use arena_core::prefetch;
 
-use super::driver::{Decision, Driver};
-use crate::wire::{NewMoves, Request, Requests, SHORT_COPY_BYTES};
+use super::driver::{Decision, Driver, Loader, unfit};
+use crate::wire::{Abilities, Choice, NewMoves, Purpose, Request, Requests, SHORT_COPY_BYTES};
 
 /// The moves of one game so far. Words keep them aligned.
 #[derive(Clone, Default)]
@@ -17,7 +17,7 @@ struct History {
 
 impl History {
     #[inline(always)]
-    fn extend(&mut self, new_moves: NewMoves, move_size: usize) -> &[u8] {
+    fn extend(&mut self, new_moves: NewMoves, move_size: usize) {
         let from = self.count * move_size;
         self.count += new_moves.count;
         let to = self.count * move_size;
@@ -26,124 +26,247 @@ impl History {
         }
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
         new_moves.copy_to(&mut bytes[from..], move_size);
-        &bytes[..to]
     }
 
     #[inline(always)]
     fn prefetch(&self, move_size: usize) {
-        prefetch::line(
-            self.words
-                .as_ptr()
-                .wrapping_byte_add(self.count * move_size),
-        );
+        let end = self
+            .words
+            .as_ptr()
+            .wrapping_byte_add(self.count * move_size);
+        prefetch::line(end);
     }
 }
 
+/// A bot, with what can load it again if there is such a thing.
 pub struct Host {
-    driver: Box<dyn Driver>,
-    histories: Vec<History>,
+    bot: Option<Box<dyn AnswerAll>>,
+    loader: Option<Box<dyn Loader>>,
 }
 
 impl Host {
-    pub fn new(driver: Box<dyn Driver>) -> Self {
+    pub fn new<D: Driver + ?Sized + 'static>(driver: Box<D>) -> Self {
         Self {
-            driver,
-            histories: Vec::new(),
+            bot: Some(Hosted::boxed(driver)),
+            loader: None,
         }
     }
 
-    pub fn max_games(&self) -> usize {
-        self.driver.max_games()
+    pub fn reloading(mut loader: Box<dyn Loader>, seat: usize) -> Result<Self, Fault> {
+        Ok(Self {
+            bot: Some(Hosted::boxed(loader.load(seat)?)),
+            loader: Some(loader),
+        })
     }
 
-    /// Answers requests until one fails. `running` always holds the index of the one in hand, which
-    /// pins a crash or a hang on its game.
+    pub fn abilities(&self) -> Abilities {
+        Abilities {
+            reloads: self.loader.is_some(),
+            ..(self.bot.as_ref()).map_or(Abilities::ONE_GAME, |bot| bot.abilities())
+        }
+    }
+
+    /// Answers requests until one fails, and gives the number of words in the answers. `running`
+    /// always holds the index of the request in hand, which pins a crash or a hang on its game.
     pub fn serve(
         &mut self,
         requests: Requests,
         time_left: u64,
         running: &AtomicU32,
         answers: &mut [u32],
-    ) -> Result<(), Fault> {
-        self.driver.answer_all(Work {
-            requests,
-            answers,
-            time_left,
-            running,
-            histories: &mut self.histories,
+    ) -> Result<usize, Fault> {
+        match (requests.purpose(), &mut self.bot, &mut self.loader) {
+            (Purpose::Unload, Some(_), Some(loader)) => {
+                loader.unload()?;
+                self.bot = None;
+            }
+            (Purpose::Reload(seat), None, Some(loader)) => {
+                self.bot = Some(Hosted::boxed(loader.load(seat as usize)?));
+            }
+            (Purpose::Unload | Purpose::Reload(_), ..) | (_, None, _) => {
+                return Err(unfit("the bot is not loaded as this request needs"));
+            }
+            (_, Some(bot), _) => return bot.answer_all(requests, time_left, running, answers),
+        }
+        Ok(0)
+    }
+}
+
+/// Hides the type of a driver, while its loop is compiled for that type and calls it directly.
+trait AnswerAll: Send {
+    fn abilities(&self) -> Abilities;
+
+    fn answer_all(
+        &mut self,
+        requests: Requests,
+        time_left: u64,
+        running: &AtomicU32,
+        answers: &mut [u32],
+    ) -> Result<usize, Fault>;
+}
+
+struct Hosted<D: ?Sized> {
+    driver: Box<D>,
+    /// By slot.
+    histories: Vec<History>,
+}
+
+impl<D: Driver + ?Sized> AnswerAll for Hosted<D> {
+    fn abilities(&self) -> Abilities {
+        self.driver.abilities()
+    }
+
+    fn answer_all(
+        &mut self,
+        requests: Requests,
+        time_left: u64,
+        running: &AtomicU32,
+        answers: &mut [u32],
+    ) -> Result<usize, Fault> {
+        // A request that is only collected is not yet in hand.
+        let unseen = AtomicU32::new(0);
+        let collecting = if self.driver.collects() {
+            &unseen
+        } else {
+            running
+        };
+        let words = match (requests.purpose(), requests.shape().shares_history) {
+            (Purpose::Play, true) => self.play::<true>(requests, time_left, collecting, answers)?,
+            (Purpose::Play, false) => {
+                self.play::<false>(requests, time_left, collecting, answers)?
+            }
+            _ => self.answer_slowly(requests, time_left, collecting, answers)?,
+        };
+        self.driver.answer_collected(answers, running)?;
+        Ok(words)
+    }
+}
+
+impl<D: Driver + ?Sized> Hosted<D> {
+    fn boxed(driver: Box<D>) -> Box<dyn AnswerAll>
+    where
+        D: 'static,
+    {
+        Box::new(Self {
+            driver,
+            histories: Vec::new(),
         })
     }
-}
 
-/// A batch, on its way to a driver.
-pub struct Work<'a> {
-    requests: Requests<'a>,
-    answers: &'a mut [u32],
-    time_left: u64,
-    running: &'a AtomicU32,
-    histories: &'a mut Vec<History>,
-}
-
-impl Work<'_> {
-    pub(super) fn hand_to<D: Driver + ?Sized>(self, driver: &mut D) -> Result<(), Fault> {
-        if self.requests.shape().shares_history {
-            self.hand_over::<D, true>(driver)
-        } else {
-            self.hand_over::<D, false>(driver)
-        }
-    }
-
+    /// The loop of nearly every batch.
     #[inline(never)]
-    fn hand_over<D: Driver + ?Sized, const HISTORY: bool>(
-        self,
-        driver: &mut D,
-    ) -> Result<(), Fault> {
-        let (requests, histories) = (self.requests, self.histories);
-        let move_size = requests.shape().move_size;
-        for (index, answer) in self.answers[..requests.count()].iter_mut().enumerate() {
-            self.running.store(index as u32, Relaxed);
-            driver.expect(requests.upcoming_slot(index));
+    fn play<const HISTORY: bool>(
+        &mut self,
+        requests: Requests,
+        time_left: u64,
+        running: &AtomicU32,
+        answers: &mut [u32],
+    ) -> Result<usize, Fault> {
+        let (driver, histories) = (&mut *self.driver, &mut self.histories);
+        for (index, answer) in answers[..requests.count()].iter_mut().enumerate() {
+            running.store(index as u32, Relaxed);
+            let (slot, upcoming) = (requests.slot(index), requests.upcoming_slot(index));
+            driver.expect(upcoming);
             if HISTORY {
-                prefetch::line(
-                    histories
-                        .as_ptr()
-                        .wrapping_add(requests.upcoming_slot(index)),
-                );
+                prefetch::line(histories.as_ptr().wrapping_add(upcoming));
                 if let Some(history) = histories.get(requests.nearer_slot(index)) {
-                    history.prefetch(move_size);
+                    history.prefetch(requests.shape().move_size);
                 }
             }
-            let slot = requests.slot(index);
             match requests.get(index) {
                 Request::Choose(choice) => {
-                    let view = choice.view();
-                    // An empty history keeps the view's address, which is aligned.
-                    let (mut history, mut history_count) = (&view[..0], 0);
-                    if HISTORY {
-                        let new_moves = choice.new_moves();
-                        history_count = histories[slot].count + new_moves.count;
-                        history = histories[slot].extend(new_moves, move_size);
-                    }
-                    let decision = Decision {
-                        view,
-                        moves: choice.moves(),
-                        move_count: choice.move_count(),
-                        history,
-                        history_count,
-                        time_left: self.time_left,
-                    };
-                    *answer = driver.choose(slot, &decision)?;
+                    let history = HISTORY.then(|| &mut histories[slot]);
+                    *answer = driver.choose(slot, &decision(choice, history, time_left))?;
                 }
-                Request::Event(Some(seed)) => {
+                Request::Start(seed) => {
                     if HISTORY {
-                        histories.resize(histories.len().max(slot + 1), History::default());
-                        histories[slot].count = 0;
+                        clear_history(histories, slot);
                     }
                     driver.start(slot, seed)?;
                 }
-                Request::Event(None) => driver.end(slot)?,
+                Request::End => driver.end(slot)?,
             }
         }
-        Ok(())
+        Ok(requests.count())
     }
+
+    /// The loop of a batch that has news, or that asks for win chances.
+    fn answer_slowly(
+        &mut self,
+        requests: Requests,
+        time_left: u64,
+        running: &AtomicU32,
+        answers: &mut [u32],
+    ) -> Result<usize, Fault> {
+        let (purpose, mut words) = (requests.purpose(), requests.count());
+        for index in 0..requests.count() {
+            running.store(index as u32, Relaxed);
+            let slot = requests.slot(index);
+            if purpose == Purpose::PlayWithNews
+                && let Some(news) = requests.news(index)
+            {
+                self.driver.follow(slot, &news)?;
+            }
+            match requests.get(index) {
+                Request::Choose(choice) => {
+                    let history = requests
+                        .shape()
+                        .shares_history
+                        .then(|| &mut self.histories[slot]);
+                    let decision = decision(choice, history, time_left);
+                    if purpose == Purpose::WinChances {
+                        let chances = self.driver.win_chances(slot, &decision)?;
+                        words = write_chances(chances, choice.move_count(), answers)?;
+                    } else {
+                        answers[index] = self.driver.choose(slot, &decision)?;
+                    }
+                }
+                Request::Start(seed) => {
+                    clear_history(&mut self.histories, slot);
+                    self.driver.start(slot, seed)?;
+                }
+                Request::End => self.driver.end(slot)?,
+            }
+        }
+        Ok(words)
+    }
+}
+
+#[inline(always)]
+fn clear_history(histories: &mut Vec<History>, slot: usize) {
+    histories.resize(histories.len().max(slot + 1), History::default());
+    histories[slot].count = 0;
+}
+
+/// Also adds the decision's new moves to its game's history, in a game that shares one.
+#[inline(always)]
+fn decision<'a>(
+    choice: Choice<'a>,
+    history: Option<&'a mut History>,
+    time_left: u64,
+) -> Decision<'a> {
+    let Some(history) = history else {
+        return Decision::new(choice, &[], 0, time_left);
+    };
+    history.extend(choice.new_moves(), choice.move_size());
+    Decision::new(choice, &history.words, history.count, time_left)
+}
+
+/// Writes the answer that [`Purpose::WinChances`] describes, and gives its number of words.
+fn write_chances(
+    chances: Option<Vec<f64>>,
+    moves: usize,
+    answers: &mut [u32],
+) -> Result<usize, Fault> {
+    answers[0] = chances.is_some().into();
+    let Some(chances) = chances else { return Ok(1) };
+    if chances.len() != moves {
+        let message = format!(
+            "`win_chances` gave {} values for {moves} legal moves",
+            chances.len()
+        );
+        return Err(Fault::new(FaultKind::IllegalMove, message));
+    }
+    answers[1..=2 * moves].copy_from_slice(bytemuck::cast_slice(&chances));
+    Ok(1 + 2 * moves)
 }

@@ -2,6 +2,7 @@
 
 pub mod driver;
 pub mod host;
+pub mod load;
 pub mod plugin;
 pub mod program;
 pub mod serve;

@@ -10,11 +10,10 @@ use arena_core::end::{Fault, FaultKind};
 use bytemuck::Zeroable;
 use sendfd::RecvWithFd;
 
-use super::driver;
-use super::host::Host;
+use super::load::load;
 use crate::os;
 use crate::sandbox::Confinement;
-use crate::wire::MAX_LIVE_GAMES;
+use crate::wire::MAX_ANSWER_WORDS;
 use crate::wire::config::SeatConfig;
 use crate::wire::reply::{Call, DONE, SharedReply};
 use crate::wire::{Page, Requests};
@@ -34,7 +33,7 @@ fn take_socket() -> io::Result<UnixStream> {
 type Setup = (usize, SeatConfig, Confinement);
 
 /// Also gives the files of the seat's pages and of its replies, and its pipes from and to the arena.
-fn receive_setup(mut socket: UnixStream) -> io::Result<(Setup, [File; 4])> {
+fn receive_setup(mut socket: &UnixStream) -> io::Result<(Setup, [File; 4])> {
     let (mut length, mut files) = ([0; 4], [0; 4]);
     if socket.recv_with_fd(&mut length, &mut files)? != (4, 4) {
         return Err(io::Error::other("only the arena itself may start a seat"));
@@ -60,23 +59,26 @@ fn diagnose(mut fault: Fault) -> Fault {
 
 pub fn serve() -> io::Result<()> {
     os::become_seat();
+    let socket = take_socket()?;
     let ((seat, config, confinement), [page_file, reply_file, mut calls, mut statuses]) =
-        receive_setup(take_socket()?)?;
-    let pages = Page::map_pair(&page_file, config.shape)?;
+        receive_setup(&socket)?;
+    let console = config.debug.then_some(socket.into());
+    // SAFETY: the referee sent the file with its shape, and a page is read only when it calls.
+    let pages = unsafe { Page::map_pair(&page_file, config.shape)? };
     let reply = SharedReply::map(&reply_file)?;
     drop((page_file, reply_file));
     confinement.enter()?;
     os::leave_last_words();
 
-    let mut host = match driver::load(&config, seat) {
-        Ok(driver) => Host::new(driver),
+    let mut host = match load(&config, seat, console) {
+        Ok(host) => host,
         Err(fault) => return statuses.write_all(&[reply.store_fault(&diagnose(fault))]),
     };
-    reply.max_games.store(host.max_games() as u32, Relaxed);
 
     let (mut status, mut call) = (DONE, Call::zeroed());
-    let mut answers = vec![0; MAX_LIVE_GAMES];
+    let mut answers = vec![0; MAX_ANSWER_WORDS];
     loop {
+        reply.abilities.store(host.abilities().to_word(), Relaxed);
         os::flush_c_output();
         statuses.write_all(&[status])?;
         if calls.read_exact(bytemuck::bytes_of_mut(&mut call)).is_err() {
@@ -87,9 +89,11 @@ pub fn serve() -> io::Result<()> {
         let requests = unsafe { Requests::new(page, call.requests as usize, config.shape) };
         os::forget_refused_memory();
         status = match host.serve(requests, call.time_left, &reply.running, &mut answers) {
-            Ok(()) => DONE,
+            Ok(words) => {
+                reply.store_answers(&answers[..words]);
+                DONE
+            }
             Err(fault) => reply.store_fault(&diagnose(fault)),
         };
-        reply.store_answers(&answers[..=reply.running.load(Relaxed) as usize]);
     }
 }

@@ -85,9 +85,11 @@ impl Usage {
 pub enum CorePin {}
 
 impl CorePin {
-    pub fn for_this_thread() -> Option<std::rc::Rc<Self>> {
+    pub fn for_this_thread() -> Option<std::sync::Arc<Self>> {
         None
     }
 
     pub fn hold(&self, _: i32) {}
+
+    pub fn free(&self, _: i32) {}
 }

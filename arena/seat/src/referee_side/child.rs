@@ -6,7 +6,6 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -15,15 +14,15 @@ use arena_core::end::{Cause, Fault, FaultKind};
 use arena_core::limits::clock_nanoseconds;
 use sendfd::SendWithFd;
 
+use super::debugger::Debugger;
 use super::log::{Log, Tail};
 use super::seat::{Batch, Seat, SeatError};
 use super::watchdog::{UsageMeter, Watchdog};
 use crate::os;
 use crate::sandbox::Confinement;
-use crate::wire::MAX_LIVE_GAMES;
-use crate::wire::Page;
 use crate::wire::config::{SEAT_ARGUMENT, SeatConfig};
 use crate::wire::reply::{Call, DONE, SharedReply};
+use crate::wire::{Abilities, Page, Purpose};
 
 /// A bot whose batches take less than this, so many times in a row, has no use for a second core.
 const QUICK: (Duration, u32) = (Duration::from_millis(1), 32);
@@ -64,11 +63,13 @@ pub struct ChildSeat {
     log: Arc<Log>,
     tail: Tail,
     stop: Arc<AtomicBool>,
-    max_games: usize,
     pub may_pin: bool,
+    abilities: Abilities,
     /// How many batches in a row were quick.
     streak: u32,
-    pin: Option<Rc<os::CorePin>>,
+    pin: Option<Arc<os::CorePin>>,
+    /// Set once the bot has stopped in a debugger. No limit of time holds from then on.
+    is_debugged: Arc<AtomicBool>,
 }
 
 impl ChildSeat {
@@ -80,6 +81,7 @@ impl ChildSeat {
         confinement: &Confinement,
         log: Arc<Log>,
         stop: Arc<AtomicBool>,
+        debugger: Option<&Debugger>,
     ) -> io::Result<(Self, [Page; 2])> {
         os::allow_many_files();
         let (pages, page_file) = Page::shared_pair(config.shape)?;
@@ -118,6 +120,10 @@ impl ChildSeat {
         ];
         socket.send_with_fd(&(json.len() as u32).to_le_bytes(), &files)?;
         socket.write_all(&json)?;
+        let is_debugged = Arc::default();
+        if let Some(debugger) = debugger {
+            debugger.attach(socket, Arc::clone(&is_debugged))?;
+        }
         // From here on, nothing that a child does may block the referee.
         os::never_block(&calls)?;
         os::never_block(&statuses)?;
@@ -131,8 +137,9 @@ impl ChildSeat {
             log,
             tail: Tail::default(),
             stop,
-            max_games: 1,
             may_pin: false,
+            abilities: Abilities::ONE_GAME,
+            is_debugged,
             streak: 0,
             pin: None,
         };
@@ -141,10 +148,13 @@ impl ChildSeat {
 
     pub fn await_load(&mut self, allowance: Duration) -> Result<(), SeatError> {
         self.wait(1, allowance)?;
-        self.meter.mark_loaded();
-        let claimed = self.reply.max_games.load(Relaxed) as usize;
-        self.max_games = claimed.clamp(1, MAX_LIVE_GAMES);
+        self.note_load();
         Ok(())
+    }
+
+    fn note_load(&mut self) {
+        self.meter.mark_loaded();
+        self.abilities = Abilities::from_word(self.reply.abilities.load(Relaxed));
     }
 
     /// Waits for the child's word that it is done, and gives the CPU time that it took.
@@ -152,9 +162,11 @@ impl ChildSeat {
         let mut watchdog = Watchdog::new(&self.meter, requests, allowance);
         let fault = loop {
             let answered = self.poll(watchdog.tick());
+            let is_debugged = self.is_debugged.load(Relaxed);
             if answered {
                 let mut status = [0];
                 match self.statuses.read(&mut status) {
+                    Ok(1) if status == [DONE] && is_debugged => return Ok(Duration::ZERO),
                     Ok(1) if status == [DONE] => match watchdog.finish(&mut self.meter) {
                         Ok(spent) => return Ok(spent),
                         Err(fault) => break fault,
@@ -166,7 +178,10 @@ impl ChildSeat {
             if self.stop.load(Relaxed) {
                 return Err(SeatError::Stopped);
             }
-            if let Err(fault) = watchdog.check(&mut self.meter, self.reply.running.load(Relaxed)) {
+            if !is_debugged
+                && let Err(fault) =
+                    watchdog.check(&mut self.meter, self.reply.running.load(Relaxed))
+            {
                 break fault;
             }
         };
@@ -242,13 +257,27 @@ impl Seat for ChildSeat {
         }
         self.reply.load_answers(answers);
         if let Ok(spent) = spent {
-            self.pin_if_quick(spent);
+            match batch.page.requests().purpose() {
+                Purpose::Reload(_) => self.note_load(),
+                _ => self.pin_if_quick(spent),
+            }
         }
         spent
     }
 
-    fn max_games(&self) -> usize {
-        self.max_games
+    fn abilities(&self) -> Abilities {
+        self.abilities
+    }
+
+    fn become_idle(&mut self) -> u64 {
+        if let Some(pin) = self.pin.take() {
+            self.meter.free_from(&pin);
+        }
+        self.meter.memory_used()
+    }
+
+    fn become_busy(&mut self, log: &Arc<Log>) {
+        (self.log, self.tail, self.streak) = (log.clone(), Tail::default(), 0);
     }
 
     fn memory_growth(&mut self) -> u64 {

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Duration;
 
 use arena_bots::{Bot, Source};
 use arena_core::end::Fault;
@@ -12,16 +13,18 @@ use arena_core::limits::{Allowance, Limits};
 use games::Game;
 
 use super::child::ChildSeat;
+use super::debugger::Debugger;
+use super::idle::IdleSeats;
 use super::local::LocalSeat;
 use super::log::Log;
-use super::seat::{Seat, SeatError};
-use crate::bot_side::driver;
+use super::seat::{Batch, Seat, SeatError};
 use crate::bot_side::driver::Driver;
 use crate::bot_side::host::Host;
+use crate::bot_side::load::load;
 use crate::bot_side::plugin::Plugin;
 use crate::sandbox::Confinement;
 use crate::wire::config::SeatConfig;
-use crate::wire::{Page, Shape};
+use crate::wire::{Page, Purpose, Shape};
 
 /// Where plugins run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +52,7 @@ pub struct LoadedBot {
     /// `None` in this process, where limits cannot be enforced.
     pub allowance: Option<Allowance>,
     pub limits: Limits,
+    pub home: SeatHome,
 }
 
 impl LoadedBot {
@@ -58,12 +62,82 @@ impl LoadedBot {
 
     /// A seat for a driver in this process.
     pub fn local(driver: Box<dyn Driver>, shape: Shape, limits: Limits) -> io::Result<Self> {
+        Self::hosted(Host::new(driver), shape, limits)
+    }
+
+    fn hosted(host: Host, shape: Shape, limits: Limits) -> io::Result<Self> {
         Ok(Self {
-            seat: Box::new(LocalSeat(Host::new(driver))),
+            seat: Box::new(LocalSeat(host)),
             pages: Page::private_pair(shape)?,
             allowance: None,
             limits,
+            home: SeatHome::default(),
         })
+    }
+
+    /// Sends the requests that `fill` writes, each of which may take `time`, and gives the CPU time
+    /// that they took.
+    pub fn send(
+        &mut self,
+        time: impl FnOnce(&Allowance) -> Duration,
+        time_left: Option<Duration>,
+        answers: &mut [u32],
+        fill: impl FnOnce(&mut Page),
+    ) -> Result<Duration, SeatError> {
+        let page = &mut self.pages[0];
+        page.clear();
+        fill(page);
+        let batch = Batch {
+            page,
+            allowance: self.allowance.as_ref().map_or(Duration::MAX, time),
+            time_left,
+        };
+        self.seat.answer(&batch, answers)
+    }
+
+    fn order(
+        &mut self,
+        purpose: Purpose,
+        time: fn(&Allowance) -> Duration,
+    ) -> Result<(), SeatError> {
+        self.send(time, None, &mut [], |page| page.set_purpose(purpose))?;
+        self.pages.iter_mut().for_each(Page::clear);
+        Ok(())
+    }
+
+    /// Ends a bot that has not failed, as [`SeatHome::take_back`] does.
+    pub fn release(self) {
+        self.home.take_back(self.seat, self.pages);
+    }
+}
+
+/// Where a seat can wait to be used again. It is empty for a seat in this process.
+#[derive(Default)]
+pub struct SeatHome(Option<(Weak<IdleSeats<LoadedBot>>, Allowance)>);
+
+impl SeatHome {
+    /// Ends a bot that has not failed. If its seat can load it again cheaply, as a Python bot's can,
+    /// its launcher keeps the seat for that.
+    pub fn take_back(self, seat: Box<dyn Seat>, pages: [Page; 2]) {
+        let Some((Some(idle), allowance)) = self
+            .0
+            .as_ref()
+            .map(|(idle, allowance)| (idle.upgrade(), *allowance))
+        else {
+            return;
+        };
+        let mut bot = LoadedBot {
+            seat,
+            pages,
+            allowance: Some(allowance),
+            limits: allowance.limits,
+            home: self,
+        };
+        if bot.seat.abilities().reloads && bot.order(Purpose::Unload, Allowance::for_player).is_ok()
+        {
+            let bytes = bot.seat.become_idle();
+            idle.keep(bot, bytes);
+        }
     }
 }
 
@@ -90,6 +164,9 @@ pub struct Launcher {
     /// Whether a thread that plays a quick bot is held to one core with it, which is faster. Off
     /// by default: set it only if every such thread is the arena's own.
     pub pin_to_core: bool,
+    /// Lets a Python bot stop at a breakpoint. Set it before the first seat.
+    pub debugger: Option<Debugger>,
+    idle: Arc<IdleSeats<LoadedBot>>,
     confinement: OnceLock<Confinement>,
     stop: Arc<AtomicBool>,
     /// A bot in this process loads once, however many seats it takes.
@@ -116,6 +193,8 @@ impl Launcher {
             log: Arc::new(Log::Discard),
             run_folder: RESULTS.into(),
             pin_to_core: false,
+            debugger: None,
+            idle: Arc::default(),
             confinement: OnceLock::new(),
             stop,
             loaded: OnceLock::new(),
@@ -126,7 +205,7 @@ impl Launcher {
     /// a bad one can kill the process.
     pub fn probe(&self) -> Result<(), LaunchError> {
         if !matches!(self.config.source, Source::Builtin(_)) {
-            self.child(0)?;
+            self.child(0)?.release();
         }
         if self.is_local() {
             self.launch(0)?;
@@ -145,12 +224,12 @@ impl Launcher {
     /// A fresh seat, which has seen no deal.
     pub fn launch(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
         if !self.is_local() {
-            return self.child(seat);
+            return self.reload(seat).map_or_else(|| self.child(seat), Ok);
         }
         let plugin = self.loaded.get_or_init(|| Plugin::load(&self.config));
         let driver = plugin.clone().map_err(LaunchError::Bot)?.driver(seat);
-        Ok(LoadedBot::local(
-            Box::new(driver),
+        Ok(LoadedBot::hosted(
+            Host::new(Box::new(driver)),
             self.config.shape,
             self.config.limits,
         )?)
@@ -158,12 +237,22 @@ impl Launcher {
 
     /// A seat of any kind with no process of its own, for an arena that is itself in a seat.
     pub fn launch_here(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
-        let driver = driver::load(&self.config, seat).map_err(LaunchError::Bot)?;
-        Ok(LoadedBot::local(
-            driver,
+        let host = load(&self.config, seat, None).map_err(LaunchError::Bot)?;
+        Ok(LoadedBot::hosted(
+            host,
             self.config.shape,
             self.config.limits,
         )?)
+    }
+
+    /// Loads the bot in an idle seat. A failure may be that seat's own, so a new one decides it.
+    fn reload(&self, seat: usize) -> Option<LoadedBot> {
+        let mut loaded = self.idle.take()?;
+        loaded.seat.become_busy(&self.log);
+        loaded
+            .order(Purpose::Reload(seat as u32), Allowance::for_load)
+            .ok()?;
+        Some(loaded)
     }
 
     fn confinement(&self) -> &Confinement {
@@ -178,13 +267,18 @@ impl Launcher {
 
     fn child(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
         let (log, stop) = (self.log.clone(), self.stop.clone());
+        let config = SeatConfig {
+            debug: self.debugger.is_some(),
+            ..self.config.clone()
+        };
         let (mut child, pages) = ChildSeat::spawn(
             &self.hosting.program,
-            &self.config,
+            &config,
             seat,
             self.confinement(),
             log,
             stop,
+            self.debugger.as_ref(),
         )?;
         child.may_pin = self.pin_to_core;
         match child.await_load(self.allowance.for_load()) {
@@ -193,6 +287,7 @@ impl Launcher {
                 pages,
                 allowance: Some(self.allowance),
                 limits: self.config.limits,
+                home: SeatHome(Some((Arc::downgrade(&self.idle), self.allowance))),
             }),
             Err(SeatError::Fault { fault, .. }) => Err(LaunchError::Bot(fault)),
             Err(SeatError::Stopped) => Err(LaunchError::Stopped),

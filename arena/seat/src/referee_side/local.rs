@@ -7,6 +7,7 @@ use arena_core::limits::clock_nanoseconds;
 
 use super::seat::{Batch, Seat, SeatError};
 use crate::bot_side::host::Host;
+use crate::wire::Abilities;
 
 pub struct LocalSeat(pub Host);
 
@@ -18,7 +19,7 @@ impl Seat for LocalSeat {
             .0
             .serve(batch.page.requests(), time_left, &running, answers)
         {
-            Ok(()) => Ok(started.elapsed()),
+            Ok(_) => Ok(started.elapsed()),
             Err(fault) => Err(SeatError::Fault {
                 request: running.into_inner() as usize,
                 fault,
@@ -26,7 +27,7 @@ impl Seat for LocalSeat {
         }
     }
 
-    fn max_games(&self) -> usize {
-        self.0.max_games()
+    fn abilities(&self) -> Abilities {
+        self.0.abilities()
     }
 }

@@ -1,10 +1,12 @@
 //! What the referee sends a seat, and what it gets back.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use arena_core::end::Fault;
 
-use crate::wire;
+use super::log::Log;
+use crate::wire::{self, Abilities};
 
 /// Why a batch got no answers. The seat is of no further use.
 #[derive(Debug)]
@@ -25,12 +27,20 @@ pub struct Batch<'a> {
 }
 
 /// One bot in one seat.
-pub trait Seat {
+pub trait Seat: Send {
     /// Fills `answers` with a word for each request, and gives the CPU time that they took.
     fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError>;
 
-    /// How many games the bot can play at once.
-    fn max_games(&self) -> usize;
+    /// What the bot can do, and what it wants to be told.
+    fn abilities(&self) -> Abilities;
+
+    /// Lets go of the worker once the bot is unloaded, and gives the bytes that the seat still holds.
+    fn become_idle(&mut self) -> u64 {
+        0
+    }
+
+    /// Forgets the last match, and sends what the bot prints from now on to this log.
+    fn become_busy(&mut self, _log: &Arc<Log>) {}
 
     /// The bytes that the bot has taken since it loaded, where that can be measured.
     fn memory_growth(&mut self) -> u64 {

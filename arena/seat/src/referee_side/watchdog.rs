@@ -60,6 +60,14 @@ impl UsageMeter {
         self.usage.processes().for_each(|id| pin.hold(id));
     }
 
+    pub fn free_from(&self, pin: &os::CorePin) {
+        self.usage.processes().for_each(|id| pin.free(id));
+    }
+
+    pub fn memory_used(&mut self) -> u64 {
+        self.usage.memory().used
+    }
+
     pub fn out_of_memory(&self) -> Fault {
         let message = format!("wanted over {} MiB of memory", self.memory_limit >> 20);
         Fault::new(FaultKind::Memory, message)

@@ -21,6 +21,8 @@ pub struct SeatConfig {
     pub seats: usize,
     pub shape: Shape,
     pub limits: Limits,
+    /// Whether the socket that brought this then leads to the user, for a debugger.
+    pub debug: bool,
 }
 
 impl SeatConfig {
@@ -35,6 +37,7 @@ impl SeatConfig {
             seats: game.seats(),
             shape: Shape::of::<G>(),
             limits,
+            debug: false,
         }
     }
 }

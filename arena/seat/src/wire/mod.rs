@@ -3,9 +3,12 @@
 //! A page is a run of 8-byte words: a header for each request, and then their bodies. A start's body
 //! is the player's seed. A decision's is the view and the legal moves, then in a game that shares
 //! its history a count and the moves that this seat has not yet been told of. Each part is padded to
-//! a word. A child can only read a page, so the referee may trust what it reads back.
+//! a word. Between the headers and the bodies are the page's [`Purpose`] and, for a bot that follows
+//! its games, the place of each request's [`News`](news::News). A child can only read a page, so the referee may trust what it reads back.
 
+mod abilities;
 pub mod config;
+pub mod news;
 mod read;
 pub mod reply;
 mod write;
@@ -15,19 +18,27 @@ use bytemuck::{Pod, Zeroable};
 use games::Game;
 use serde::{Deserialize, Serialize};
 
-pub use read::{Request, Requests};
+pub use abilities::Abilities;
+pub use read::{Choice, Request, Requests};
 pub use write::Page;
 
 /// The most games that a seat plays at once.
 pub const MAX_LIVE_GAMES: usize = 4096;
 
+/// The most words that a seat answers with: two for each win chance, and one before them.
+pub const MAX_ANSWER_WORDS: usize = 1 + 2 * END as usize;
+
 const WORD: usize = 8;
 const SEED_WORDS: usize = 4;
-/// The word at which the bodies begin. Spare headers let a reader look ahead of the last.
-const BODIES: usize = MAX_LIVE_GAMES + AHEAD;
-/// Room for untold moves, a request on average. Pages are sparse, so unused room costs nothing.
-const NEW_MOVES_BYTES: usize = 16 << 10;
-/// News is copied in a piece of this many bytes where it fits, which needs no call and no branch.
+/// The word that holds the page's purpose. Spare headers before it let a reader look ahead of the last.
+const PURPOSE: usize = MAX_LIVE_GAMES + AHEAD;
+/// The words that give, by request, where its news begins and how many bytes it has.
+const NEWS_PLACES: usize = PURPOSE + 1;
+/// The word at which the bodies begin.
+const BODIES: usize = NEWS_PLACES + MAX_LIVE_GAMES;
+/// Room for new moves and news, a request on average. Pages are sparse, so unused room costs nothing.
+const SPARE_BYTES: usize = 16 << 10;
+/// New moves are copied in a piece of this many bytes where they fit, which needs no call and no branch.
 pub const SHORT_COPY_BYTES: usize = 8;
 /// A multiple of every system's page size.
 const MAP_ALIGNMENT: usize = 1 << 16;
@@ -45,13 +56,23 @@ impl Shape {
     #[inline]
     pub const fn of<G: Game>() -> Self {
         const { assert!(align_of::<G::View>() <= WORD && align_of::<G::Move>() <= WORD) };
-        const { assert!(G::MAX_MOVES <= u16::MAX as usize) };
+        const { assert!(G::MAX_MOVES < END as usize) };
         Self {
             view_size: size_of::<G::View>(),
             move_size: size_of::<G::Move>(),
             max_moves: G::MAX_MOVES,
             shares_history: G::SHARES_HISTORY,
         }
+    }
+
+    /// The whole shape as one number, which is quick to compare.
+    #[inline(always)]
+    const fn key(self) -> u64 {
+        assert!(
+            self.view_size < 1 << 16 && self.move_size < 1 << 8 && self.max_moves < END as usize
+        );
+        let sizes = self.view_size << 8 | self.move_size;
+        (sizes as u64) << 17 | (self.max_moves as u64) << 1 | self.shares_history as u64
     }
 
     #[inline]
@@ -77,12 +98,8 @@ impl Shape {
 
     fn page_bytes(self) -> usize {
         let body = self.decision_words(self.max_moves, 0).max(SEED_WORDS);
-        let new_moves = if self.shares_history {
-            NEW_MOVES_BYTES
-        } else {
-            0
-        };
-        (BODIES * WORD + (body * WORD + new_moves) * MAX_LIVE_GAMES).next_multiple_of(MAP_ALIGNMENT)
+        (BODIES * WORD + (body * WORD + SPARE_BYTES) * MAX_LIVE_GAMES)
+            .next_multiple_of(MAP_ALIGNMENT)
     }
 }
 
@@ -90,14 +107,52 @@ impl Shape {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Header {
     slot: u16,
-    /// A decision has two or more moves, which leaves two values for [`START`] and [`END`].
+    /// A decision's number of legal moves, or [`START`] or [`END`].
     move_count: u16,
     /// The word at which its body begins.
     body: u32,
 }
 
-const START: u16 = 0;
-const END: u16 = 1;
+const START: u16 = u16::MAX;
+const END: u16 = START - 1;
+
+/// What a seat is to do with a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Answer each request with a word: for a decision, the index of a move.
+    Play,
+    /// The same, after telling the bot each request's news.
+    PlayWithNews,
+    /// Give the win chances of the page's one decision. The answer is 0 if the bot offers none, and
+    /// otherwise 1 and then the bits of an `f64` for each move.
+    WinChances,
+    /// End the process that has played, and keep what can load the bot again.
+    Unload,
+    /// Load the bot again, in this seat.
+    Reload(u32),
+}
+
+impl Purpose {
+    fn to_word(self) -> u64 {
+        match self {
+            Self::Play => 0,
+            Self::PlayWithNews => 1,
+            Self::WinChances => 2,
+            Self::Unload => 3,
+            Self::Reload(seat) => 4 + u64::from(seat),
+        }
+    }
+
+    fn from_word(word: u64) -> Self {
+        match word {
+            0 => Self::Play,
+            1 => Self::PlayWithNews,
+            2 => Self::WinChances,
+            3 => Self::Unload,
+            _ => Self::Reload((word - 4) as u32),
+        }
+    }
+}
 
 /// The moves that a seat has not yet been told.
 #[derive(Clone, Copy, Default)]

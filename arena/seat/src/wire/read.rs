@@ -6,13 +6,16 @@ use std::slice;
 use arena_core::prefetch::AHEAD;
 use games::Game;
 
-use super::{END, Header, NewMoves, SHORT_COPY_BYTES, START, Shape};
+use super::news::News;
+use super::{END, Header, NEWS_PLACES, NewMoves, PURPOSE, Purpose, SHORT_COPY_BYTES, START, Shape};
 
 /// What a seat is asked to do in one game.
 pub enum Request<'a> {
     Choose(Choice<'a>),
-    /// Make a player with this seed, or with none, drop it.
-    Event(Option<&'a [u8; 32]>),
+    /// Make a player with this seed.
+    Start(&'a [u8; 32]),
+    /// Drop the player.
+    End,
 }
 
 /// A decision on a page.
@@ -37,6 +40,11 @@ impl<'a> Choice<'a> {
     #[inline(always)]
     pub fn move_count(self) -> usize {
         self.move_count
+    }
+
+    #[inline(always)]
+    pub fn move_size(self) -> usize {
+        self.shape.move_size
     }
 
     #[inline(always)]
@@ -104,6 +112,18 @@ impl<'a> Requests<'a> {
         self.shape
     }
 
+    pub fn purpose(self) -> Purpose {
+        Purpose::from_word(self.words[PURPOSE])
+    }
+
+    /// What happened before a request, on a page whose purpose is [`Purpose::PlayWithNews`].
+    pub fn news(self, index: usize) -> Option<News> {
+        let [word, length]: [u32; 2] = bytemuck::cast(self.words[NEWS_PLACES + index]);
+        let bytes: &[u8] = bytemuck::cast_slice(&self.words[word as usize..]);
+        let parse = || serde_json::from_slice(&bytes[..length as usize]);
+        (length > 0).then(|| parse().expect("the referee wrote it"))
+    }
+
     #[inline(always)]
     fn header(self, index: usize, ahead: usize) -> &'a Header {
         assert!(index < self.count && ahead <= AHEAD);
@@ -132,7 +152,7 @@ impl<'a> Requests<'a> {
     pub fn get(self, index: usize) -> Request<'a> {
         let header = self.header(index, 0);
         let body = self.words.as_ptr().wrapping_add(header.body as usize);
-        if header.move_count > END {
+        if header.move_count < END {
             return Request::Choose(Choice {
                 body,
                 shape: self.shape,
@@ -140,7 +160,10 @@ impl<'a> Requests<'a> {
                 page: PhantomData,
             });
         }
-        // SAFETY: a start's body is its seed.
-        Request::Event((header.move_count == START).then(|| unsafe { &*body.cast() }))
+        if header.move_count == START {
+            // SAFETY: a start's body is its seed.
+            return Request::Start(unsafe { &*body.cast() });
+        }
+        Request::End
     }
 }

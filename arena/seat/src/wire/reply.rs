@@ -11,7 +11,7 @@ use arena_core::end::{Cause, Fault, FaultKind};
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapOptions, MmapRaw};
 
-use super::MAX_LIVE_GAMES;
+use super::MAX_ANSWER_WORDS;
 use crate::os;
 
 /// The longest message of a child's that is kept, in bytes.
@@ -43,11 +43,11 @@ const FIRST_FAULT: u8 = DONE + 1;
 pub struct Reply {
     /// The index of the request in hand.
     pub running: AtomicU32,
-    /// Set at load: how many games the bot can play at once.
-    pub max_games: AtomicU32,
+    /// The bot's [`Abilities`](super::Abilities), once it has loaded.
+    pub abilities: AtomicU32,
     cause: AtomicU8,
     message: [AtomicU8; MESSAGE_BYTES],
-    answers: [AtomicU32; MAX_LIVE_GAMES],
+    answers: [AtomicU32; MAX_ANSWER_WORDS],
 }
 
 impl Reply {
@@ -98,6 +98,9 @@ impl SharedReply {
     }
 
     pub fn map(file: &File) -> io::Result<Self> {
+        if file.metadata()?.len() < size_of::<Reply>() as u64 {
+            return Err(io::Error::other("the memory for replies is too small"));
+        }
         MmapOptions::new()
             .len(size_of::<Reply>())
             .map_raw(file)

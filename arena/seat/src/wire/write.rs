@@ -1,13 +1,18 @@
 //! A page's memory, and writing requests to it.
 
 use std::fs::File;
+use std::marker::PhantomData;
 use std::{io, slice};
 
 use games::Game;
 use memmap2::{Mmap, MmapMut, MmapOptions};
 
 use super::MAX_LIVE_GAMES;
-use super::{BODIES, END, Header, NewMoves, Requests, SEED_WORDS, START, Shape, WORD};
+use super::news::News;
+use super::{
+    BODIES, END, Header, NEWS_PLACES, NewMoves, PURPOSE, Purpose, Requests, SEED_WORDS, START,
+    Shape, WORD,
+};
 use crate::os;
 
 /// The referee's side of a page. A seat has two, so that one fills while the other's answers are read.
@@ -15,6 +20,7 @@ use crate::os;
 pub struct Page {
     memory: MmapMut,
     shape: Shape,
+    shape_key: u64,
     /// Which of the seat's two pages this is.
     index: u8,
     /// The word at which the next body begins.
@@ -24,9 +30,11 @@ pub struct Page {
 
 impl Page {
     fn new(memory: MmapMut, shape: Shape, index: u8) -> Self {
+        assert!(u32::try_from(memory.len() / WORD).is_ok());
         Self {
             memory,
             shape,
+            shape_key: shape.key(),
             index,
             free: BODIES,
             count: 0,
@@ -57,8 +65,13 @@ impl Page {
     }
 
     /// The child's side of [`shared_pair`](Self::shared_pair).
-    pub fn map_pair(file: &File, shape: Shape) -> io::Result<[Mmap; 2]> {
-        // SAFETY: the referee does not write to a page while the child is reading it.
+    ///
+    /// # Safety
+    ///
+    /// The file came from `shared_pair` with this shape, and a page is read only while the referee
+    /// waits for its answers.
+    pub unsafe fn map_pair(file: &File, shape: Shape) -> io::Result<[Mmap; 2]> {
+        // SAFETY: the caller's promise.
         let page = |index| unsafe { window(shape, index).map(file) };
         Ok([page(0)?, page(1)?])
     }
@@ -82,20 +95,47 @@ impl Page {
     #[inline(always)]
     pub fn requests_of<G: Game>(&self) -> Requests<'_> {
         let shape = Shape::of::<G>();
-        assert!(shape == self.shape);
+        assert!(shape.key() == self.shape_key);
         // SAFETY: as for `requests`.
         unsafe { Requests::new(bytemuck::cast_slice(&self.memory), self.count, shape) }
     }
 
     pub fn clear(&mut self) {
         (self.free, self.count) = (BODIES, 0);
+        self.set_purpose(Purpose::Play);
+    }
+
+    fn words(&mut self) -> &mut [u64] {
+        bytemuck::cast_slice_mut(&mut self.memory)
+    }
+
+    /// Holds until the page is cleared.
+    pub fn set_purpose(&mut self, purpose: Purpose) {
+        self.words()[PURPOSE] = purpose.to_word();
+    }
+
+    /// Gives each request of a full page what has happened in its game since the one before.
+    pub fn add_news(&mut self, mut news_of: impl FnMut(Requests, usize) -> News) {
+        self.set_purpose(Purpose::PlayWithNews);
+        let mut json = Vec::new();
+        for index in 0..self.count {
+            let news = news_of(self.requests(), index);
+            json.clear();
+            if !news.is_empty() {
+                serde_json::to_writer(&mut json, &news).expect("news is plain data");
+            }
+            let free = self.free;
+            write(&mut self.words()[free..], &json);
+            self.words()[NEWS_PLACES + index] = bytemuck::cast([free as u32, json.len() as u32]);
+            self.free += json.len().div_ceil(WORD);
+        }
     }
 
     /// Room for the next request, with this many words for its body.
     #[inline(always)]
-    fn draft(&mut self, words: usize) -> Draft<'_> {
-        let (start, end) = (self.memory.as_mut_ptr().cast::<u64>(), self.free + words);
-        assert!(self.count < MAX_LIVE_GAMES && end * WORD <= self.memory.len());
+    fn draft<G>(&mut self, words: usize) -> Draft<'_, G> {
+        let start = self.memory.as_mut_ptr().cast::<u64>();
+        assert!(self.count < MAX_LIVE_GAMES && words <= self.memory.len() / WORD - self.free);
         // SAFETY: a mapping starts on a page boundary, so its words are aligned. The header is
         // among the headers and the body among the bodies, as was just checked.
         let (header, body) = unsafe {
@@ -107,39 +147,60 @@ impl Page {
             body,
             free: &mut self.free,
             count: &mut self.count,
+            game: PhantomData,
         }
     }
 
     pub fn push_start(&mut self, slot: usize, seed: &[u8; 32]) {
-        let draft = self.draft(SEED_WORDS);
+        let draft = self.draft::<()>(SEED_WORDS);
         write(draft.body, seed);
         draft.push(slot, START, SEED_WORDS);
     }
 
     pub fn push_end(&mut self, slot: usize) {
-        self.draft(0).push(slot, END, 0);
+        self.draft::<()>(0).push(slot, END, 0);
     }
 
     /// Room for a decision that tells of this many moves.
     #[inline(always)]
-    pub fn draft_decision<G: Game>(&mut self, new_count: usize) -> Draft<'_> {
-        debug_assert!(Shape::of::<G>() == self.shape);
-        self.draft(Shape::of::<G>().decision_words(G::MAX_MOVES, new_count))
+    pub fn draft_decision<G: Game>(&mut self, new_count: usize) -> Draft<'_, G> {
+        let shape = Shape::of::<G>();
+        assert!(shape.key() == self.shape_key, "the page is another game's");
+        self.draft(shape.decision_words(G::MAX_MOVES, new_count))
+    }
+
+    /// Adds a game's decision among its legal moves. `new_moves` are those that the seat has not
+    /// been told, and count only if the game shares its history.
+    pub fn push_decision<G: Game>(
+        &mut self,
+        slot: usize,
+        game: &G,
+        moves: &[G::Move],
+        new_moves: &[G::Move],
+    ) {
+        let new_moves = NewMoves {
+            bytes: bytemuck::cast_slice(new_moves),
+            count: new_moves.len(),
+        };
+        let mut draft = self.draft_decision::<G>(new_moves.count);
+        draft.move_room()[..moves.len()].copy_from_slice(moves);
+        draft.push_decision(slot, &game.view(), moves.len(), new_moves);
     }
 }
 
 /// A request that is being written. It joins the page only when it is pushed.
-pub struct Draft<'a> {
+pub struct Draft<'a, G> {
     header: &'a mut Header,
     body: &'a mut [u64],
     free: &'a mut usize,
     count: &'a mut usize,
+    game: PhantomData<G>,
 }
 
-impl Draft<'_> {
+impl<G: Game> Draft<'_, G> {
     /// Where the moves go, so that the rules can write them in place.
     #[inline(always)]
-    pub fn move_room<G: Game>(&mut self) -> &mut [G::Move] {
+    pub fn move_room(&mut self) -> &mut [G::Move] {
         let shape = Shape::of::<G>();
         let room: &mut [u8] = bytemuck::cast_slice_mut(&mut self.body[shape.view_words()..]);
         bytemuck::cast_slice_mut(&mut room[..G::MAX_MOVES * shape.move_size])
@@ -147,7 +208,7 @@ impl Draft<'_> {
 
     /// Adds the decision whose moves are in [`move_room`](Self::move_room).
     #[inline(always)]
-    pub fn push_decision<G: Game>(
+    pub fn push_decision(
         self,
         slot: usize,
         view: &G::View,
@@ -155,10 +216,15 @@ impl Draft<'_> {
         new_moves: NewMoves,
     ) {
         let shape = Shape::of::<G>();
-        assert!((2..=G::MAX_MOVES).contains(&move_count));
+        assert!((1..=G::MAX_MOVES).contains(&move_count));
         write(self.body, bytemuck::bytes_of(view));
         if G::SHARES_HISTORY {
             let at = shape.view_words() + shape.move_words(move_count);
+            // Readers trust the count, and read a short copy's worth in any case.
+            assert!(
+                new_moves.count <= u32::MAX as usize
+                    && shape.decision_words(move_count, new_moves.count) <= self.body.len()
+            );
             self.body[at] = new_moves.count as u64;
             new_moves.copy_to(
                 bytemuck::cast_slice_mut(&mut self.body[at + 1..]),
@@ -171,7 +237,9 @@ impl Draft<'_> {
             shape.decision_words(move_count, new_moves.count),
         );
     }
+}
 
+impl<G> Draft<'_, G> {
     #[inline(always)]
     fn push(self, slot: usize, move_count: u16, words: usize) {
         let free = *self.free;
@@ -193,4 +261,32 @@ fn window(shape: Shape, index: u8) -> MmapOptions {
     let (mut options, bytes) = (MmapOptions::new(), shape.page_bytes());
     options.offset(u64::from(index) * bytes as u64).len(bytes);
     options
+}
+
+#[cfg(test)]
+mod tests {
+    use games::backgammon::Backgammon;
+    use games::oware_abapa::OwareAbapa;
+    use games::ur::Ur;
+
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "another game's")]
+    fn a_page_refuses_another_games_decision() {
+        let [mut page, _] = Page::private_pair(Shape::of::<Backgammon>()).unwrap();
+        page.draft_decision::<Ur>(0);
+    }
+
+    #[test]
+    #[should_panic(expected = "new_moves.count")]
+    fn a_decision_cannot_claim_more_new_moves_than_it_has_room_for() {
+        let [mut page, _] = Page::private_pair(Shape::of::<OwareAbapa>()).unwrap();
+        let new_moves = NewMoves {
+            bytes: &[0; 8],
+            count: 1000,
+        };
+        let draft = page.draft_decision::<OwareAbapa>(0);
+        draft.push_decision(0, &bytemuck::Zeroable::zeroed(), 2, new_moves);
+    }
 }

@@ -2,22 +2,22 @@
 
 mod builtin;
 mod elf;
+mod players;
 mod table;
 
 use std::ffi::{CString, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::{mem, ptr};
+use std::ptr;
 
 use arena_bots::Source;
 use arena_core::end::{Cause, Fault, FaultKind};
 use arena_core::limits::clock_nanoseconds;
-use arena_core::prefetch;
 use bot_api::abi;
 
 use super::driver::unfit;
-use super::driver::{Decision, Driver};
 use crate::wire::config::SeatConfig;
+use players::PluginDriver;
 
 /// A bot that has loaded. Its library is never unloaded.
 #[derive(Clone, Copy)]
@@ -104,16 +104,7 @@ impl Plugin {
     }
 
     pub fn driver(self, seat: usize) -> PluginDriver {
-        let mut turn = abi::Turn::default();
-        turn.seat = seat as u32;
-        turn.move_time = self.move_time;
-        PluginDriver {
-            plugin: self,
-            players: Vec::new(),
-            is_live: Vec::new(),
-            turn,
-            failure: abi::Failure::default(),
-        }
+        PluginDriver::new(self, seat)
     }
 }
 
@@ -131,79 +122,5 @@ fn check(failure: &abi::Failure) -> Result<(), Fault> {
     match failure.kind {
         abi::FAILURE_NONE => Ok(()),
         _ => Err(fault(failure)),
-    }
-}
-
-pub struct PluginDriver {
-    plugin: Plugin,
-    /// By slot: the player, which may be null, and whether it is live.
-    players: Vec<*mut c_void>,
-    is_live: Vec<bool>,
-    turn: abi::Turn,
-    failure: abi::Failure,
-}
-
-impl Driver for PluginDriver {
-    #[inline(never)]
-    fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
-        let mut start = abi::Start::default();
-        (start.seat, start.seed) = (self.turn.seat, *seed);
-        let player = match self.plugin.table.create {
-            // SAFETY: `bot` is what `load` returned, and the structs outlive the call.
-            Some(create) => unsafe { create(self.plugin.bot, &start, &mut self.failure) },
-            None => self.plugin.bot,
-        };
-        check(&self.failure)?;
-        if slot >= self.players.len() {
-            self.players.resize(slot + 1, ptr::null_mut());
-            self.is_live.resize(slot + 1, false);
-        }
-        (self.players[slot], self.is_live[slot]) = (player, true);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn expect(&self, slot: usize) {
-        if let Some(&player) = self.players.get(slot) {
-            prefetch::line(player);
-        }
-    }
-
-    #[inline(always)]
-    fn choose(&mut self, slot: usize, decision: &Decision) -> Result<u32, Fault> {
-        let player = self.players[slot];
-        self.turn.view = decision.view.as_ptr().cast();
-        self.turn.moves = decision.moves.as_ptr().cast();
-        self.turn.move_count = decision.move_count as u32;
-        self.turn.history = decision.history.as_ptr().cast();
-        self.turn.history_count = decision.history_count as u32;
-        self.turn.time_left = decision.time_left;
-        // SAFETY: a game starts before its first decision, so the player is live, and
-        // the turn points at aligned data of the table's game.
-        let index = unsafe { (self.plugin.choose)(player, &self.turn, &mut self.failure) };
-        check(&self.failure).map(|()| index)
-    }
-
-    #[inline(never)]
-    fn end(&mut self, slot: usize) -> Result<(), Fault> {
-        let table = &self.plugin.table;
-        if let (true, Some(_), Some(destroy)) = (
-            mem::take(&mut self.is_live[slot]),
-            table.create,
-            table.destroy,
-        ) {
-            // SAFETY: `create` returned the player, and it is no longer live, so this happens once.
-            unsafe { destroy(self.players[slot], &mut self.failure) };
-        }
-        check(&self.failure)
-    }
-}
-
-impl Drop for PluginDriver {
-    fn drop(&mut self) {
-        for slot in 0..self.players.len() {
-            // These games were given up, so their faults no longer matter.
-            let _ = self.end(slot);
-        }
     }
 }

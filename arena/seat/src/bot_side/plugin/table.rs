@@ -1,9 +1,11 @@
 //! Opens a library, and finds and checks its table for a game.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::fs::File;
 use std::mem::offset_of;
-use std::path::Path;
-use std::ptr;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+use std::{io, ptr};
 
 use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
 use abi_stable::{StableAbi, type_layout::TypeLayout};
@@ -18,6 +20,23 @@ use super::{Fault, SeatConfig, elf, unfit};
 const MAX_TABLES: u32 = 1000;
 const REBUILD: &str = "rebuild it against this arena's bot-api, unedited";
 
+/// A name for the library with no `$` in it, and the file that must stay open for that name to hold.
+fn without_dollar(path: &Path) -> io::Result<(Option<File>, PathBuf)> {
+    let has_dollar = |path: &Path| path.as_os_str().as_encoded_bytes().contains(&b'$');
+    if !has_dollar(path) || !cfg!(target_os = "linux") {
+        return Ok((None, path.to_owned()));
+    }
+    // Going through the folder keeps the libraries beside this one within reach of `$ORIGIN`.
+    let name = path
+        .file_name()
+        .map(Path::new)
+        .filter(|name| !has_dollar(name));
+    let held = File::open(name.and(path.parent()).unwrap_or(path))?;
+    let mut alias = PathBuf::from(format!("/proc/self/fd/{}", held.as_raw_fd()));
+    alias.extend(name);
+    Ok((Some(held), alias))
+}
+
 fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
     match elf::defect(path) {
         Ok(None) => {}
@@ -29,6 +48,9 @@ fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
             );
         }
     }
+    // The system's loader expands `$LIB`, `$ORIGIN` and `$PLATFORM`, and has no way to escape them.
+    let (held, path) = without_dollar(path)
+        .map_err(|error| unfit(format!("cannot read it: {error}; check its permissions")))?;
     // SAFETY: this runs the bot's code, which is what was asked for. Binding every symbol now
     // turns a missing one into an error here, rather than a crash in some game.
     let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
@@ -36,7 +58,8 @@ fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
         .map_err(|error| unfit(format!("cannot load it: {error}; build it on this machine")))?;
     // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
     let entry = unsafe { library.get::<EntryPoint>(ENTRY_POINT.as_bytes()) }.map(|entry| *entry);
-    std::mem::forget(library);
+    // The loader knows a library by its name, so the descriptor's number must not be used again.
+    std::mem::forget((library, held));
     entry.map_err(|_| {
         unfit(format!(
             "the library is no bot, as it exports no `{ENTRY_POINT}`; add `bot_api::export!` and rebuild"
@@ -55,11 +78,8 @@ unsafe fn adopt(theirs: *const Table) -> Result<Table, Fault> {
     if size < offset_of!(Table, create) {
         return Err(unfit(format!("its table has only {size} bytes; {REBUILD}")));
     }
-    let mut table = Table::default();
-    let whole_fields = size.min(size_of::<Table>()) / size_of::<usize>() * size_of::<usize>();
-    // SAFETY: both tables have that many bytes, and any bytes are valid for a table's fields.
-    unsafe { ptr::copy_nonoverlapping(theirs.cast(), (&raw mut table).cast::<u8>(), whole_fields) };
-    Ok(table)
+    // SAFETY: the caller's promise.
+    Ok(unsafe { Table::read(theirs) })
 }
 
 /// # Safety
@@ -86,7 +106,8 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
             others.push(game.to_string_lossy());
             continue;
         }
-        match with_game!(&config.game, G => check_types::<G>(&table)).flatten() {
+        // SAFETY: the ABI's promises about a table.
+        match with_game!(&config.game, G => unsafe { check_types::<G>(&table) }).flatten() {
             None => return Ok(table),
             defect => refusal = defect,
         }
@@ -108,7 +129,11 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
 }
 
 /// How the table's types differ from the game's, if they do.
-fn check_types<G: Game>(table: &Table) -> Option<String> {
+///
+/// # Safety
+///
+/// The table's tag and layouts are as the ABI describes them.
+unsafe fn check_types<G: Game>(table: &Table) -> Option<String> {
     if table.game_version != G::VERSION {
         let (name, theirs, ours) = (G::NAME, table.game_version, G::VERSION);
         return Some(format!(
@@ -118,9 +143,11 @@ fn check_types<G: Game>(table: &Table) -> Option<String> {
     // SAFETY: the ABI's promise about the tag.
     let tagged = unsafe { string(table.layout_tag) } == LAYOUT_TAG;
     let known = |layout| if tagged { layout } else { ptr::null() };
-    let edited = if differs::<G::View>(table.view_size, known(table.view_layout)) {
+    // SAFETY: under a known tag, a layout is null or a static `TypeLayout`.
+    let layout = |layout: *const c_void| unsafe { known(layout).cast::<TypeLayout>().as_ref() };
+    let edited = if differs::<G::View>(table.view_size, layout(table.view_layout)) {
         "view"
-    } else if differs::<G::Move>(table.move_size, known(table.move_layout)) {
+    } else if differs::<G::Move>(table.move_size, layout(table.move_layout)) {
         "move"
     } else {
         return None;
@@ -131,9 +158,7 @@ fn check_types<G: Game>(table: &Table) -> Option<String> {
     ))
 }
 
-fn differs<T: StableAbi>(size: u32, layout: *const c_void) -> bool {
-    // SAFETY: under a known tag, a layout is null or a static `TypeLayout`.
-    let layout = unsafe { layout.cast::<TypeLayout>().as_ref() };
+fn differs<T: StableAbi>(size: u32, layout: Option<&'static TypeLayout>) -> bool {
     // The check wants the older version first, and either side may be the older.
     let agrees = |theirs| {
         check_layout_compatibility(theirs, T::LAYOUT).is_ok()

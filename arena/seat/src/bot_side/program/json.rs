@@ -1,19 +1,23 @@
 //! Drives a program through the JSON-lines protocol.
 
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
 use std::time::Duration;
 
 use arena_core::end::Fault;
-use games::{Game, Phase, Random, Rng, with_game};
+use games::{Game, with_game};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::message::{self, After, Choice, Listed, Load, Lookahead, Noted, Start, Turn};
+use super::message::{
+    self, Choice, Event, GameOver, Labelled, Load, Noted, Start, Turn, Wants, WinChances,
+};
+use super::player::Player;
 use super::process::Process;
-use super::{illegal, index_of, unfit};
+use super::unfit;
 use crate::bot_side::driver::{Decision, Driver};
+use crate::wire::Abilities;
 use crate::wire::config::SeatConfig;
+use crate::wire::news::News;
 
 /// Sends one message, and reads its answer.
 pub fn exchange<T: DeserializeOwned>(
@@ -44,92 +48,93 @@ pub fn load_message(config: &SeatConfig, seat: usize) -> Load<'_> {
 }
 
 /// The driver of a program that has said that it is ready.
-pub fn driver(process: Process, game: &str, seat: usize) -> Result<Box<dyn Driver>, Fault> {
-    type Make = fn(Process, usize) -> Box<dyn Driver>;
+pub fn driver(
+    process: Process,
+    game: &str,
+    seat: usize,
+    wants: Wants,
+) -> Result<Box<dyn Driver>, Fault> {
+    type Make = fn(Process, usize, Wants) -> Box<dyn Driver>;
     let make = with_game!(game, G => JsonDriver::<G>::boxed as Make);
-    Ok(make.ok_or_else(|| unfit("no such game"))?(process, seat))
+    Ok(make.ok_or_else(|| unfit("no such game"))?(
+        process, seat, wants,
+    ))
 }
 
-struct JsonDriver<G> {
+struct JsonDriver<G: Game> {
     process: Process,
-    seat: usize,
-    /// Guesses what the bot cannot know, when it looks ahead.
-    rng: Rng,
+    wants: Wants,
+    player: Player<G>,
     history: Vec<String>,
-    game: PhantomData<G>,
 }
 
 impl<G: Game> JsonDriver<G> {
-    fn boxed(process: Process, seat: usize) -> Box<dyn Driver> {
+    fn boxed(process: Process, seat: usize, wants: Wants) -> Box<dyn Driver> {
         Box::new(Self {
             process,
-            seat,
-            rng: Rng::from_number(0),
+            wants,
+            player: Player::new(seat),
             history: Vec::new(),
-            game: PhantomData,
         })
     }
 
-    fn game(&mut self, decision: &Decision) -> G {
-        let view = bytemuck::from_bytes(decision.view);
-        G::from_view(view, self.seat, decision.history::<G>(), &mut self.rng)
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        r#type: &'static str,
+        decision: &Decision,
+    ) -> Result<T, Fault> {
+        let new_moves = self.player.face(decision);
+        self.history
+            .extend(new_moves.iter().map(ToString::to_string));
+        let time_left = Duration::from_nanos(decision.time_left());
+        let turn = Turn {
+            r#type,
+            view: &self.player.view,
+            moves: self.player.listed_moves(),
+            history: &self.history,
+            time_left: (!time_left.is_zero()).then_some(time_left.as_secs_f64()),
+        };
+        exchange(&mut self.process, &turn)
     }
-}
 
-fn after<G: Game>(mut game: G, legal: G::Move, rng: &mut Rng) -> After<G::View> {
-    game.play(legal);
-    let seats = 0..game.seats();
-    let mut after = After {
-        position: game.position(),
-        points: seats.clone().map(|seat| game.points(seat)).collect(),
-        scores: (game.outcome()).map(|outcome| seats.map(|seat| outcome.score(seat)).collect()),
-        seat: None,
-        view: None,
-    };
-    while let Phase::Chance(_) = game.phase() {
-        game.resolve(game.sample_chance(rng));
+    fn tell(&mut self, r#type: &'static str, fields: impl Serialize) -> Result<(), Fault> {
+        exchange(&mut self.process, &Labelled::Type { r#type, fields }).map(|Noted {}| ())
     }
-    if let Phase::Move(seat) = game.phase() {
-        (after.seat, after.view) = (Some(seat), Some(game.view()));
-    }
-    after
 }
 
 impl<G: Game> Driver for JsonDriver<G> {
     fn start(&mut self, _: usize, seed: &[u8; 32]) -> Result<(), Fault> {
-        self.rng = Rng::from_seed(*seed);
         self.history.clear();
-        // 53 bits, which a language whose numbers are doubles still reads exactly.
-        let seed = u64::from(self.rng.bits(21)) << 32 | u64::from(self.rng.bits(32));
+        let seed = self.player.start(seed);
         exchange(&mut self.process, &Start { seed }).map(|Noted {}| ())
     }
 
     fn choose(&mut self, _: usize, decision: &Decision) -> Result<u32, Fault> {
-        let moves = decision.moves::<G>();
-        let new_moves = decision.history::<G>().iter().skip(self.history.len());
-        self.history.extend(new_moves.map(ToString::to_string));
-        let listed = moves.iter().map(|fields| Listed {
-            text: fields.to_string(),
-            fields,
-        });
-        let time_left = Duration::from_nanos(decision.time_left);
-        let turn = Turn::<G::View, _> {
-            view: bytemuck::from_bytes(decision.view),
-            moves: listed.collect(),
-            history: &self.history,
-            time_left: (!time_left.is_zero()).then_some(time_left.as_secs_f64()),
-        };
-        let mut choice = exchange(&mut self.process, &turn)?;
+        let mut choice = self.ask("turn", decision)?;
         if choice == Choice::AskAfter {
-            let game = self.game(decision);
-            let play = |&legal| after(game.clone(), legal, &mut self.rng);
-            let after = moves.iter().map(play).collect();
-            choice = exchange(&mut self.process, &Lookahead { after })?;
+            choice = exchange(&mut self.process, &self.player.look_ahead())?;
         }
-        match choice {
-            Choice::Index(index) => Ok(index),
-            Choice::Text(text) => index_of(moves, self.game(decision).parse_move(&text)),
-            Choice::AskAfter => Err(illegal("asked for `after` twice in one turn")),
+        self.player.index_of(choice)
+    }
+
+    fn win_chances(&mut self, _: usize, decision: &Decision) -> Result<Option<Vec<f64>>, Fault> {
+        if !self.wants.includes("win_chances") {
+            return Ok(None);
+        }
+        let mut answer: WinChances = self.ask("win_chances", decision)?;
+        if answer.ask.as_deref() == Some("after") {
+            answer = exchange(&mut self.process, &self.player.look_ahead())?;
+        }
+        Ok(answer.win_chances)
+    }
+
+    fn follow(&mut self, _: usize, news: &News) -> Result<(), Fault> {
+        for event in &news.events {
+            self.tell("event", Event::<G::Move>::new(event))?;
+        }
+        match &news.result {
+            Some(result) => self.tell("game_over", GameOver::new(result, self.player.seat)),
+            None => Ok(()),
         }
     }
 
@@ -137,7 +142,7 @@ impl<G: Game> Driver for JsonDriver<G> {
         Ok(())
     }
 
-    fn max_games(&self) -> usize {
-        1
+    fn abilities(&self) -> Abilities {
+        self.wants.abilities()
     }
 }

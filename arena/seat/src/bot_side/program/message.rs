@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::excerpt;
+use crate::wire::Abilities;
+use crate::wire::news::{self, EventKind};
 
 /// Rises only with a change that would break a bot. New fields and messages do not raise it.
 pub const VERSION: u32 = 1;
@@ -33,11 +35,12 @@ pub struct Start {
     pub seed: u64,
 }
 
+/// A decision. Its `type` is `turn` or `win_chances`.
 #[derive(Serialize)]
-#[serde(tag = "type", rename = "turn")]
 pub struct Turn<'a, V, M> {
+    pub r#type: &'static str,
     pub view: &'a V,
-    pub moves: Vec<Listed<'a, M>>,
+    pub moves: Vec<Listed<M>>,
     pub history: &'a [String],
     pub time_left: Option<f64>,
 }
@@ -50,10 +53,75 @@ pub struct Lookahead<V> {
 }
 
 #[derive(Serialize)]
-pub struct Listed<'a, M> {
-    pub text: String,
+pub struct Listed<M> {
+    text: String,
     #[serde(flatten)]
-    pub fields: &'a M,
+    fields: M,
+}
+
+impl<M: Copy + ToString> Listed<M> {
+    pub fn new(&fields: &M) -> Self {
+        Self {
+            text: fields.to_string(),
+            fields,
+        }
+    }
+}
+
+/// A message's fields, with one more.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Labelled<T> {
+    Type {
+        r#type: &'static str,
+        #[serde(flatten)]
+        fields: T,
+    },
+    GameId {
+        game_id: i64,
+        #[serde(flatten)]
+        fields: T,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Event<'a, M> {
+    seat: usize,
+    kind: EventKind,
+    text: &'a str,
+    r#move: Option<Listed<M>>,
+    chance: Option<u16>,
+}
+
+impl<'a, M: bytemuck::Pod + ToString> Event<'a, M> {
+    pub fn new(event: &'a news::Event) -> Self {
+        let played =
+            (event.kind == EventKind::Move).then(|| bytemuck::pod_read_unaligned(&event.played));
+        Self {
+            seat: event.seat,
+            kind: event.kind,
+            text: &event.text,
+            r#move: played.as_ref().map(Listed::new),
+            chance: event.chance,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct GameOver<'a> {
+    /// The bot's own.
+    score: f64,
+    #[serde(flatten)]
+    result: &'a news::GameOver,
+}
+
+impl<'a> GameOver<'a> {
+    pub fn new(result: &'a news::GameOver, seat: usize) -> Self {
+        Self {
+            score: result.scores[seat],
+            result,
+        }
+    }
 }
 
 /// Where a move leads.
@@ -76,6 +144,36 @@ pub struct Noted {}
 #[derive(Debug, Deserialize)]
 pub struct Ready {
     pub ready: bool,
+    #[serde(default)]
+    pub wants: Wants,
+}
+
+/// The types of the optional messages that a bot asks for. It gets no others.
+#[derive(Debug, Default, Deserialize)]
+pub struct Wants(Value);
+
+impl Wants {
+    pub fn includes(&self, message: &str) -> bool {
+        self.0
+            .as_array()
+            .is_some_and(|types| types.contains(&message.into()))
+    }
+
+    /// Those of a bot that plays one game at a time.
+    pub fn abilities(&self) -> Abilities {
+        Abilities {
+            wants_events: self.includes("event"),
+            wants_result: self.includes("game_over"),
+            ..Abilities::ONE_GAME
+        }
+    }
+}
+
+/// The answer to `win_chances`.
+#[derive(Debug, Deserialize)]
+pub struct WinChances {
+    pub win_chances: Option<Vec<f64>>,
+    pub ask: Option<String>,
 }
 
 /// The answer to a turn.
@@ -87,14 +185,21 @@ pub enum Choice {
     AskAfter,
 }
 
+impl Choice {
+    pub fn of_move(chosen: Value) -> Option<Self> {
+        match chosen {
+            Value::String(text) => Some(Self::Text(text)),
+            other => other.as_u64()?.try_into().ok().map(Self::Index),
+        }
+    }
+}
+
 impl TryFrom<Map<String, Value>> for Choice {
     type Error = &'static str;
 
     fn try_from(mut fields: Map<String, Value>) -> Result<Self, Self::Error> {
         match (fields.remove("move"), fields.get("ask")) {
-            (Some(Value::String(text)), _) => Ok(Self::Text(text)),
-            (Some(other), _) => (other.as_u64().and_then(|index| index.try_into().ok()))
-                .map(Self::Index)
+            (Some(chosen), _) => Self::of_move(chosen)
                 .ok_or("`move` is the index of a legal move, from 0, or its text"),
             (None, Some(ask)) if ask == "after" => Ok(Self::AskAfter),
             (None, _) => Err("the answer to a turn needs a `move`"),

@@ -1,14 +1,15 @@
 //! Drives bots that are programs. A seat's child process starts the program and talks to it over
 //! pipes, so the program is under all the guards that the seat is under.
 
-mod course;
 mod json;
 mod message;
+mod player;
 mod process;
 mod python;
 mod qtp;
 
 use std::env;
+use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Command;
 
@@ -17,8 +18,8 @@ use arena_core::end::{Cause, Fault, FaultKind};
 use games::quoridor::Quoridor;
 use games::{Game, MoveError};
 
-use super::driver::Driver;
 use super::driver::unfit;
+use super::driver::{Driver, Loader};
 use crate::wire::config::SeatConfig;
 use message::Ready;
 use process::Process;
@@ -29,14 +30,15 @@ pub const SEATED_VARIABLE: &str = "ARENA_SEATED";
 /// How much of a wrong answer a fault quotes, in characters.
 const EXCERPT_CHARS: usize = 100;
 
-pub fn load_python(
+/// Starts the interpreter that then loads the bot, as often as it is needed.
+pub fn start_python(
     file: &Path,
     config: &SeatConfig,
-    seat: usize,
-) -> Result<Box<dyn Driver>, Fault> {
+    console: Option<OwnedFd>,
+) -> Result<Box<dyn Loader>, Fault> {
     let python = config.python.clone().map_err(unfit)?;
     let python = python.ok_or_else(|| unfit("no Python was named"))?;
-    python::load(command(&python.executable), file, config, seat)
+    python::start(command(&python.executable), file, config, console)
 }
 
 pub fn load_command(
@@ -51,12 +53,12 @@ pub fn load_command(
         )));
     }
     let python = config.python.clone().map_err(unfit)?;
-    let mut process = Process::start(&mut command_of(line, python.as_ref()))?;
+    let mut process = Process::start(command_of(line, python.as_ref()))?;
     match line.protocol {
         Protocol::Qtp => Ok(Box::new(QtpDriver::load(process, config, seat)?)),
         Protocol::Exec => match json::exchange(&mut process, &json::load_message(config, seat))? {
-            Ready { ready: true } => json::driver(process, &config.game, seat),
-            Ready { ready: false } => {
+            Ready { ready: true, wants } => json::driver(process, &config.game, seat, wants),
+            Ready { ready: false, .. } => {
                 Err(unfit("declined, and gave no reason").because(Cause::Declined))
             }
         },
@@ -119,13 +121,14 @@ fn index_of<M: PartialEq>(moves: &[M], chosen: Result<M, MoveError>) -> Result<u
 /// Reads a line as each answer that a program may owe, for [`crate::fuzz`].
 pub fn fuzz_json(line: &[u8]) {
     let _ = message::parse::<Ready>(line);
+    let _ = message::parse::<message::WinChances>(line);
     let start = games::backgammon::Backgammon::new(&games::Options::default()).unwrap();
     let position = "0,-2,0,0,0,0,5,0,3,0,0,0,-5,5,0,0,0,-3,0,-5,0,0,0,0,2,0,0,0,0/1/3,1";
     let game = start.with_position(position).unwrap();
     if let Ok(message::Choice::Text(text)) = message::parse(line) {
         let _ = index_of(&game.moves(), game.parse_move(&text));
     }
-    if let Ok(course::Played { steps }) = message::parse(line)
+    if let Ok(python::Played { steps }) = message::parse(line)
         && let Ok(Some(played)) = game.move_from_course_steps(&steps)
     {
         assert!(game.moves().contains(&played));

@@ -2,35 +2,103 @@
 //!
 //! Nothing here keeps time: the referee watches the seat with all that it started.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsRawFd;
+use std::process::{Child, Command, ExitStatus};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arena_core::end::{Fault, FaultKind};
 
-use crate::os::describe_exit;
+use crate::os::{self, describe_exit};
 
 /// The longest line that a program may write, in bytes.
 const MAX_LINE_BYTES: usize = 1 << 16;
+/// How long to wait for the status of a program that has closed its output.
+const EXIT_WAIT: Duration = Duration::from_millis(400);
+
+/// What can say how a program ended, once its output has closed.
+pub trait Exit: Send {
+    fn await_exit(&mut self) -> Option<ExitStatus>;
+}
+
+/// A child that is killed when this is dropped.
+pub struct OwnedChild(Child);
+
+impl OwnedChild {
+    /// Consumes the command, which holds the child's ends of its pipes.
+    pub fn spawn(mut command: Command) -> Result<Self, Fault> {
+        command
+            .spawn()
+            .map(Self)
+            .map_err(|error| cannot_start(&command, &error))
+    }
+}
+
+impl Exit for OwnedChild {
+    /// A dying process closes its pipes a moment before it has a status.
+    fn await_exit(&mut self) -> Option<ExitStatus> {
+        let began = Instant::now();
+        let mut tries = (0..).take_while(|&tried| tried < 20 || began.elapsed() < EXIT_WAIT);
+        tries.find_map(|_| {
+            thread::sleep(Duration::from_millis(1));
+            self.0.try_wait().ok()?
+        })
+    }
+}
+
+impl Drop for OwnedChild {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub fn pipe() -> Result<(PipeReader, PipeWriter), Fault> {
+    io::pipe().map_err(|error| Fault::new(FaultKind::Crash, format!("cannot make a pipe: {error}")))
+}
+
+/// The fault of a program whose output has closed.
+pub fn cause_of_silence(program: &mut dyn Exit) -> Fault {
+    let message = match program.await_exit() {
+        Some(status) => describe_exit(status),
+        None => "closed its standard output".to_owned(),
+    };
+    Fault::new(FaultKind::Crash, message)
+}
 
 pub struct Process {
-    child: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    exit: Box<dyn Exit>,
+    input: PipeWriter,
+    output: BufReader<PipeReader>,
     line: Vec<u8>,
+    pub max_line_bytes: usize,
 }
 
 impl Process {
-    pub fn start(command: &mut Command) -> Result<Self, Fault> {
-        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = started.map_err(|error| cannot_start(command, &error))?;
-        Ok(Self {
-            input: child.stdin.take().expect("it is piped"),
-            output: BufReader::new(child.stdout.take().expect("it is piped")),
-            child,
+    pub fn start(mut command: Command) -> Result<Self, Fault> {
+        let ((their_input, input), (output, their_output)) = (pipe()?, pipe()?);
+        command.stdin(their_input).stdout(their_output);
+        Ok(Self::new(
+            Box::new(OwnedChild::spawn(command)?),
+            input,
+            output,
+        ))
+    }
+
+    pub fn new(exit: Box<dyn Exit>, input: PipeWriter, output: PipeReader) -> Self {
+        Self {
+            exit,
+            input,
+            output: BufReader::new(output),
             line: Vec::new(),
-        })
+            max_line_bytes: MAX_LINE_BYTES,
+        }
+    }
+
+    /// Waits up to this long for the program to write or to go, and says whether it has.
+    pub fn await_output(&self, timeout: Duration) -> bool {
+        !self.output.buffer().is_empty()
+            || os::poll([self.output.get_ref().as_raw_fd()], timeout)[0]
     }
 
     /// If the program has gone, the next read tells how, after any last words.
@@ -41,37 +109,16 @@ impl Process {
     /// The next line, with its line feed if it has one.
     pub fn read_line(&mut self) -> Result<&[u8], Fault> {
         self.line.clear();
-        let mut bounded = (&mut self.output).take(MAX_LINE_BYTES as u64 + 1);
+        let max = self.max_line_bytes;
+        let mut bounded = (&mut self.output).take(max as u64 + 1);
         match bounded.read_until(b'\n', &mut self.line) {
-            Ok(1..=MAX_LINE_BYTES) => Ok(&self.line),
-            Ok(0) | Err(_) => Err(self.cause_of_silence()),
+            Ok(0) | Err(_) => Err(cause_of_silence(&mut *self.exit)),
+            Ok(count) if count <= max => Ok(&self.line),
             Ok(_) => Err(Fault::new(
                 FaultKind::IllegalMove,
-                format!("wrote a line of over {MAX_LINE_BYTES} bytes"),
+                format!("wrote a line of over {max} bytes"),
             )),
         }
-    }
-
-    fn cause_of_silence(&mut self) -> Fault {
-        let message = match self.await_exit() {
-            Some(status) => describe_exit(status),
-            None => "closed its standard output".to_owned(),
-        };
-        Fault::new(FaultKind::Crash, message)
-    }
-
-    /// A dying process closes its pipes a moment before it has a status.
-    fn await_exit(&mut self) -> Option<ExitStatus> {
-        (0..500).find_map(|_| {
-            thread::sleep(Duration::from_millis(1));
-            self.child.try_wait().ok()?
-        })
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 

@@ -13,6 +13,7 @@ use super::process::Process;
 use super::{excerpt, illegal, index_of, unfit};
 use crate::bot_side::driver::{Decision, Driver};
 use crate::qtp::{self, COLOURS, Reply};
+use crate::wire::Abilities;
 use crate::wire::config::SeatConfig;
 
 /// How many lines an engine may write before a reply.
@@ -94,7 +95,7 @@ impl Driver for QtpDriver {
                 return Err(illegal(format!("refused `{command}`: {}", excerpt(&why))));
             }
         };
-        let view = bytemuck::from_bytes(decision.view);
+        let view = &decision.view::<Quoridor>();
         let game = Quoridor::from_view(view, self.seat, history, &mut Rng::from_number(0));
         let chosen = game.parse_move(qtp::without_remarks(&text));
         index_of(decision.moves::<Quoridor>(), chosen)
@@ -104,7 +105,7 @@ impl Driver for QtpDriver {
         Ok(())
     }
 
-    fn max_games(&self) -> usize {
-        1
+    fn abilities(&self) -> Abilities {
+        Abilities::ONE_GAME
     }
 }

@@ -6,11 +6,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::mem;
-use std::rc::{Rc, Weak};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// Holds this thread to a core that no other of our threads is held to, until it is dropped.
 pub struct CorePin {
+    thread: i32,
     core: usize,
     allowed: libc::cpu_set_t,
 }
@@ -32,10 +32,10 @@ fn allow(process: i32, cores: &libc::cpu_set_t) {
 
 impl CorePin {
     /// This thread's pin, or a new one to the core that it is on, if that is free.
-    pub fn for_this_thread() -> Option<Rc<Self>> {
+    pub fn for_this_thread() -> Option<Arc<Self>> {
         HELD.with_borrow_mut(|held| {
-            let pin = held.upgrade().or_else(|| Self::new().map(Rc::new))?;
-            *held = Rc::downgrade(&pin);
+            let pin = held.upgrade().or_else(|| Self::new().map(Arc::new))?;
+            *held = Arc::downgrade(&pin);
             Some(pin)
         })
     }
@@ -49,12 +49,18 @@ impl CorePin {
         };
         let core = usize::try_from(core).ok()?;
         let is_free = core < 8 * size_of_val(&allowed) && taken_cores().insert(core);
-        let pin = is_free.then(|| Self { core, allowed })?;
+        // SAFETY: the call takes nothing.
+        let thread = unsafe { libc::gettid() };
+        let pin = is_free.then(|| Self {
+            thread,
+            core,
+            allowed,
+        })?;
         pin.hold(0);
         Some(pin)
     }
 
-    /// Holds a process's first thread to the same core, for good.
+    /// Holds a process's first thread to the same core.
     pub fn hold(&self, process: i32) {
         // SAFETY: zeros are an empty set, and the core is within its size.
         let only = unsafe {
@@ -64,11 +70,16 @@ impl CorePin {
         };
         allow(process, &only);
     }
+
+    /// Lets a process that was held use every core again.
+    pub fn free(&self, process: i32) {
+        allow(process, &self.allowed);
+    }
 }
 
 impl Drop for CorePin {
     fn drop(&mut self) {
-        allow(0, &self.allowed);
+        self.free(self.thread);
         taken_cores().remove(&self.core);
     }
 }

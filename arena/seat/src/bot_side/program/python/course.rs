@@ -6,10 +6,11 @@ use games::{Game, Rng};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::message::{self, Noted};
-use super::process::Process;
-use super::{illegal, index_of};
 use crate::bot_side::driver::{Decision, Driver};
+use crate::bot_side::program::message::{self, Noted};
+use crate::bot_side::program::process::Process;
+use crate::bot_side::program::{illegal, index_of};
+use crate::wire::Abilities;
 
 pub struct CourseDriver {
     pub process: Process,
@@ -35,7 +36,7 @@ impl Driver for CourseDriver {
     }
 
     fn choose(&mut self, _: usize, decision: &Decision) -> Result<u32, Fault> {
-        let view = bytemuck::from_bytes(decision.view);
+        let view = &decision.view::<Backgammon>();
         let game = Backgammon::from_view(view, self.seat, &[], &mut Rng::from_number(0));
         let board = game.course_board().map(i8::cast_unsigned);
         let player = [1, -1_i8][self.seat].cast_unsigned();
@@ -51,7 +52,7 @@ impl Driver for CourseDriver {
         Ok(())
     }
 
-    fn max_games(&self) -> usize {
-        1
+    fn abilities(&self) -> Abilities {
+        Abilities::ONE_GAME
     }
 }

@@ -1,0 +1,24 @@
+//! Loads any kind of bot in this process.
+
+use std::os::fd::OwnedFd;
+
+use arena_bots::Source;
+use arena_core::end::Fault;
+
+use super::host::Host;
+use super::plugin::Plugin;
+use super::program;
+use crate::wire::config::SeatConfig;
+
+/// `console` leads to the user, for a debugger. A failure's message gives the cause and the remedy.
+pub fn load(config: &SeatConfig, seat: usize, console: Option<OwnedFd>) -> Result<Host, Fault> {
+    match &config.source {
+        Source::Builtin(_) | Source::Plugin(_) => {
+            Ok(Host::new(Box::new(Plugin::load(config)?.driver(seat))))
+        }
+        Source::Python(file) => {
+            Host::reloading(program::start_python(file, config, console)?, seat)
+        }
+        Source::Command(line) => program::load_command(line, config, seat).map(Host::new),
+    }
+}

@@ -1,0 +1,105 @@
+//! Runs a Python file under the host in sdk/python, which the binary carries.
+
+mod arrays;
+mod class;
+mod connection;
+mod course;
+mod parent;
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::process::Command;
+
+use arena_core::end::Fault;
+use arena_encoding::Encoder;
+use games::{Game, Options, with_game};
+use serde::{Deserialize, Serialize};
+
+pub use course::Played;
+
+use super::json::{self, exchange};
+use super::message::{Load, Wants};
+use crate::bot_side::driver::{Driver, Loader, unfit};
+use crate::wire::config::SeatConfig;
+use class::{ClassDriver, Style};
+use connection::Connection;
+use course::CourseDriver;
+use parent::Parent;
+
+/// `python` is the command that starts the interpreter.
+pub fn start(
+    python: Command,
+    file: &Path,
+    config: &SeatConfig,
+    console: Option<OwnedFd>,
+) -> Result<Box<dyn Loader>, Fault> {
+    Ok(Box::new(PythonLoader {
+        parent: Parent::start(python, file)?,
+        config: config.clone(),
+        console,
+    }))
+}
+
+struct PythonLoader {
+    parent: Parent,
+    config: SeatConfig,
+    console: Option<OwnedFd>,
+}
+
+impl Loader for PythonLoader {
+    fn load(&mut self, seat: usize) -> Result<Box<dyn Driver>, Fault> {
+        type Greet = fn(Connection, &SeatConfig, usize) -> Result<Box<dyn Driver>, Fault>;
+        let greet = with_game!(&self.config.game, G => greet::<G> as Greet);
+        let greet = greet.ok_or_else(|| unfit("no such game"))?;
+        let connection = self.parent.fork(self.console.as_ref().map(AsFd::as_fd))?;
+        greet(connection, &self.config, seat)
+    }
+
+    fn unload(&mut self) -> Result<(), Fault> {
+        self.parent.kill_child_cleanly()
+    }
+}
+
+/// The first message: the JSON protocol's, and the shape of the arrays for `choose_batch`.
+#[derive(Serialize)]
+struct Setup<'a> {
+    #[serde(flatten)]
+    load: Load<'a>,
+    encoding_version: u32,
+    observation_size: usize,
+    action_count: usize,
+}
+
+/// The host's answer. A course agent has no style.
+#[derive(Deserialize)]
+struct Loaded {
+    style: Option<Style>,
+    #[serde(default)]
+    wants: Wants,
+}
+
+fn greet<G: Game>(
+    mut connection: Connection,
+    config: &SeatConfig,
+    seat: usize,
+) -> Result<Box<dyn Driver>, Fault> {
+    let add = |options: Options, (key, value): &(String, String)| options.with(key, value);
+    let game = G::new(&config.game_options.iter().fold(Options::default(), add));
+    let encoder = Encoder::new(&game.map_err(|error| unfit(error.to_string()))?);
+    let setup = Setup {
+        load: json::load_message(config, seat),
+        encoding_version: encoder.version(),
+        observation_size: encoder.observation_size(),
+        action_count: encoder.action_count(),
+    };
+    let Loaded { style, wants } = exchange(&mut connection.process, &setup)?;
+    Ok(match style {
+        Some(style) => Box::new(ClassDriver::<G>::new(
+            connection, seat, style, wants, encoder,
+        )),
+        None => Box::new(CourseDriver {
+            process: connection.process,
+            seat,
+        }),
+    })
+}
