@@ -25,8 +25,9 @@ pub fn rerun<G: Game>(
     terminal: &Terminal<G>,
 ) -> Result<()> {
     let seat_bot = |(seat, &bot): (usize, &usize)| {
-        let entrant: &Entrant = &manifest.bots[bot];
-        loaded_bot(entrant, seat, manifest, &rules.start, hosting).with_context(|| {
+        let mut entrant = manifest.bots[bot].clone();
+        entrant.bot = manifest.bot_in(&recorded.scheduled, seat);
+        loaded_bot(&entrant, seat, manifest, &rules.start, hosting).with_context(|| {
             let name = printable(&entrant.name);
             format!("cannot seat {name}, so this game can be shown only without --rerun")
         })

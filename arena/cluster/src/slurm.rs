@@ -61,6 +61,12 @@ impl Submission {
             .with_context(|| format!("cannot use {}", path.display()))
     }
 
+    /// The submission whose shard is played in this folder, if there is one.
+    pub fn of_shard(folder: &Path) -> Result<Option<Self>> {
+        let shards = folder.parent().filter(|parent| parent.ends_with(SHARDS));
+        shards.and_then(Path::parent).map_or(Ok(None), Self::stored)
+    }
+
     fn save(&self, out: &Path) -> Result<()> {
         write_private(&out.join(SUBMISSION), &serde_json::to_string_pretty(self)?)
     }

@@ -13,6 +13,18 @@ pub fn fresh_seed() -> std::io::Result<String> {
     Ok(u128::from_le_bytes(bytes).to_string())
 }
 
+/// A seed is any short text. A number is the same seed however it is padded.
+pub fn parse_seed(text: &str) -> Result<String, String> {
+    const MAX_SEED_BYTES: usize = 200;
+    let text = text.trim();
+    if !(1..=MAX_SEED_BYTES).contains(&text.len()) {
+        return Err(format!("a seed has 1 to {MAX_SEED_BYTES} bytes"));
+    }
+    Ok(text
+        .parse::<u128>()
+        .map_or(text.to_owned(), |number| number.to_string()))
+}
+
 #[derive(Clone, Copy)]
 enum Purpose {
     Dice = 0,
@@ -73,7 +85,7 @@ impl Deals {
         Words(self.stream(deal, Purpose::Opening, 0))
     }
 
-    /// What picks the tables of more than two seats.
+    /// What picks the tables of more than two seats, and a tuner's trials.
     pub fn schedule(&self) -> impl Random + use<> {
         Words(self.stream(0, Purpose::Schedule, 0))
     }

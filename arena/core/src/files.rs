@@ -10,6 +10,10 @@ pub const PAIRINGS: &str = "pairings.csv";
 /// Think times differ between equal runs, so they have a file to themselves.
 pub const THINKING: &str = "thinking.json";
 
+/// The matches and places of a Swiss or knockout tournament.
+pub const ROUNDS: &str = "rounds.json";
+/// The path of each parameter that was tuned.
+pub const TUNING: &str = "tuning.json";
 /// Where runs go, unless the user names a folder.
 pub const RESULTS: &str = "results";
 

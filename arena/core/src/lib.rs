@@ -6,6 +6,7 @@
 pub mod deal;
 pub mod end;
 pub mod files;
+pub mod format;
 mod game_list;
 pub mod limits;
 pub mod plan;

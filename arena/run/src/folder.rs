@@ -152,6 +152,14 @@ impl Folder {
         self.replace(ENTRANTS, &entrants_file::text(manifest))
     }
 
+    /// Writes one of the files that the games' results give.
+    pub fn save_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        self.replace(
+            name,
+            (serde_json::to_string_pretty(value)? + "\n").as_bytes(),
+        )
+    }
+
     /// By bot's name.
     pub fn save_thinking(&self, thinking: &BTreeMap<String, ThinkTime>) -> Result<()> {
         self.replace(THINKING, &serde_json::to_vec_pretty(thinking)?)

@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use arena_bots::{Bot, LeftOut};
 use arena_core::deal::Deals;
+use arena_core::format::FormatSettings;
 use arena_core::limits::Limits;
-use arena_core::plan::{Block, Shard};
+use arena_core::plan::{Block, ScheduledGame, Shard, is_default};
 use arena_core::rules::Rules;
 use games::{Game, MAX_SEATS, Options};
 use serde::{Deserialize, Serialize};
 
-/// The version of a run's folder.
-const FORMAT: u64 = 1;
+/// The newest version of a run's folder. Version 2 is for what version 1's readers would misread:
+/// formats other than the round robin, seats that change their order, and deals that start past 0.
+const FORMAT: u64 = 2;
 
 /// When a bot that keeps failing is put out of the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,19 +39,26 @@ pub struct Settings {
     pub limits: Limits,
     pub disqualification: Disqualification,
     pub shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub format: FormatSettings,
+    /// Whether bots change their order round a table, and take turns at the first seat of a spare
+    /// game. It is set only where that makes a difference. Runs of release 1.0 go on without it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub balances_seats: bool,
 }
 
 impl Settings {
     pub const MAX_GAMES: u64 = 1_000_000_000_000;
 
     /// Each setting as a flag with its value.
-    fn flags(&self) -> [(&'static str, String); 10] {
+    fn flags(&self) -> [(&'static str, String); 12] {
         let or_none = |value: Option<String>| value.unwrap_or("none".to_owned());
         let time =
             |time: Option<_>| or_none(time.map(|t| humantime::format_duration(t).to_string()));
         [
             ("--game", self.game.clone()),
             ("--set", self.game_options().to_string()),
+            ("--format", self.format.to_string()),
             ("--games", self.games.to_string()),
             ("--opening-moves", self.opening_moves.to_string()),
             ("--move-time", time(self.limits.move_time)),
@@ -70,6 +79,7 @@ impl Settings {
                 "--shard",
                 or_none(self.shard.map(|shard| shard.to_string())),
             ),
+            ("--balance-seats", self.balances_seats.to_string()),
         ]
     }
 
@@ -78,6 +88,11 @@ impl Settings {
         let mut flags = self.flags().into_iter().zip(other.flags());
         let ((flag, ours), (_, theirs)) = flags.find(|(ours, theirs)| ours != theirs)?;
         Some(format!("{flag} {ours}, not {theirs}"))
+    }
+
+    /// The game at its start. `G` is the game that the settings name.
+    pub fn start<G: Game>(&self) -> Result<G> {
+        Ok(G::new(&self.game_options())?)
     }
 
     fn game_options(&self) -> Options {
@@ -113,7 +128,7 @@ impl Manifest {
     /// A run that has no bots yet.
     pub fn new(seed: String, settings: Settings) -> Self {
         Self {
-            format: FORMAT,
+            format: 1,
             seed,
             settings,
             bots: Vec::new(),
@@ -142,16 +157,46 @@ impl Manifest {
 
     fn is_consistent(&self) -> bool {
         let Settings { seats, games, .. } = self.settings;
+        let max_games = if is_default(&self.settings.format) {
+            games
+        } else {
+            Settings::MAX_GAMES
+        };
         let fits = |block: &Block| {
             block.bots.len() == seats
                 && block.bots.iter().all(|&bot| bot < self.bots.len())
                 && block.games.start < block.games.end
-                && block.games.end <= games
+                && block.games.end <= max_games
+                && block.first_deal < 1 << 47
+                && [0, seats].contains(&block.options.len())
                 && block.first_id < u64::MAX / 2
         };
         (2..=MAX_SEATS).contains(&seats)
             && games <= Settings::MAX_GAMES
             && self.blocks.iter().all(fits)
+    }
+
+    /// Replaces the order of play.
+    pub fn set_blocks(&mut self, blocks: Vec<Block>) {
+        let is_new = |block: &Block| block.reorders || block.first_deal != 0;
+        if !is_default(&self.settings.format) || blocks.iter().any(is_new) {
+            self.format = FORMAT;
+        }
+        self.blocks = blocks;
+    }
+
+    /// The bot in one seat of a game, with the options that it had there.
+    pub fn bot_in(&self, game: &ScheduledGame, seat: usize) -> Bot {
+        let mut bot = self.bots[game.bots[seat]].bot.clone();
+        let block = self.blocks.iter().rfind(|block| block.first_id <= game.id);
+        let options = block.and_then(|block| {
+            let index = block
+                .seating(block.games.start + game.id - block.first_id)
+                .nth(seat)?;
+            block.options.get(index).cloned()
+        });
+        bot.options.extend(options.unwrap_or_default());
+        bot
     }
 
     /// The number of games in the whole run.
@@ -161,7 +206,7 @@ impl Manifest {
 
     /// The run's rules. `G` is the game that its settings name.
     pub fn rules<G: Game>(&self) -> Result<Rules<G>> {
-        let start = G::new(&self.settings.game_options())?;
+        let start: G = self.settings.start()?;
         ensure!(
             start.seats() == self.settings.seats,
             "run.json is damaged: its seats do not fit its options"

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use arena_core::end::FaultKind;
 use arena_core::files::FAULTS;
 use arena_core::text::{printable, shell_word};
-use arena_engine::tournament::Conclusion;
+use arena_engine::{Cancel, Conclusion};
 use arena_run::{FaultRow, Run};
 use arena_stats::Summary;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
@@ -20,8 +20,8 @@ use super::match_args::MatchArgs;
 
 const INTERRUPTED: u8 = 130;
 
-/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
-pub fn stop_on_signals() -> Result<Arc<AtomicBool>> {
+/// A switch that Ctrl-C turns on. A second Ctrl-C ends the process at once.
+pub fn stop_on_signals() -> Result<Cancel> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_shutdown(signal, INTERRUPTED.into(), stop.clone())?;
@@ -29,7 +29,7 @@ pub fn stop_on_signals() -> Result<Arc<AtomicBool>> {
     }
     // With a handler, a write past the limit on a file's size is an error that can be explained.
     flag::register(SIGXFSZ, Arc::default())?;
-    Ok(stop)
+    Ok(stop.into())
 }
 
 /// This very command, made to name the run's folder.
@@ -110,23 +110,6 @@ pub fn print_summary(summary: &Summary, as_json: bool) {
     }
 }
 
-fn warn_of_repeats(conclusion: &Conclusion) {
-    const MAX_NAMED: usize = 10;
-    let bots = &conclusion.run.manifest.bots;
-    for repeats in conclusion.repeats.iter().take(MAX_NAMED) {
-        let names: Vec<&str> = repeats.bots.iter().map(|&bot| &*bots[bot].name).collect();
-        eprintln!(
-            "warning: {} mostly repeats its games ({} distinct in {}), so its intervals are too narrow; raise --opening-moves",
-            names.join(" v "),
-            repeats.distinct,
-            repeats.games
-        );
-    }
-    if let Some(more @ 1..) = conclusion.repeats.len().checked_sub(MAX_NAMED) {
-        eprintln!("warning: so do {more} more pairings");
-    }
-}
-
 /// Says what follows the results, and gives the exit status.
 pub fn conclude(conclusion: Conclusion, flags: &MatchArgs) -> Result<ExitCode> {
     let (run, games) = (&conclusion.run, conclusion.games);
@@ -136,8 +119,8 @@ pub fn conclude(conclusion: Conclusion, flags: &MatchArgs) -> Result<ExitCode> {
             "{error:#}\nThe games on disk are kept. Once that is mended, go on with:\n    {go_on}"
         );
     }
-    let is_clean = report_faults(run, flags.json)?;
-    warn_of_repeats(&conclusion);
+    let is_clean = report_faults(run, flags.json || flags.prints_events())?;
+
     if !conclusion.is_finished() {
         let total = run.manifest.total_games();
         eprintln!("Interrupted after {games} of {total} games. Go on with:\n    {go_on}");

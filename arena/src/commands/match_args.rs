@@ -2,34 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use arena_bots::Lineup;
-use arena_engine::tournament::Request;
-use arena_run::{Disqualification, Settings};
+pub use arena_core::deal::parse_seed;
+use arena_engine::request::{MAX_OPENING_MOVES, MAX_THREADS, RunOptions};
+use arena_run::Disqualification;
 use arena_seat::MAX_LIVE_GAMES;
 use clap::builder::RangedU64ValueParser;
-use games::Game;
 
 use super::game_args::GameArgs;
 use super::seat_args::SeatArgs;
 
-const MAX_THREADS: u64 = 1024;
-const MAX_SEED_BYTES: usize = 200;
-
 fn up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
-}
-
-/// A seed is any short text. A number is the same seed however it is padded.
-pub fn parse_seed(text: &str) -> Result<String> {
-    let text = text.trim();
-    ensure!(
-        (1..=MAX_SEED_BYTES).contains(&text.len()),
-        "a seed has 1 to {MAX_SEED_BYTES} bytes"
-    );
-    Ok(text
-        .parse::<u128>()
-        .map_or(text.to_owned(), |number| number.to_string()))
 }
 
 #[derive(Clone, clap::Args)]
@@ -43,13 +26,13 @@ pub struct MatchArgs {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Random moves that open each deal [default: a few in games without chance, else 0]
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=1000))]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_OPENING_MOVES)))]
     opening_moves: Option<u32>,
     /// Build the bot folders that are named, first. This runs their code unguarded
     #[arg(long)]
     pub build: bool,
     /// Workers [default: one a core]
-    #[arg(long, value_name = "N", value_parser = up_to(MAX_THREADS))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_THREADS as u64))]
     pub threads: Option<usize>,
     /// Games that a worker plays at once. It changes no result [default: fitted to the bots]
     #[arg(long, value_name = "N", value_parser = up_to(MAX_LIVE_GAMES as u64))]
@@ -57,6 +40,9 @@ pub struct MatchArgs {
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
+    /// Write what happens as JSON lines: to standard output in place of the results, or to the end of a file
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true, default_missing_value = "-")]
+    pub events: Option<PathBuf>,
     /// Exit with status 1 if a bot was left out or forfeited a game
     #[arg(long)]
     pub strict: bool,
@@ -71,35 +57,30 @@ pub struct MatchArgs {
 }
 
 impl MatchArgs {
-    /// A round robin with `games` for each pairing. `start` is the game that the flags name.
-    pub fn request<G: Game>(&self, start: &G, lineup: Lineup, games: u64) -> Request {
-        let options = start.options();
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Request {
-            lineup,
-            gauntlet: None,
-            settings: Settings {
-                game: G::NAME.to_owned(),
-                game_version: G::VERSION,
-                options: options
-                    .iter()
-                    .map(|(k, v)| (k.to_owned(), v.to_owned()))
-                    .collect(),
-                seats: start.seats(),
-                games,
-                opening_moves: self.opening_moves.unwrap_or(start.opening_moves()),
-                limits: self.seats.limits(),
-                disqualification: Disqualification {
-                    faults: self.disqualify_faults,
-                    percent: self.disqualify_percent,
-                },
-                shard: None,
-            },
+    pub fn options(&self, games: u64) -> RunOptions {
+        RunOptions {
+            game: self.game.game.clone(),
+            game_options: self.game.options.clone(),
+            games,
             seed: self.seed.clone(),
             out: self.out.clone(),
-            threads: self.threads.unwrap_or_else(cores),
+            opening_moves: self.opening_moves,
+            build: self.build,
+            threads: self.threads,
             batch: self.batch,
+            limits: self.seats.limits(),
+            disqualification: Disqualification {
+                faults: self.disqualify_faults,
+                percent: self.disqualify_percent,
+            },
             hosting: self.seats.hosting(),
         }
+    }
+
+    /// Whether standard output is taken by the events.
+    pub fn prints_events(&self) -> bool {
+        self.events
+            .as_ref()
+            .is_some_and(|file| file.as_os_str() == "-")
     }
 }

@@ -9,6 +9,7 @@ mod game_args;
 mod games;
 mod match_args;
 mod merge;
+mod monitor;
 mod moves;
 mod new;
 mod perft;
@@ -24,6 +25,7 @@ mod solve;
 mod sprt_args;
 mod stats;
 mod submit;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -47,10 +49,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a round robin, and write its results
+    /// Play a tournament, and write its results
     Run(run::Args),
     /// Play a new bot against an old one, until it is clear whether it is better
     Compare(compare::Args),
+    /// Find good values for a bot's options, and prove them on fresh deals
+    Tune(tune::Args),
     /// Show standings, ratings and pairings from runs or CSV files
     Stats(stats::Args),
     /// Make a working bot to edit, in Rust, C or Python
@@ -102,6 +106,7 @@ pub fn main() -> ExitCode {
     finish(match Cli::parse_from(words).command {
         Command::Run(args) => run::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Tune(args) => tune::run(args),
         Command::Stats(args) => stats::run(args),
         Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args),

@@ -1,93 +1,97 @@
 //! `arena run`.
 
-use std::ops::ControlFlow;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
-use arena_bots::{Lineup, gather};
-use arena_core::for_game;
+use anyhow::{Result, bail};
+use arena_cluster::Submission;
 use arena_core::plan::Shard;
-use arena_engine::tournament::{self, Request};
+use arena_engine::Tournament;
+use arena_engine::format::FormatResults;
 use arena_run::Settings;
-use games::Game;
+use arena_view::rounds::RoundsText;
 
-use super::conclusion::{conclude, print_summary, stop_on_signals};
+use super::conclusion::{conclude, stop_on_signals};
 use super::match_args::MatchArgs;
+use super::monitor::Monitor;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Every bot meets every other
+    RoundRobin,
+    /// In each round, bots with equal points meet
+    Swiss,
+    /// The loser of each match is out
+    Knockout,
+}
 
 #[derive(Clone, clap::Args)]
 #[command(after_help = "Examples:
   arena run bots/*.so --game ur --games 10000
   arena run bots --build --game dominoes --set players=3
   arena run bots/negamax.so:depth=4,name=d4 builtin:simple --game oware --seed 1
-  arena run submissions --game ur --move-time 100ms --out results/league")]
+  arena run submissions --game ur --move-time 100ms --out results/league
+  arena run submissions --game ur --games 200 --format knockout")]
 pub struct Args {
     /// Each a FILE, a FOLDER of bots or builtin:NAME, with :KEY=VALUE,... for options [default: the built-in baselines]
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
-    /// Games for each pairing or table
+    /// Games for each pairing, table or match. A larger number with the same --out plays the rest
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
     games: u64,
-    /// Play only this bot's pairings. It is one of the bots' names, or a bot to add
+    /// Play only this bot's pairings. It is one of the bots' names, or a bot to add. Repeat it for several
     #[arg(long, value_name = "BOT")]
-    gauntlet: Option<String>,
+    gauntlet: Vec<String>,
+    /// Who meets whom. In a Swiss or a knockout, name the strongest bot first
+    #[arg(long, default_value = "round-robin", ignore_case = true)]
+    format: Format,
+    /// The rounds of a Swiss tournament [default: as many as a knockout would take]
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
     /// Play only part I of N, for `arena merge` to join
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
+    /// `false` seats the bots as release 1.0 did, for a shard that must merge with those that it played
+    #[arg(long, value_name = "BOOL", default_value_t = true, action = clap::ArgAction::Set, hide_short_help = true)]
+    balance_seats: bool,
     #[command(flatten)]
     pub flags: MatchArgs,
 }
 
 impl Args {
-    /// `start` is the game that the flags name.
-    pub fn request<G: Game>(&self, start: &G) -> Result<Request> {
+    pub fn tournament(&self) -> Result<Tournament> {
         let baselines = ["builtin:random", "builtin:simple"].map(String::from);
-        let named = if self.bots.is_empty() {
+        let bots = if self.bots.is_empty() {
             &baselines[..]
         } else {
             &self.bots
         };
-        let mut lineup = gather(named, self.flags.build)?;
-        let gauntlet = self.gauntlet.as_ref();
-        let gauntlet = gauntlet.map(|bot| find_or_add(&mut lineup, bot, self.flags.build));
-        let gauntlet = gauntlet.transpose()?;
-        let mut request = self.flags.request(start, lineup, self.games);
-        (request.gauntlet, request.settings.shard) = (gauntlet, self.shard);
-        Ok(request)
+        let mut tournament = Tournament::new(&self.flags.game.game, bots);
+        tournament.options = self.flags.options(self.games);
+        (tournament.shard, tournament.balances_seats) = (self.shard, self.balance_seats);
+        if let Some(out) = self.flags.out.as_ref().filter(|_| self.shard.is_some())
+            && let Some(submission) = Submission::of_shard(out)?
+        {
+            tournament.balances_seats = submission.settings.balances_seats;
+        }
+        let tournament = self.gauntlet.iter().fold(tournament, Tournament::gauntlet);
+        Ok(match (self.format, self.rounds) {
+            (Format::Swiss, rounds) => tournament.swiss(rounds.unwrap_or(0)),
+            (_, Some(_)) => bail!("--rounds is for --format swiss"),
+            (Format::Knockout, None) => tournament.knockout(),
+            (Format::RoundRobin, None) => tournament,
+        })
     }
-}
-
-/// The index of the bot that `--gauntlet` names.
-fn find_or_add(lineup: &mut Lineup, argument: &str, build: bool) -> Result<usize> {
-    if let Some(index) = lineup.names().iter().position(|name| name == argument) {
-        return Ok(index);
-    }
-    let mut named = gather(&[argument.to_owned()], build)?;
-    if let Some(bot) = named.left_out.first() {
-        bail!("--gauntlet {bot}");
-    }
-    ensure!(
-        named.bots.len() == 1,
-        "--gauntlet takes one bot, but {argument} holds several"
-    );
-    let bot = named.bots.remove(0);
-    Ok(lineup
-        .bots
-        .iter()
-        .position(|other| other.is_same_as(&bot))
-        .unwrap_or_else(|| {
-            lineup.bots.push(bot);
-            lineup.bots.len() - 1
-        }))
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let conclusion = for_game!(&args.flags.game.game, G => {
-        let start: G = args.flags.game.start()?;
-        let request = args.request(&start)?;
-        tournament::play(&request, &start, &stop_on_signals()?, &mut |_, _, _| ControlFlow::Continue(()))
-    })?;
-    if conclusion.error.is_none() {
-        print_summary(&conclusion.summary, args.flags.json);
+    let mut monitor = Monitor::new(&args.flags)?;
+    let conclusion = args
+        .tournament()?
+        .play(&stop_on_signals()?, |event| monitor.show(event))?;
+    let mut text = conclusion.summary.to_string();
+    if let Some(FormatResults::Rounds(rounds)) = &conclusion.format_results {
+        text += &format!("\n{}", RoundsText(rounds));
     }
+    monitor.print_results(&conclusion, conclusion.to_json(), text);
     conclude(conclusion, &args.flags)
 }

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use arena_cluster::{Job, Submission, is_finished, shard_folder};
 use arena_core::deal::fresh_seed;
-use arena_core::for_game;
+use arena_core::format::FormatSettings;
 use arena_core::plan::Shard;
-use arena_engine::tournament::Request;
+use arena_engine::request::Request;
 use arena_run::{Folder, Run};
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args as _};
@@ -27,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     run: run::Args,
     /// How many array tasks share the run [default: 8]
-    #[arg(long, help_heading = "Slurm", value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Shard::MOST))]
+    #[arg(long, help_heading = "Slurm", value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Shard::MAX))]
     shards: Option<u64>,
     /// The partition to run in
     #[arg(long, help_heading = "Slurm")]
@@ -61,7 +61,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let request = for_game!(&args.run.flags.game.game, G => args.run.request(&args.run.flags.game.start::<G>()?))?;
+    let request = args.run.tournament()?.request()?;
+    ensure!(
+        request.settings.format == FormatSettings::RoundRobin,
+        "only a round robin can be cut into shards; leave out --format"
+    );
     ensure!(
         request.settings.shard.is_none(),
         "submit plays every shard; give their number with --shards"
@@ -145,7 +149,7 @@ fn plan(args: &Args, request: &Request, out: &Path) -> Result<Job> {
 
 /// This submission, which takes its seed and shards from an earlier one in the same folder.
 fn submission(args: &Args, request: &Request, out: &Path) -> Result<Submission> {
-    let (settings, folder) = (request.settings.clone(), out.display());
+    let (mut settings, folder) = (request.settings.clone(), out.display());
     let Some(stored) = Submission::stored(out)? else {
         ensure!(
             Folder::stored_manifest(out)?.is_none(),
@@ -158,6 +162,7 @@ fn submission(args: &Args, request: &Request, out: &Path) -> Result<Submission> 
             settings,
         ));
     };
+    settings.balances_seats = stored.settings.balances_seats;
     let other_seed = request.seed.as_ref().filter(|&seed| *seed != stored.seed);
     let other_shards = args.shards.filter(|&shards| shards != stored.shards);
     let difference = (stored.settings.difference(&settings))

@@ -230,7 +230,7 @@ fn what_does_not_fit_a_folder_is_refused_with_nothing_touched() {
         assert!(snapshot(&dir, "a") == before, "{line}");
     };
     refuses(&usual.replace("ur", "oware"), "--game ur, not oware");
-    refuses(&usual.replace('4', "6"), "--games 4, not 6");
+    refuses(&usual.replace('4', "2"), "--games 4, not 2");
     refuses(&usual.replace('1', "2"), "another --seed");
     refuses(
         &format!("{usual} --set pieces=3"),
@@ -253,7 +253,7 @@ fn what_does_not_fit_a_folder_is_refused_with_nothing_touched() {
     dir.write(
         "a/run.json",
         dir.text("a/run.json")
-            .replace("\"format\": 1", "\"format\": 2"),
+            .replace("\"format\": 1", "\"format\": 3"),
     );
     refuses(usual, "newer than this arena's");
     fs::remove_file(dir.path("a/run.json")).unwrap();

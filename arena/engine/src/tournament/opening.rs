@@ -1,28 +1,37 @@
 //! Opens a run's folder, new or used. Whatever is refused is refused before a file changes.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use arena_core::deal::fresh_seed;
-use arena_core::plan::{Block, split_blocks};
-use arena_run::{Folder, Manifest, Run, Writer, recover};
+use arena_core::for_game;
+use arena_core::format::FormatSettings;
+use arena_core::plan::split_blocks;
+use arena_run::{Folder, Manifest, Run, Writer, enter, recover};
+use games::Game;
 
 use super::repeats::RepeatFinder;
 use super::roster::Roster;
 use super::scorer::Scorer;
-use super::{Request, Until, league};
+use crate::event::{Event, Events};
+use crate::format::{Entries, FinishedGame, Format};
+use crate::request::Request;
 
 /// The run that is already in the folder, if there is one and the request agrees with it.
 pub fn stored_run(request: &Request, path: &Path) -> Result<Option<Manifest>> {
-    let Some(stored) = Folder::stored_manifest(path)? else {
+    let Some(mut stored) = Folder::stored_manifest(path)? else {
         return Ok(None);
     };
+    let (settings, mut wanted) = (&mut stored.settings, request.settings.clone());
+    wanted.balances_seats = settings.balances_seats;
+    if settings.format == FormatSettings::RoundRobin && settings.shard.is_none() {
+        settings.games = settings.games.max(wanted.games);
+    }
     let other_seed = request
         .seed
         .as_ref()
         .is_some_and(|seed| *seed != stored.seed);
-    let difference = stored.settings.difference(&request.settings);
+    let difference = settings.difference(&wanted);
     match difference.or(other_seed.then(|| "another --seed".to_owned())) {
         Some(difference) => bail!(
             "the run in {} has {difference}; give its settings, which run.json lists, or choose another --out",
@@ -34,71 +43,110 @@ pub fn stored_run(request: &Request, path: &Path) -> Result<Option<Manifest>> {
 
 pub struct Opened {
     pub run: Run,
+    /// For each of the roster's bots, its number in the run.
+    pub ids: Vec<usize>,
     pub writer: Writer,
     pub scorer: Scorer,
+    /// For a game without chance.
+    pub repeats: Option<RepeatFinder>,
     /// How many games were already there.
     pub played: u64,
-    /// What is left to play.
-    pub blocks: Vec<Block>,
 }
 
-/// Counts the stored games, and plans the rest.
+/// Enters the bots, counts the stored games, and plans the rest.
 pub fn open(
     request: &Request,
     roster: &Roster,
     folder: &Folder,
-    repeats: &mut Option<RepeatFinder>,
-    until: Until,
+    format: &mut dyn Format,
+    events: Events,
 ) -> Result<Opened> {
-    let manifest = match (stored_run(request, folder.path())?, &request.seed) {
+    let mut manifest = match (stored_run(request, folder.path())?, &request.seed) {
         (Some(stored), _) => stored,
         (None, Some(seed)) => Manifest::new(seed.clone(), request.settings.clone()),
         (None, None) => Manifest::new(fresh_seed()?, request.settings.clone()),
     };
-    let path = folder.path().into();
-    let mut run = Run { path, manifest };
+    roster.ensure_none_lost(&manifest)?;
+    let stored_bots = manifest.bots.len();
+    let ids = enter(&mut manifest, &roster.bots)?;
+    let entries = Entries {
+        ids: &ids,
+        gauntlet: &roster.gauntlet,
+        have_changed: stored_bots > 0
+            && (ids.len(), manifest.bots.len()) != (stored_bots, stored_bots),
+    };
+    let mut run = Run {
+        path: folder.path().into(),
+        manifest,
+    };
+    format.start(&run, &entries)?;
 
-    let (mut scorer, mut flow) = (Scorer::new(&run.manifest), ControlFlow::Continue(()));
+    let has_chance = for_game!(&request.settings.game, G => anyhow::Ok(G::HAS_CHANCE))?;
+    let (mut scorer, mut repeats) = (
+        Scorer::new(&run.manifest),
+        (!has_chance).then(RepeatFinder::default),
+    );
+    let mut failure = None;
     let recovery = recover(&run, |scheduled, record| {
         scorer.add(scheduled, record);
-        repeats
-            .iter_mut()
-            .for_each(|finder| finder.add(scheduled, record));
-        flow = until(&run.manifest, scheduled, record);
+        if let Some(repeats) = &mut repeats {
+            repeats.add(scheduled, record);
+        }
+        let luck = request.luck.as_ref().filter(|_| failure.is_none());
+        match luck
+            .map(|luck| luck.luck(&run.manifest, scheduled, record))
+            .transpose()
+        {
+            Ok(luck) => format.observe(&FinishedGame {
+                scheduled,
+                record,
+                luck: luck.as_deref(),
+            }),
+            Err(error) => failure = Some(error),
+        }
     })?;
+    failure
+        .map_or(Ok(()), Err)
+        .context("cannot take the luck out of the stored games")?;
 
+    let blocks = format.plan(&run.manifest, recovery.games);
+    let planned: u64 = blocks.iter().map(|block| block.len()).sum();
     let listed = recovery.games + recovery.rows_beyond_record;
-    let (listed_before, _) = split_blocks(&run.manifest.blocks, listed);
-    league::plan(
-        &mut run.manifest,
-        &roster.bots,
-        roster.gauntlet,
-        recovery.games,
-    )?;
+    let agree_up_to =
+        |games| split_blocks(&blocks, games).0 == split_blocks(&run.manifest.blocks, games).0;
+    let path = run.path.display();
     ensure!(
-        split_blocks(&run.manifest.blocks, listed).0 == listed_before,
-        "the record of moves in {} is damaged, and the bots that could play its lost games again are not all here; restore moves.bin, or choose another --out",
-        run.path.display()
+        agree_up_to(recovery.games),
+        "the run in {path} was played in another order; give its settings and its bots as they were, or choose another --out"
+    );
+    // A format that plays in rounds plans the lost ones again, as it gets to them.
+    let has_rounds = run.manifest.settings.format != FormatSettings::RoundRobin;
+    ensure!(
+        agree_up_to(if has_rounds {
+            listed.min(planned)
+        } else {
+            listed
+        }),
+        "the record of moves in {path} is damaged, and the bots that could play its lost games again are not all here; restore moves.bin, or choose another --out"
     );
     if recovery.rows_beyond_record > 0 {
-        eprintln!(
-            "warning: the record of moves has lost {} games, which will be played again",
-            recovery.rows_beyond_record
-        );
+        let lost = recovery.rows_beyond_record;
+        events(Event::Warning {
+            message: format!(
+                "the record of moves has lost {lost} games, which will be played again"
+            ),
+        });
     }
-    let (played, mut blocks) = split_blocks(&run.manifest.blocks, recovery.games);
-    if flow.is_break() {
-        (run.manifest.blocks, blocks) = (played, Vec::new());
-    }
+    run.manifest.set_blocks(blocks);
     run.manifest.left_out.clone_from(&roster.left_out);
-    scorer.enter(&run.manifest);
 
     folder.save_manifest(&run.manifest)?;
     Ok(Opened {
         writer: Writer::open(folder, &run, &recovery)?,
         run,
+        ids,
         scorer,
+        repeats,
         played: recovery.games,
-        blocks,
     })
 }

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
+use arena_run::Manifest;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// How many of a pairing's first games are compared.
@@ -57,4 +58,31 @@ impl RepeatFinder {
         self.close_pairing();
         self.found
     }
+}
+
+/// What the user is told of these pairings.
+pub fn warnings(found: &[Repeats], manifest: &Manifest) -> Vec<String> {
+    const MAX_NAMED: usize = 10;
+    let warning = |Repeats {
+                       bots,
+                       games,
+                       distinct,
+                   }: &Repeats| {
+        let names: Vec<&str> = bots.iter().map(|&bot| &*manifest.bots[bot].name).collect();
+        format!(
+            "{} mostly repeats its games ({distinct} distinct in {games}), so its intervals are too narrow; raise --opening-moves",
+            names.join(" v ")
+        )
+    };
+    let others = found
+        .len()
+        .checked_sub(MAX_NAMED)
+        .filter(|&count| count > 0);
+    let others = others.map(|count| format!("so do {count} more pairings"));
+    found
+        .iter()
+        .take(MAX_NAMED)
+        .map(warning)
+        .chain(others)
+        .collect()
 }

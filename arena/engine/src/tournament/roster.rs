@@ -5,69 +5,126 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail, ensure};
 use arena_bots::{Bot, LeftOut, Stamp};
-use arena_seat::{LaunchError, Launcher};
-use games::Game;
+use arena_core::end::Cause;
+use arena_run::{Folder, Manifest};
+use arena_seat::{LaunchError, Launcher, Log};
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::Request;
+use crate::event::{Event, Events};
+use crate::request::Request;
 
 pub struct Roster {
     pub bots: Vec<Bot>,
     /// One for each of `bots`.
-    pub launchers: Vec<Launcher>,
-    /// An index into `bots`.
-    pub gauntlet: Option<usize>,
+    launchers: Vec<Launcher>,
+    /// Indices into `bots`.
+    pub gauntlet: Vec<usize>,
     pub left_out: Vec<LeftOut>,
+    /// The bots that were found, but did not load.
+    failed: Vec<Bot>,
 }
 
 impl Roster {
-    /// Loads each bot once, so that a failure to load is not blamed on a game.
-    pub fn probe<G: Game>(request: &Request, start: &G, stop: &Arc<AtomicBool>) -> Result<Self> {
-        let (limits, hosting) = (request.settings.limits, &request.hosting);
+    /// Loads each bot once, so that a failure to load is not blamed on a game. With `needs_all`,
+    /// such a failure is an error.
+    pub fn probe(
+        request: &Request,
+        needs_all: bool,
+        stop: &Arc<AtomicBool>,
+        events: Events,
+    ) -> Result<Self> {
         let probe = |bot: &Bot| {
-            let mut launcher = Launcher::new(bot, start, limits, hosting, stop.clone());
-            if let Some(out) = &request.out {
-                launcher.run_folder.clone_from(out);
-            }
-            launcher.probe().map(|()| launcher)
+            request
+                .launcher(bot, stop)
+                .map(|launcher| launcher.probe().map(|()| launcher))
         };
-        let probed: Vec<_> = request.lineup.bots.par_iter().map(probe).collect();
+        let threads = ThreadPoolBuilder::new()
+            .num_threads(request.threads)
+            .build()?;
+        let probed: Vec<_> =
+            threads.install(|| request.lineup.bots.par_iter().map(probe).collect());
 
         let mut roster = Self {
             bots: Vec::new(),
             launchers: Vec::new(),
-            gauntlet: None,
-            left_out: request.lineup.left_out.clone(),
+            gauntlet: Vec::new(),
+            left_out: Vec::new(),
+            failed: Vec::new(),
         };
+        for bot in &request.lineup.left_out {
+            roster.leave_out(bot.clone(), false, events);
+        }
         for (index, (bot, probed)) in request.lineup.bots.iter().zip(probed).enumerate() {
-            match probed {
+            match probed? {
                 Ok(launcher) => {
-                    if request.gauntlet == Some(index) {
-                        roster.gauntlet = Some(roster.bots.len());
+                    if request.gauntlet.contains(&index) {
+                        roster.gauntlet.push(roster.bots.len());
                     }
                     roster.bots.push(bot.clone());
                     roster.launchers.push(launcher);
                 }
-                Err(LaunchError::Bot(fault)) => roster
-                    .left_out
-                    .push(LeftOut::new(&bot.argument, &fault.message)),
+                Err(LaunchError::Bot(fault)) => {
+                    let left_out = LeftOut::new(&bot.argument, &fault.message);
+                    ensure!(!needs_all, "{left_out}");
+                    roster.leave_out(left_out, fault.cause == Cause::OtherGame, events);
+                    ensure!(
+                        !request.gauntlet.contains(&index),
+                        "the gauntlet's bot cannot play"
+                    );
+                    roster.failed.push(bot.clone());
+                }
                 Err(error) => bail!(error),
             }
         }
-        for bot in &roster.left_out {
-            eprintln!("warning: left out {bot}");
-        }
-        let (found, seats) = (roster.bots.len(), start.seats());
+        let (found, seats) = (roster.bots.len(), request.settings.seats);
         ensure!(
             found >= seats,
             "{} has {seats} seats, so it needs at least {seats} bots, but {found} can play; name more, such as builtin:random",
-            G::NAME
-        );
-        ensure!(
-            request.gauntlet.is_some() == roster.gauntlet.is_some(),
-            "the gauntlet's bot cannot play"
+            request.settings.game
         );
         Ok(roster)
+    }
+
+    fn leave_out(&mut self, bot: LeftOut, other_game: bool, events: Events) {
+        events(Event::LeftOut {
+            bot: bot.argument.clone(),
+            cause: bot.cause.clone(),
+            other_game,
+        });
+        self.left_out.push(bot);
+    }
+
+    /// Fails if a bot of the stored run is named again but is missing, or is unchanged but does not
+    /// load. That is most likely an accident, and going on would retire it.
+    pub fn ensure_none_lost(&self, stored: &Manifest) -> Result<()> {
+        for entrant in stored.bots.iter().filter(|entrant| !entrant.retired) {
+            let is_named = |bot: &LeftOut| bot.argument == entrant.bot.argument;
+            let is_missing = self.left_out.iter().any(is_named)
+                && entrant.bot.source.file().is_some_and(|file| !file.exists());
+            ensure!(
+                !is_missing && !self.failed.iter().any(|bot| bot.is_same_as(&entrant.bot)),
+                "{} has played in this run, but cannot play now; mend that, or leave it out of the command to retire it",
+                entrant.name
+            );
+        }
+        Ok(())
+    }
+
+    /// The launchers under the run's numbers, each with its log. `ids` has the number of each of `bots`.
+    pub fn into_launchers(
+        self,
+        ids: &[usize],
+        run: &Manifest,
+        folder: &Folder,
+    ) -> Vec<Option<(Bot, Arc<Launcher>)>> {
+        let mut by_bot = vec![None; run.bots.len()];
+        for ((&id, bot), mut launcher) in ids.iter().zip(self.bots).zip(self.launchers) {
+            launcher.pin_to_core = true;
+            launcher.log = Arc::new(Log::file(folder.log_path(&run.bots[id].name)));
+            by_bot[id] = Some((bot, Arc::new(launcher)));
+        }
+        by_bot
     }
 }
 

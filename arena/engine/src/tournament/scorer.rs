@@ -30,22 +30,16 @@ pub struct Scorer {
 
 impl Scorer {
     pub fn new(manifest: &Manifest) -> Self {
-        let mut scorer = Self {
-            tally: Tally::new(),
-            conduct: Vec::new(),
+        let mut tally = Tally::new();
+        for entrant in &manifest.bots {
+            tally.bot(&entrant.name);
+        }
+        Self {
+            tally,
+            conduct: vec![Conduct::default(); manifest.bots.len()],
             rule: manifest.settings.disqualification,
             scores: vec![0.0; manifest.settings.seats],
-        };
-        scorer.enter(manifest);
-        scorer
-    }
-
-    /// Takes in the bots that have joined.
-    pub fn enter(&mut self, manifest: &Manifest) {
-        for entrant in &manifest.bots {
-            self.tally.bot(&entrant.name);
         }
-        self.conduct.resize(manifest.bots.len(), Conduct::default());
     }
 
     /// Counts a game, and gives the bot that it disqualifies, if any.

@@ -3,6 +3,7 @@
 mod display;
 mod evaluator;
 mod game;
+mod luck;
 mod mistakes;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use evaluator::{Evaluator, evaluator, evaluator_at_hand};
-pub use game::luck;
+pub use luck::luck_for;
 
 use game::Verdicts;
 use mistakes::{BotReview, Losses};

@@ -25,10 +25,15 @@ pub fn tables(
 /// Every bot sits at as many tables, and every two bots meet. That is every subset while there are
 /// no more subsets than pairs of bots, and a cyclic design beyond.
 fn balanced(bots: usize, seats: usize, rng: &mut impl Random) -> Vec<Vec<usize>> {
-    match seats.min(bots - seats) {
-        0..=2 => subsets(bots, seats),
-        _ => cyclic(bots, seats, rng),
+    if plays_every_table(bots, seats) {
+        subsets(bots, seats)
+    } else {
+        cyclic(bots, seats, rng)
     }
+}
+
+pub fn plays_every_table(bots: usize, seats: usize) -> bool {
+    seats.min(bots - seats) <= 2
 }
 
 /// In dictionary order.

@@ -1,0 +1,46 @@
+//! Which kind of tournament a run is, as `run.json` stores it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The rule that says who plays next, with its settings.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FormatSettings {
+    /// A gauntlet and a sequential test are parts of a round robin.
+    #[default]
+    RoundRobin,
+    Swiss {
+        rounds: u32,
+    },
+    Knockout,
+    Tuning {
+        /// Each as `NAME=LOW..HIGH@START`.
+        parameters: Vec<String>,
+        /// Whether the luck is taken out of the scores.
+        adjusted: bool,
+    },
+}
+
+/// As the words that follow `--format`.
+impl fmt::Display for FormatSettings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RoundRobin => f.write_str("round-robin"),
+            Self::Swiss { rounds } => write!(f, "swiss --rounds {rounds}"),
+            Self::Knockout => f.write_str("knockout"),
+            Self::Tuning {
+                parameters,
+                adjusted,
+            } => {
+                let adjusted = if *adjusted {
+                    ", with the luck taken out"
+                } else {
+                    ""
+                };
+                write!(f, "tuning of {}{adjusted}", parameters.join(" "))
+            }
+        }
+    }
+}

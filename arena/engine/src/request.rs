@@ -1,0 +1,176 @@
+//! What a caller asks for: first as the user wrote it, and then with its game and bots looked up.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use arena_bots::{Bot, Lineup, gather};
+use arena_core::deal::parse_seed;
+use arena_core::for_game;
+use arena_core::format::FormatSettings;
+use arena_core::limits::Limits;
+use arena_core::plan::ScheduledGame;
+use arena_core::record::GameRecord;
+use arena_core::text::printable;
+use arena_run::{Disqualification, Manifest, Settings};
+use arena_seat::{Hosting, Isolation, Launcher, MAX_LIVE_GAMES};
+use games::{Game, Options};
+
+pub const MAX_THREADS: usize = 1024;
+pub const MAX_OPENING_MOVES: u32 = 1000;
+
+/// Works out the luck in finished games. The workers call it, so it may be slow.
+pub trait Luck: Send + Sync {
+    /// By seat, what the dice added to the chance to win. Its mean must be zero.
+    fn luck(&self, run: &Manifest, game: &ScheduledGame, record: &GameRecord) -> Result<Vec<f64>>;
+}
+
+/// What every kind of run takes, apart from its bots.
+#[derive(Clone, Debug)]
+pub struct RunOptions {
+    pub game: String,
+    /// Each as `KEY=VALUE`.
+    pub game_options: Vec<String>,
+    /// For each pairing, table or match. In a sequential test, the most; in tuning, all together.
+    pub games: u64,
+    /// Without one, a stored run keeps its seed and a new run draws one.
+    pub seed: Option<String>,
+    pub out: Option<PathBuf>,
+    pub opening_moves: Option<u32>,
+    /// Whether bots' folders are built first.
+    pub build: bool,
+    pub threads: Option<usize>,
+    pub batch: Option<usize>,
+    pub limits: Limits,
+    pub disqualification: Disqualification,
+    pub hosting: Hosting,
+}
+
+impl RunOptions {
+    /// The defaults. Bots' processes run the `arena` that is on `PATH`.
+    pub fn new(game: impl Into<String>) -> Self {
+        Self {
+            game: game.into(),
+            game_options: Vec::new(),
+            games: 1000,
+            seed: None,
+            out: None,
+            opening_moves: None,
+            build: false,
+            threads: None,
+            batch: None,
+            limits: Limits::default(),
+            disqualification: Disqualification {
+                faults: 10,
+                percent: 10,
+            },
+            hosting: Hosting {
+                isolation: Isolation::ChildProcess,
+                program: "arena".into(),
+            },
+        }
+    }
+
+    /// A request that has no bots yet.
+    pub fn request(&self) -> Result<Request> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.unwrap_or_else(cores);
+        for (name, value, max) in [
+            ("games", self.games, Settings::MAX_GAMES),
+            ("threads", threads as u64, MAX_THREADS as u64),
+            (
+                "batch",
+                self.batch.unwrap_or(1) as u64,
+                MAX_LIVE_GAMES as u64,
+            ),
+        ] {
+            ensure!(
+                (1..=max).contains(&value),
+                "{name} is {value}, but must be from 1 to {max}"
+            );
+        }
+        ensure!(
+            self.opening_moves <= Some(MAX_OPENING_MOVES),
+            "an opening has at most {MAX_OPENING_MOVES} moves"
+        );
+        Ok(Request {
+            lineup: Lineup::default(),
+            gauntlet: Vec::new(),
+            settings: for_game!(&self.game, G => self.settings::<G>())?,
+            seed: self
+                .seed
+                .as_deref()
+                .map(parse_seed)
+                .transpose()
+                .map_err(Error::msg)?,
+            out: self.out.clone(),
+            threads,
+            batch: self.batch,
+            hosting: self.hosting.clone(),
+            luck: None,
+        })
+    }
+
+    fn settings<G: Game>(&self) -> Result<Settings> {
+        let start = Options::parse(&self.game_options).and_then(|options| G::new(&options));
+        let start = start.with_context(|| format!("--set for {}", G::NAME))?;
+        let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
+        Ok(Settings {
+            game: G::NAME.to_owned(),
+            game_version: G::VERSION,
+            options: start.options().iter().map(owned).collect(),
+            seats: start.seats(),
+            games: self.games,
+            opening_moves: self.opening_moves.unwrap_or(start.opening_moves()),
+            limits: self.limits,
+            disqualification: self.disqualification,
+            shard: None,
+            format: FormatSettings::RoundRobin,
+            balances_seats: false,
+        })
+    }
+
+    /// The bot that an argument names. It is an error if that is none, or several.
+    pub fn one_bot(&self, argument: &str) -> Result<Lineup> {
+        let lineup = gather(&[argument.to_owned()], self.build)?;
+        if let Some(bot) = lineup.left_out.first() {
+            bail!("{bot}");
+        }
+        let (argument, count) = (printable(argument), lineup.bots.len());
+        ensure!(
+            count == 1,
+            "{argument} holds {count} bots; name one of them"
+        );
+        Ok(lineup)
+    }
+}
+
+/// A run to play, or to go on with.
+pub struct Request {
+    pub lineup: Lineup,
+    /// Indices into the lineup's bots. If there are any, only their pairings are played.
+    pub gauntlet: Vec<usize>,
+    pub settings: Settings,
+    pub seed: Option<String>,
+    pub out: Option<PathBuf>,
+    pub threads: usize,
+    pub batch: Option<usize>,
+    pub hosting: Hosting,
+    /// With one, the format is told the luck of each game.
+    pub luck: Option<Arc<dyn Luck>>,
+}
+
+impl Request {
+    /// What starts a bot's processes in this run. Setting `stop` ends any wait for them.
+    pub(crate) fn launcher(&self, bot: &Bot, stop: &Arc<AtomicBool>) -> Result<Launcher> {
+        let (settings, hosting) = (&self.settings, &self.hosting);
+        let mut launcher = for_game!(&settings.game, G => settings.start::<G>().map(|start| {
+            Launcher::new(bot, &start, settings.limits, hosting, stop.clone())
+        }))?;
+        if let Some(out) = &self.out {
+            launcher.run_folder.clone_from(out);
+        }
+        Ok(launcher)
+    }
+}

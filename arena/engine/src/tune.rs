@@ -1,0 +1,196 @@
+//! Finds good values for a bot's options, and tests them against those that it started from.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use arena_bots::{Bot, gather};
+use arena_core::format::FormatSettings;
+use arena_core::text::printable;
+use arena_run::Folder;
+use arena_stats::{Finding, Sprt};
+use serde_json::{Map, Value, json};
+
+use crate::cancel::Cancel;
+use crate::compare::sequential;
+use crate::event::Events;
+use crate::format::{Parameter, Tuning};
+use crate::request::{Luck, Request, RunOptions};
+use crate::tournament::{self, Conclusion};
+
+/// As many as a bot may have options.
+const MAX_PARAMETERS: usize = 64;
+
+/// A tuning run to play. `options.games` is for all its trials together.
+pub struct Tune {
+    pub options: RunOptions,
+    pub bot: String,
+    pub parameters: Vec<Parameter>,
+    /// With none, the bot plays itself.
+    pub opponents: Vec<String>,
+    /// The closing test, and the most games that it takes.
+    pub sprt: Sprt,
+    pub test_games: u64,
+    /// With one, a new run takes the luck out of its scores. A stored run goes on as it began.
+    pub luck: Option<Arc<dyn Luck>>,
+}
+
+pub struct Tuned {
+    pub conclusion: Conclusion,
+    /// Each parameter with its tuned value, or the answer so far.
+    pub best: Vec<(Parameter, f64)>,
+    /// The bot with those values, as a command takes it.
+    pub argument: String,
+    /// The test of those values against the start, once it has a game.
+    pub finding: Option<Finding>,
+}
+
+impl Tune {
+    pub fn play(&self, cancel: &Cancel, events: Events) -> Result<Tuned> {
+        let names: HashSet<&str> = self.parameters.iter().map(|each| &*each.name).collect();
+        ensure!(
+            (1..=MAX_PARAMETERS).contains(&self.parameters.len()),
+            "tuning takes 1 to {MAX_PARAMETERS} parameters"
+        );
+        ensure!(
+            names.len() == self.parameters.len(),
+            "a parameter is named twice"
+        );
+
+        let mut request = self.options.request()?;
+        request.luck = self.luck.clone().filter(|_| !self.began_unadjusted());
+        let adjusted = request.luck.is_some();
+        let parameters = self.parameters.iter().map(Parameter::to_string).collect();
+        request.settings.format = FormatSettings::Tuning {
+            parameters,
+            adjusted,
+        };
+
+        request.lineup = self.options.one_bot(&self.bot)?;
+        let bot = request.lineup.bots.remove(0);
+        self.check_ranges(&request, &bot, cancel)?;
+        let start = self.with_values(&bot, |parameter| parameter.start);
+        request.lineup.bots.extend(Tuning::ROLES.map(|role| Bot {
+            label: role.to_owned(),
+            ..start.clone()
+        }));
+        let opponents = gather(&self.opponents, self.options.build)?;
+        ensure!(
+            opponents.left_out.is_empty(),
+            "--against {}",
+            opponents.left_out[0]
+        );
+
+        let (test, seats) = (sequential(self.sprt, adjusted)?, request.settings.seats);
+        let mut format = Tuning::new(
+            self.parameters.clone(),
+            opponents.bots.len(),
+            seats,
+            self.options.games,
+            test,
+            self.test_games,
+        )?;
+        request.lineup.bots.extend(opponents.bots);
+        let conclusion = tournament::play(&request, &mut format, cancel, events)?;
+
+        let best: Vec<_> = format
+            .best()
+            .map(|(parameter, value)| (parameter.clone(), value))
+            .collect();
+        Ok(Tuned {
+            conclusion,
+            argument: argument(&self.bot, &bot, &best),
+            best,
+            finding: format.finding(),
+        })
+    }
+
+    fn began_unadjusted(&self) -> bool {
+        let stored = self
+            .options
+            .out
+            .as_deref()
+            .and_then(|out| Folder::stored_manifest(out).ok()?);
+        matches!(
+            stored.map(|run| run.settings.format),
+            Some(FormatSettings::Tuning {
+                adjusted: false,
+                ..
+            })
+        )
+    }
+
+    fn with_values(&self, bot: &Bot, value: fn(&Parameter) -> f64) -> Bot {
+        let mut bot = bot.clone();
+        bot.options.extend(
+            self.parameters
+                .iter()
+                .map(|each| (each.name.clone(), each.text(value(each)))),
+        );
+        bot
+    }
+
+    /// Loads the bot at the start and at both ends of the ranges, so that no trial forfeits for a value.
+    fn check_ranges(&self, request: &Request, bot: &Bot, cancel: &Cancel) -> Result<()> {
+        let values: [fn(&Parameter) -> f64; 3] =
+            [|each| each.start, |each| each.low, |each| each.high];
+        cancel.with_stop_flag(|stop| {
+            for bot in values.map(|value| self.with_values(bot, value)) {
+                let loaded = request.launcher(&bot, stop)?.probe();
+                let loaded = loaded.map_err(|error| anyhow::anyhow!(printable(&error.to_string())));
+                loaded.with_context(|| {
+                    printable(&format!(
+                        "{} does not load with {}",
+                        bot.label,
+                        list(&bot.options)
+                    ))
+                })?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn list(options: &BTreeMap<String, String>) -> String {
+    let pairs: Vec<String> = options
+        .iter()
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect();
+    pairs.join(",")
+}
+
+/// The bot as the user wrote it, followed by the tuned values. Of two options with one key, the last counts.
+fn argument(written: &str, bot: &Bot, best: &[(Parameter, f64)]) -> String {
+    let has_options = !bot.options.is_empty() || written.ends_with(&format!(":name={}", bot.label));
+    let options = best
+        .iter()
+        .map(|(each, value)| (each.name.clone(), each.text(*value)));
+    format!(
+        "{written}{}{}",
+        if has_options { ',' } else { ':' },
+        list(&options.collect())
+    )
+}
+
+impl Tuned {
+    /// As `arena tune --json` prints it.
+    pub fn to_json(&self) -> Value {
+        let mut result = self
+            .finding
+            .as_ref()
+            .map_or(json!({"verdict": "undecided"}), Finding::to_json);
+        let field = |(each, value): &(Parameter, f64)| {
+            (
+                each.name.clone(),
+                if each.is_integer {
+                    json!(*value as i64)
+                } else {
+                    json!(value)
+                },
+            )
+        };
+        result["best"] = self.best.iter().map(field).collect::<Map<_, _>>().into();
+        result["argument"] = json!(self.argument);
+        result
+    }
+}
