@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use crate::adjusted::AdjustedSamples;
 use crate::luck::Scores;
 use crate::pairing::{Pairing, sole_llr};
+use crate::row::Row;
 use crate::sprt::{Sprt, Verdict};
-use crate::tally::{Row, Tally};
+use crate::tally::Tally;
 
 /// The test looks after each whole deal, and takes no more games once it has decided. So its
 /// result depends only on the order of the games.

@@ -5,7 +5,12 @@ use std::fmt::{self, Display, Formatter};
 use arena_core::text::printable;
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::{Interval, Lengths, Pairing, SeatScore, Standing, Summary};
+use crate::estimate::Interval;
+use crate::lengths::Lengths;
+use crate::pairing::Pairing;
+use crate::seats::SeatScore;
+use crate::standing::Standing;
+use crate::summary::Summary;
 
 /// More pairings than a round robin of five bots would bury the standings.
 const MAX_PAIRINGS: usize = 10;
@@ -14,11 +19,12 @@ const MAX_PAIRINGS: usize = 10;
 pub type Column<T> = (&'static str, fn(&T) -> String);
 
 const STANDINGS: &[Column<Standing>] = &[
-    ("Rank", |line| line.rank.to_string()),
+    ("Rank", |line| or_blank(line.rank, |rank| rank.to_string())),
     ("Bot", |line| match line.status() {
         "" => printable(&line.bot),
         status => format!("{} ({status})", printable(&line.bot)),
     }),
+    ("Options", |line| shortened(&line.options)),
     ("Games", |line| line.games.to_string()),
     ("Win %", |line| line.score.percent()),
     ("Elo", |line| line.elo.signed()),
@@ -37,12 +43,17 @@ const STANDINGS: &[Column<Standing>] = &[
 
 const PAIRINGS: &[Column<Pairing>] = &[
     ("Pairing", |line| {
-        format!("{} v {}", printable(&line.a), printable(&line.b))
+        let label = |name, options: &str| match options {
+            "" => printable(name),
+            _ => format!("{} ({})", printable(name), shortened(options)),
+        };
+        let [a, b] = &line.options;
+        format!("{} v {}", label(&line.a, a), label(&line.b, b))
     }),
     ("Games", |line| line.games.to_string()),
     ("Score %", |line| line.score.percent()),
     ("Elo", |line| line.elo.signed()),
-    ("nElo", |line| format!("{:+.1}", line.nelo.value)),
+    ("nElo", |line| signed(line.nelo.value, 1)),
     ("LOS %", |line| format!("{:.1}", 100.0 * line.los)),
     ("LLR", |line| or_blank(line.test, |t| format!("{:.2}", t.0))),
     ("Verdict", |line| or_blank(line.test, |t| t.1.name().into())),
@@ -58,9 +69,29 @@ impl Interval {
 
     /// A difference, such as `+63 [+41, +85]`.
     pub fn signed(&self) -> String {
-        let Self { value, low, high } = self;
-        let digits = decimals(high - low);
-        format!("{value:+.digits$} [{low:+.digits$}, {high:+.digits$}]")
+        let digits = decimals(self.high - self.low);
+        let [value, low, high] = [self.value, self.low, self.high].map(|x| signed(x, digits));
+        format!("{value} [{low}, {high}]")
+    }
+}
+
+/// A number with its sign and this many decimals. What rounds to zero has no sign.
+pub fn signed(number: f64, digits: usize) -> String {
+    let text = format!("{number:+.digits$}");
+    if text.bytes().any(|byte| matches!(byte, b'1'..=b'9')) {
+        text
+    } else {
+        text[1..].to_owned()
+    }
+}
+
+/// A bot's options, cut to fit a table. The CSV files and the JSON have all of them.
+fn shortened(options: &str) -> String {
+    const MAX_CHARS: usize = 48;
+    let options = printable(options);
+    match options.char_indices().nth(MAX_CHARS) {
+        Some((cut, _)) => format!("{}…", &options[..cut]),
+        None => options,
     }
 }
 
@@ -90,7 +121,7 @@ pub fn write_table<T>(f: &mut Formatter, columns: &[Column<T>], lines: &[T]) -> 
     }
     for (column, (heading, _)) in table.column_iter_mut().zip(&columns) {
         column.set_padding((0, 2));
-        if !["Bot", "Pairing", "Verdict", "Position"].contains(heading) {
+        if !["Bot", "Options", "Pairing", "Verdict", "Position"].contains(heading) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
@@ -133,6 +164,11 @@ impl Display for Summary {
                 "--json and a run's pairings.csv list all {count} pairings."
             )?;
         }
-        self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))
+        self.notes
+            .iter()
+            .try_for_each(|note| writeln!(f, "{note}"))?;
+        // Last, where the eye rests after a long table.
+        let mut cautions = self.cautions().into_iter();
+        cautions.try_for_each(|caution| writeln!(f, "Caution: {caution}"))
     }
 }

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use arena_core::text::spreadsheet_text;
 use serde_json::{Value, json};
 
-use crate::{Pairing, Standing, Summary};
+use crate::pairing::Pairing;
+use crate::standing::Standing;
+use crate::summary::Summary;
 
 /// A name, and how to get its value. `null` is an empty cell.
 type Field<T> = (&'static str, fn(&T) -> Value);
@@ -28,10 +30,11 @@ const STANDING: &[Field<Standing>] = &[
     ("points_mean", |s| json!(s.points)),
     ("faults", |s| json!(s.faults)),
     ("status", |s| json!(s.status())),
-    // Last, as the only field that differs between equal runs.
+    // The only field that differs between equal runs.
     ("think_ms", |s| {
         json!(s.think_time.map(|time| time.as_secs_f64() * 1e3))
     }),
+    ("options", |s| json!(s.options)),
 ];
 
 const PAIRING: &[Field<Pairing>] = &[
@@ -54,6 +57,8 @@ const PAIRING: &[Field<Pairing>] = &[
     ("turns_max", |p| json!(p.lengths.map(|l| l.most))),
     ("faults_a", |p| json!(p.faults[0])),
     ("faults_b", |p| json!(p.faults[1])),
+    ("options_a", |p| json!(p.options[0])),
+    ("options_b", |p| json!(p.options[1])),
 ];
 
 impl Summary {
@@ -68,7 +73,16 @@ impl Summary {
                 "score_high": seat.score.high,
             })
         });
-        let mut summary = json!({"games": self.games, "notes": self.notes});
+        let notes = [self.cautions(), self.notes.clone()].concat();
+        let mut summary = json!({"games": self.games, "notes": notes});
+        if !self.incomplete.is_empty() {
+            let named = |(run, check): &(String, _)| {
+                let mut fields = json!(check);
+                fields["run"] = json!(run);
+                fields
+            };
+            summary["incomplete"] = self.incomplete.iter().map(named).collect();
+        }
         summary["standings"] = standings.collect();
         summary["pairings"] = self.pairings.iter().map(Pairing::to_json).collect();
         summary["seats"] = seats.collect();

@@ -1,6 +1,9 @@
 //! The sentences that say what the figures cannot show.
 
+use std::collections::HashSet;
+
 use arena_core::text::printable;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::graph::Graph;
 use crate::standing::Standing;
@@ -14,6 +17,9 @@ const FEW_DEALS: usize = 10;
 /// With more ties than this, they are given by rank alone, in one sentence.
 const MAX_NAMED_TIES: usize = 3;
 
+/// A longer list ends in "and 7 more".
+const MAX_LISTED: usize = 12;
+
 pub fn notes(
     tally: &Tally,
     tables: &[&TableSums],
@@ -24,6 +30,7 @@ pub fn notes(
     notes.extend(groups(standings));
     notes.extend(sweeps(tally, tables, graph));
     notes.extend(disqualified(standings));
+    notes.extend(retired(standings));
     notes.extend(deals(tally, tables));
     notes.extend(unranked(tally, standings));
     notes.extend(namesakes(standings));
@@ -31,17 +38,19 @@ pub fn notes(
 }
 
 fn ties(standings: &[Standing]) -> Vec<String> {
+    // Only ranked bots are ever tied.
+    let rank = |line: &Standing| line.rank.unwrap_or_default();
     let tied = standings.windows(2).filter(|two| two[0].tied_with_next);
     if tied.clone().count() <= MAX_NAMED_TIES {
         let sentence = |two: &[Standing]| {
-            let (bots, a, b) = (names(two), two[0].rank, two[1].rank);
+            let (bots, a, b) = (names(two), rank(&two[0]), rank(&two[1]));
             format!("{bots} (ranks {a} and {b}) cannot be told apart by these games.")
         };
         return tied.map(sentence).collect();
     }
     let chains = standings.chunk_by(|above, _| above.tied_with_next);
     let spans = chains.filter_map(|chain| match chain {
-        [first, .., last] => Some(format!("{}-{}", first.rank, last.rank)),
+        [first, .., last] => Some(format!("{}-{}", rank(first), rank(last))),
         _ => None,
     });
     let spans = list(spans);
@@ -87,6 +96,13 @@ fn disqualified(standings: &[Standing]) -> Option<String> {
     })
 }
 
+fn retired(standings: &[Standing]) -> Option<String> {
+    let bots = names(standings.iter().filter(|line| line.retired));
+    (!bots.is_empty()).then(|| {
+        format!("Retired, as the last command did not name that build: {bots}. Those games still count, but a retired build takes no rank.")
+    })
+}
+
 fn deals(tally: &Tally, tables: &[&TableSums]) -> Option<String> {
     if !tally.follows_deals() {
         return Some(
@@ -113,7 +129,8 @@ fn unranked(tally: &Tally, standings: &[Standing]) -> Vec<String> {
         ));
     }
     let bots = tally.entrants.iter().map(|entrant| &entrant.name);
-    let absent = bots.filter(|&name| standings.iter().all(|line| line.bot != *name));
+    let listed: HashSet<_> = standings.iter().map(|line| &line.bot).collect();
+    let absent = bots.filter(|name| !listed.contains(name));
     let absent = list(absent.map(|name| printable(name)));
     if !absent.is_empty() {
         notes.push(format!("Not ranked, having met no other bot: {absent}."));
@@ -123,13 +140,20 @@ fn unranked(tally: &Tally, standings: &[Standing]) -> Vec<String> {
 
 /// In a file edited by hand these are one bot mistyped, but in a class they may well be two.
 fn namesakes(standings: &[Standing]) -> Vec<String> {
-    let mut lines: Vec<_> = standings.iter().collect();
-    lines.sort_by_cached_key(|line| line.bot.to_lowercase());
-    let alike = lines.chunk_by(|a, b| a.bot.to_lowercase() == b.bot.to_lowercase());
-    let sentence = |lines: &[&Standing]| {
-        let bots = names(lines.iter().copied());
-        format!("{bots} differ only in letter case, and count as different bots.")
+    let folded = |line: &Standing| line.bot.nfkc().collect::<String>().to_lowercase();
+    let mut lines: Vec<_> = standings.iter().map(|line| (folded(line), line)).collect();
+    lines.sort_by(|a, b| a.0.cmp(&b.0));
+    let sentence = |alike: &[(String, &Standing)]| {
+        let lines = || alike.iter().map(|&(_, line)| line);
+        let spellings: HashSet<_> = lines().map(|line| line.bot.to_lowercase()).collect();
+        let difference = match spellings.len() {
+            1 => "letter case",
+            _ => "their Unicode form (how the same letters are stored) or letter case",
+        };
+        let bots = names(lines());
+        format!("{bots} differ only in {difference}, and count as different bots.")
     };
+    let alike = lines.chunk_by(|a, b| a.0 == b.0);
     alike
         .filter(|lines| lines.len() > 1)
         .map(sentence)
@@ -142,7 +166,12 @@ fn names<'a>(lines: impl IntoIterator<Item = &'a Standing>) -> String {
 
 /// "a", "a and b", "a, b and c".
 fn list(items: impl Iterator<Item = String>) -> String {
-    match items.collect::<Vec<_>>().split_last() {
+    let mut items: Vec<_> = items.collect();
+    if items.len() > MAX_LISTED + 1 {
+        let more = items.drain(MAX_LISTED..).count();
+        items.push(format!("{more} more"));
+    }
+    match items.split_last() {
         None => String::new(),
         Some((only, [])) => only.clone(),
         Some((last, others)) => format!("{} and {last}", others.join(", ")),

@@ -13,6 +13,8 @@ pub struct Pairing {
     /// The one of the two that was mentioned first.
     pub a: String,
     pub b: String,
+    /// The options of `a` and of `b`.
+    pub options: [String; 2],
     pub games: u64,
     /// A deal's mirror games are one sample.
     pub samples: u64,
@@ -24,7 +26,7 @@ pub struct Pairing {
     /// The likelihood of superiority, from 0 to 1.
     pub los: f64,
     pub lengths: Option<Lengths>,
-    /// The games that `a` and that `b` forfeited.
+    /// The games that `a` and that `b` played and forfeited.
     pub faults: [u64; 2],
     /// The log-likelihood ratio and its verdict, if a sequential test was asked for.
     pub test: Option<(f64, Verdict)>,
@@ -86,12 +88,11 @@ fn pairing(tally: &Tally, meetings: &[Meeting], sprt: Option<&Sprt>) -> Pairing 
         };
         (llr, sprt.verdict(llr))
     });
-    let [a, b] = meetings[0]
-        .bots()
-        .map(|bot| tally.entrants[bot].name.clone());
+    let [a, b] = meetings[0].bots().map(|bot| &tally.entrants[bot]);
     Pairing {
-        a,
-        b,
+        a: a.name.clone(),
+        b: b.name.clone(),
+        options: [a.options.clone(), b.options.clone()],
         games,
         samples: moments.samples as u64,
         score: estimate.score(),

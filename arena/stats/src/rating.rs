@@ -3,8 +3,8 @@
 
 use crate::estimate::{ELO_PER_LOGIT, Interval, Z_95};
 use crate::graph::Graph;
-use crate::matrix::{Cholesky, Matrix};
-use crate::table::TableSums;
+use crate::matrix::{Dense, LANES, Sparse};
+use crate::table::{TableSums, one_for_each_bot};
 use crate::uncertainty::Noise;
 
 const MAX_STEPS: usize = 200;
@@ -18,17 +18,26 @@ pub struct Ratings {
     pub noise: Noise,
     /// In logits. Only gaps within a group have a meaning.
     strengths: Vec<f64>,
-    information: Cholesky,
+    /// By how much each strength would move if a bot had won one more game.
+    sensitivity: Dense,
+}
+
+/// A weighted sum of strengths, such as a mean or a gap.
+pub struct Blend {
+    logits: f64,
+    /// By bot, how much the sum would move if that bot had won one more game.
+    sensitivity: Vec<f64>,
 }
 
 impl Ratings {
-    /// Each table has two or more members.
-    pub fn fit(bots: usize, tables: &[&TableSums]) -> Self {
+    /// Each table has two or more members. `progress` is told the share that is done.
+    pub fn fit(bots: usize, tables: &[&TableSums], progress: &mut dyn FnMut(f64)) -> Self {
         let graph = Graph::new(bots, tables);
         let draws = one_for_each_bot(bots, tables, |table| graph.spans_tiers(table));
         let mut strengths = vec![0.0; bots];
         let mut steps = 0;
         let information = loop {
+            progress(0.0);
             let (gradient, information) = derivatives(tables, &draws, &graph, &strengths);
             let step = information.solve(gradient);
             let widest = widest_gap(tables, &step);
@@ -43,67 +52,65 @@ impl Ratings {
         };
         Self {
             noise: Noise::new(tables, &strengths),
+            sensitivity: information.inverse(progress),
             graph,
             strengths,
-            information,
         }
     }
 
-    /// A bot's Elo over the zero of its group.
-    pub fn elo(&self, bot: usize) -> Interval {
-        self.lead(bot, &self.graph.anchors(self.graph.group[bot]))
+    /// The mean strength of some bots of one group.
+    pub fn mean(&self, bots: &[usize]) -> Blend {
+        let share = 1.0 / bots.len() as f64;
+        let mut sensitivity = vec![0.0; self.strengths.len()];
+        for &bot in bots {
+            for (sum, cell) in sensitivity.iter_mut().zip(self.sensitivity.row(bot)) {
+                *sum += share * cell;
+            }
+        }
+        Blend {
+            logits: bots.iter().map(|&bot| share * self.strengths[bot]).sum(),
+            sensitivity,
+        }
     }
 
-    /// A bot's Elo over the mean of some bots of its group.
-    pub fn lead(&self, bot: usize, others: &[usize]) -> Interval {
-        let mut contrast = vec![0.0; self.strengths.len()];
-        contrast[bot] = 1.0;
-        for &other in others {
-            contrast[other] -= 1.0 / others.len() as f64;
+    /// A bot's lead over a mean of its group.
+    pub fn lead(&self, bot: usize, over: &Blend) -> Blend {
+        let cells = self.sensitivity.row(bot).iter().zip(&over.sensitivity);
+        Blend {
+            logits: self.strengths[bot] - over.logits,
+            sensitivity: cells.map(|(own, other)| own - other).collect(),
         }
-        let terms = contrast.iter().zip(&self.strengths);
-        let lead: f64 = terms.map(|(weight, strength)| weight * strength).sum();
-        let variance = self.noise.variance(&self.information.solve(contrast));
-        // Wilson's interval, on the logit scale. The normal one is the same while it is narrow,
-        // but grows so fast that a hundred wins in a row would prove nothing.
-        let reach = 2.0 * libm::asinh(Z_95 * variance.sqrt() / 2.0);
-        Interval {
-            value: ELO_PER_LOGIT * lead,
-            low: ELO_PER_LOGIT * (lead - reach),
-            high: ELO_PER_LOGIT * (lead + reach),
+    }
+
+    /// Each lead in Elo, with its interval.
+    pub fn intervals(&self, mut leads: impl Iterator<Item = Blend>) -> Vec<Interval> {
+        let mut intervals = Vec::new();
+        loop {
+            let batch: Vec<_> = leads.by_ref().take(LANES).collect();
+            if batch.is_empty() {
+                return intervals;
+            }
+            let mut weights = vec![[0.0; LANES]; self.strengths.len()];
+            for (lane, lead) in batch.iter().enumerate() {
+                for (weights, &cell) in weights.iter_mut().zip(&lead.sensitivity) {
+                    weights[lane] = cell;
+                }
+            }
+            let variances = batch.iter().zip(self.noise.variances(&weights));
+            intervals.extend(variances.map(|(lead, variance)| interval(lead.logits, variance)));
         }
     }
 }
 
-/// A weight for each table, such that each bot's `chosen` tables weigh about 1 together.
-pub fn one_for_each_bot(
-    bots: usize,
-    tables: &[&TableSums],
-    chosen: impl Fn(&TableSums) -> bool,
-) -> Vec<f64> {
-    let mut counts = vec![0_u32; bots];
-    for table in tables.iter().filter(|table| chosen(table)) {
-        table.bots().for_each(|bot| counts[bot] += 1);
+/// Wilson's interval, on the logit scale. The normal one is the same while it is narrow, but grows
+/// so fast that a hundred wins in a row would prove nothing.
+fn interval(logits: f64, variance: f64) -> Interval {
+    let reach = 2.0 * libm::asinh(Z_95 * variance.sqrt() / 2.0);
+    Interval {
+        value: ELO_PER_LOGIT * logits,
+        low: ELO_PER_LOGIT * (logits - reach),
+        high: ELO_PER_LOGIT * (logits + reach),
     }
-    let weight = |table: &&TableSums| match table.bots().map(|bot| counts[bot]).min() {
-        Some(fewest) if chosen(table) => 1.0 / f64::from(fewest),
-        _ => 0.0,
-    };
-    tables.iter().map(weight).collect()
-}
-
-/// The share of the win that each member of a table can expect.
-pub fn expected_shares(table: &TableSums, strengths: &[f64]) -> Vec<f64> {
-    let strongest = table
-        .bots()
-        .map(|bot| strengths[bot])
-        .fold(f64::MIN, f64::max);
-    let members = table.members.iter();
-    let odds = members.map(|m| f64::from(m.seats) * libm::exp(strengths[m.bot] - strongest));
-    let mut shares: Vec<_> = odds.collect();
-    let total: f64 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= total);
-    shares
 }
 
 /// The log-likelihood's gradient and negated Hessian, with `draws` made-up games at each table.
@@ -112,25 +119,26 @@ fn derivatives(
     draws: &[f64],
     graph: &Graph,
     strengths: &[f64],
-) -> (Vec<f64>, Cholesky) {
+) -> (Vec<f64>, Sparse) {
     let mut gradient = vec![0.0; strengths.len()];
-    let mut information = Matrix::zero(strengths.len());
+    let mut information = Sparse::zero(strengths.len());
     for (table, draws) in tables.iter().zip(draws) {
         let games = table.games as f64 + draws;
-        let shares = expected_shares(table, strengths);
+        let shares = table.expected_shares(strengths);
         for (member, share) in table.members.iter().zip(&shares) {
             gradient[member.bot] += member.score + draws / shares.len() as f64 - games * share;
-            information[(member.bot, member.bot)] += games * share;
-            for (other, other_share) in table.bots().zip(&shares) {
-                information[(member.bot, other)] -= games * share * other_share;
-            }
         }
+        information.add_block(table.bots(), |a, b| {
+            games * shares[a] * (f64::from(a == b) - shares[b])
+        });
     }
     // A whole group can shift at no cost. Pinning one of its bots leaves every gap as it is.
     for (bot, &group) in graph.group.iter().enumerate() {
-        information[(bot, bot)] += f64::from(bot == group);
+        if bot == group {
+            information.add_to_diagonal(bot, information.diagonal(bot).max(1.0));
+        }
     }
-    (gradient, information.cholesky())
+    (gradient, information)
 }
 
 /// The widest gap between the values of two bots at one table.

@@ -1,9 +1,11 @@
 //! The ranking: a line for each bot.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::estimate::{Estimate, Interval};
+use crate::graph::Graph;
 use crate::lengths::{LengthSums, Lengths};
 use crate::rating::Ratings;
 use crate::table::TableSums;
@@ -12,10 +14,12 @@ use crate::tally::Tally;
 /// One bot's figures. They leave out its games with a disqualified bot, unless it has no others.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
-    /// From 1.
-    pub rank: usize,
+    /// From 1. A retired build has none.
+    pub rank: Option<usize>,
     /// As the input gave it: not yet safe to show.
     pub bot: String,
+    /// Such as `depth=3,eval=race`, or empty. Not yet safe to show either.
+    pub options: String,
     pub games: u64,
     /// Its mean share of the win, from 0 to 1.
     pub score: Interval,
@@ -27,7 +31,7 @@ pub struct Standing {
     pub lengths: Option<Lengths>,
     /// Points a game.
     pub points: Option<f64>,
-    /// The games that it forfeited, against any bot.
+    /// The games that it played and forfeited, against any bot.
     pub faults: u64,
     /// Mean CPU time for a decision.
     pub think_time: Option<Duration>,
@@ -65,7 +69,7 @@ struct Field {
 }
 
 impl Field {
-    fn new(bots: usize, tables: &[&TableSums]) -> Self {
+    fn new(bots: usize, tables: &[&TableSums], progress: &mut dyn FnMut(f64)) -> Self {
         let mut records = vec![Record::default(); bots];
         for table in tables {
             for member in &table.members {
@@ -79,12 +83,23 @@ impl Field {
                 record.lengths += table.lengths;
             }
         }
-        let ratings = Ratings::fit(bots, tables);
+        let ratings = Ratings::fit(bots, tables, progress);
         Self { records, ratings }
     }
 
     fn has(&self, bot: usize) -> bool {
         self.records[bot].games > 0
+    }
+
+    /// Each bot's Elo over the mean of the anchors of a group in `graph`.
+    fn elos(&self, bots_and_groups: &[(usize, usize)], graph: &Graph) -> Vec<Interval> {
+        let mut zeros = BTreeMap::new();
+        let leads = bots_and_groups.iter().map(|&(bot, group)| {
+            let zero = || self.ratings.mean(graph.anchors(group));
+            self.ratings
+                .lead(bot, zeros.entry(group).or_insert_with(zero))
+        });
+        self.ratings.intervals(leads)
     }
 
     /// A bot's line, not yet ranked.
@@ -94,8 +109,9 @@ impl Field {
         let squares = self.ratings.noise.of_score(bot);
         let think_time = entrant.think_time.filter(|&(_, decisions)| decisions > 0);
         Standing {
-            rank: 0,
+            rank: None,
             bot: entrant.name.clone(),
+            options: entrant.options.clone(),
             games: record.games,
             score: Estimate::new(record.score, games, samples, squares).score(),
             elo,
@@ -113,26 +129,32 @@ impl Field {
 }
 
 /// The bots that sit at these tables, best first, and the ratings from the fair tables.
-pub fn standings(tally: &Tally, tables: &[&TableSums]) -> (Vec<(usize, Standing)>, Ratings) {
+pub fn standings(
+    tally: &Tally,
+    tables: &[&TableSums],
+    progress: &mut dyn FnMut(f64),
+) -> (Vec<(usize, Standing)>, Ratings) {
     let bots = tally.entrants.len();
     let mut fair_tables = tables.to_vec();
     fair_tables.retain(|table| tally.is_fair(table));
-    let fair = Field::new(bots, &fair_tables);
-    let with_disqualified = (fair_tables.len() < tables.len()).then(|| Field::new(bots, tables));
+    let fair = Field::new(bots, &fair_tables, progress);
+    let has_unfair = fair_tables.len() < tables.len();
+    let with_disqualified = has_unfair.then(|| Field::new(bots, tables, &mut |_| ()));
     let all = with_disqualified.as_ref().unwrap_or(&fair);
-    let line = |bot: usize| {
+
+    let graph = &fair.ratings.graph;
+    let insiders = (0..bots).filter(|&bot| fair.has(bot));
+    let insiders: Vec<_> = insiders.map(|bot| (bot, graph.group[bot])).collect();
+    let rated = insiders.iter().zip(fair.elos(&insiders, graph));
+    let insiders = rated.map(|(&(bot, _), elo)| {
         let faults = all.records[bot].faults;
-        if fair.has(bot) {
-            (
-                bot,
-                fair.standing(tally, bot, fair.ratings.elo(bot), faults),
-            )
-        } else {
-            (bot, outsider(tally, bot, &fair, all))
-        }
-    };
-    let mut lines: Vec<_> = (0..bots).filter(|&bot| all.has(bot)).map(line).collect();
+        (bot, fair.standing(tally, bot, elo, faults))
+    });
+    let outsiders = (0..bots).filter(|&bot| all.has(bot) && !fair.has(bot));
+    let outsiders = outsiders.map(|bot| (bot, outsider(tally, bot, &fair, all)));
+    let mut lines: Vec<_> = insiders.chain(outsiders).collect();
     rank(&mut lines, &fair);
+    mark_ties(&mut lines, &fair.ratings);
     (lines, fair.ratings)
 }
 
@@ -141,36 +163,47 @@ pub fn standings(tally: &Tally, tables: &[&TableSums]) -> (Vec<(usize, Standing)
 fn outsider(tally: &Tally, bot: usize, fair: &Field, all: &Field) -> Standing {
     let groups = &all.ratings.graph.group;
     let peer = (0..groups.len()).find(|&peer| fair.has(peer) && groups[peer] == groups[bot]);
-    let faults = all.records[bot].faults;
-    let Some(peer) = peer else {
-        return all.standing(tally, bot, all.ratings.elo(bot), faults);
+    let (graph, group) = match peer {
+        Some(peer) => (&fair.ratings.graph, fair.ratings.graph.group[peer]),
+        None => (&all.ratings.graph, groups[bot]),
     };
-    let group = fair.ratings.graph.group[peer];
-    let elo = all.ratings.lead(bot, &fair.ratings.graph.anchors(group));
+    let elo = all.elos(&[(bot, group)], graph)[0];
     Standing {
         group,
-        ..all.standing(tally, bot, elo, faults)
+        ..all.standing(tally, bot, elo, all.records[bot].faults)
     }
 }
 
-/// Sorts the lines, then numbers their ranks and groups and marks the ties.
+/// Sorts the lines, then numbers their ranks and groups.
 fn rank(lines: &mut [(usize, Standing)], fair: &Field) {
     lines.sort_by_key(|(bot, line)| {
         // Rounded, so that equal bots keep the order of the input.
         let elo = Reverse((line.elo.value * 1e4).round() as i64);
-        (line.disqualified, !fair.has(*bot), line.group, elo)
+        let is_outsider = !fair.has(*bot);
+        (
+            line.retired,
+            line.disqualified,
+            is_outsider,
+            line.group,
+            elo,
+        )
     });
-    let mut groups = Vec::new();
+    let mut numbers = BTreeMap::new();
     for (index, (_, line)) in lines.iter_mut().enumerate() {
-        if !groups.contains(&line.group) {
-            groups.push(line.group);
-        }
-        line.rank = index + 1;
-        line.group = 1 + groups.iter().take_while(|&&g| g != line.group).count();
+        let next_number = numbers.len() + 1;
+        line.rank = (!line.retired).then_some(index + 1);
+        line.group = *numbers.entry(line.group).or_insert(next_number);
     }
-    for next in 1..lines.len() {
-        let (a, b) = (lines[next - 1].0, lines[next].0);
-        let met = fair.ratings.graph.group[a] == fair.ratings.graph.group[b];
-        lines[next - 1].1.tied_with_next = met && fair.ratings.lead(a, &[b]).low <= 0.0;
+}
+
+/// Marks each ranked bot whose lead over the next may be no lead at all.
+fn mark_ties(lines: &mut [(usize, Standing)], ratings: &Ratings) {
+    let group = |line: usize| ratings.graph.group[lines[line].0];
+    let is_comparable = |&next: &usize| !lines[next].1.retired && group(next - 1) == group(next);
+    let nexts: Vec<_> = (1..lines.len()).filter(is_comparable).collect();
+    let lead = |&next: &usize| ratings.lead(lines[next - 1].0, &ratings.mean(&[lines[next].0]));
+    let leads = ratings.intervals(nexts.iter().map(lead));
+    for (next, lead) in nexts.into_iter().zip(leads) {
+        lines[next - 1].1.tied_with_next = lead.low <= 0.0;
     }
 }

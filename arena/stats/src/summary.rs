@@ -3,23 +3,29 @@
 use crate::lengths::{Bin, LengthSums, Lengths};
 use crate::notes::notes;
 use crate::pairing::{Pairing, pairings};
+use crate::progress::Progress;
+use crate::row_check::RowCheck;
 use crate::seats::{SeatScore, SeatSums};
 use crate::sprt::Sprt;
 use crate::standing::{Standing, standings};
 use crate::tally::Tally;
+
+/// A crosstable grows with the square of its bots, and no run has more than this many at once.
+const MAX_CROSSED: usize = 500;
 
 /// Standings, pairings and notes. Every figure is finite.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
     /// All games, those of disqualified bots included.
     pub games: u64,
-    /// Best first, and disqualified bots last. A bot that met no other is left out.
+    /// Best first, then disqualified bots, then retired builds. A bot that met no other is left out.
     pub standings: Vec<Standing>,
     pub pairings: Vec<Pairing>,
-    /// `crosstable[i][j]` is the score of `standings[i]` against `standings[j]`, if they met.
+    /// `crosstable[i][j]` is the score of `standings[i]` against `standings[j]`, if they met. It
+    /// covers the first 500 lines.
     pub crosstable: Vec<Vec<Option<f64>>>,
     pub seats: Vec<SeatScore>,
-    /// Of all games.
+    /// Of all games that were played.
     pub lengths: Option<Lengths>,
     /// The lengths of all games, in at most 60 bins of equal width.
     pub histogram: Vec<Bin>,
@@ -27,13 +33,28 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// The test that the pairings were put to.
     pub sprt: Option<Sprt>,
+    /// Each run whose rows are not the games that it planned, by a name that is safe to print.
+    pub incomplete: Vec<(String, RowCheck)>,
+}
+
+impl Tally {
+    /// The figures for the games so far.
+    pub fn summary(&self) -> Summary {
+        Summary::new(self, None, &mut |_| ())
+    }
+
+    /// The same, with a sequential test of each pairing.
+    pub fn tested_summary(&self, sprt: &Sprt) -> Summary {
+        Summary::new(self, Some(sprt), &mut |_| ())
+    }
 }
 
 impl Summary {
-    pub(super) fn new(tally: &Tally, sprt: Option<&Sprt>) -> Self {
-        let contested = tally.tables.iter().filter(|table| table.members.len() > 1);
-        let tables: Vec<_> = contested.collect();
-        let (standings, ratings) = standings(tally, &tables);
+    /// The figures of a tally. With thousands of bots this takes seconds, so it reports progress.
+    pub fn new(tally: &Tally, sprt: Option<&Sprt>, progress: &mut dyn FnMut(Progress)) -> Self {
+        let (tables, bots) = (tally.contested_tables(), tally.entrants.len());
+        let mut progress = |share| progress(Progress::Rating { bots, share });
+        let (standings, ratings) = standings(tally, &tables, &mut progress);
         let (ranked, standings): (Vec<_>, Vec<_>) = standings.into_iter().unzip();
         let pairings = pairings(tally, &tables, sprt);
         let mut lengths = LengthSums::default();
@@ -48,11 +69,18 @@ impl Summary {
             crosstable: crosstable(tally.entrants.len(), &ranked, &pairings),
             standings,
             pairings: pairings.into_iter().map(|(_, pairing)| pairing).collect(),
-            seats: seats.collect(),
+            seats: seats.filter(|_| !tally.ignores_seats).collect(),
             lengths: lengths.lengths(),
             histogram: tally.histogram.bins(),
             sprt: sprt.copied(),
+            incomplete: Vec::new(),
         }
+    }
+
+    /// What is wrong with the runs that the games came from, in sentences that are safe to print.
+    pub fn cautions(&self) -> Vec<String> {
+        let runs = self.incomplete.iter();
+        runs.flat_map(|(run, check)| check.sentences(run)).collect()
     }
 }
 
@@ -65,11 +93,14 @@ fn crosstable(
     for (line, &bot) in ranked.iter().enumerate() {
         line_of[bot] = line;
     }
-    let mut cells = vec![vec![None; ranked.len()]; ranked.len()];
+    let size = ranked.len().min(MAX_CROSSED);
+    let mut cells = vec![vec![None; size]; size];
     for (bots, pairing) in pairings {
         let [a, b] = bots.map(|bot| line_of[bot]);
-        cells[a][b] = Some(pairing.score.value);
-        cells[b][a] = Some(1.0 - pairing.score.value);
+        if a.max(b) < size {
+            cells[a][b] = Some(pairing.score.value);
+            cells[b][a] = Some(1.0 - pairing.score.value);
+        }
     }
     cells
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::estimate::Moments;
 use crate::lengths::LengthSums;
+use crate::row::Row;
 use crate::sprt::Outcomes;
-use crate::tally::Row;
 
 /// Tables that play the same deals share their luck. To measure how much, each table also sums
 /// its scores by the deal's remainder modulo this number.
@@ -75,6 +75,7 @@ impl TableSums {
         }
         self.games += 1;
         self.newest_games += 1;
+        let was_played = row.was_played();
         let group = row.deal.map(|deal| self.deal_group(deal));
         let mut group = group.and_then(|cells| self.by_deal.get_mut(cells));
         for (seat, (&bot, &score)) in row.bots.iter().zip(row.scores).enumerate() {
@@ -83,13 +84,13 @@ impl TableSums {
             member.score += score;
             member.newest += score;
             member.points += row.points.map_or(0, |points| points[seat].into());
-            member.faults += u64::from(row.at_fault == Some(seat));
+            member.faults += u64::from(was_played && row.at_fault == Some(seat));
             if let Some(group) = &mut group {
                 group[place] += score;
             }
         }
-        self.games_with_points += u64::from(row.points.is_some());
-        if let Some(turns) = row.turns {
+        self.games_with_points += u64::from(was_played && row.points.is_some());
+        if let Some(turns) = row.turns.filter(|_| was_played) {
             self.lengths += LengthSums::of_game(turns);
         }
     }
@@ -182,7 +183,35 @@ impl TableSums {
         }
     }
 
-    pub fn bots(&self) -> impl Iterator<Item = usize> {
+    pub fn bots(&self) -> impl Iterator<Item = usize> + Clone {
         self.members.iter().map(|member| member.bot)
     }
+
+    /// The share of the win that each member can expect, from the bots' strengths in logits.
+    pub fn expected_shares(&self, strengths: &[f64]) -> Vec<f64> {
+        let strongest = self.bots().map(|bot| strengths[bot]);
+        let strongest = strongest.fold(f64::MIN, f64::max);
+        let odds = |m: &Member| f64::from(m.seats) * libm::exp(strengths[m.bot] - strongest);
+        let mut shares: Vec<_> = self.members.iter().map(odds).collect();
+        let total: f64 = shares.iter().sum();
+        shares.iter_mut().for_each(|share| *share /= total);
+        shares
+    }
+}
+
+/// A weight for each table, such that each bot's `chosen` tables weigh about 1 together.
+pub fn one_for_each_bot(
+    bots: usize,
+    tables: &[&TableSums],
+    chosen: impl Fn(&TableSums) -> bool,
+) -> Vec<f64> {
+    let mut counts = vec![0_u32; bots];
+    for table in tables.iter().filter(|table| chosen(table)) {
+        table.bots().for_each(|bot| counts[bot] += 1);
+    }
+    let weight = |table: &&TableSums| match table.bots().map(|bot| counts[bot]).min() {
+        Some(fewest) if chosen(table) => 1.0 / f64::from(fewest),
+        _ => 0.0,
+    };
+    tables.iter().map(weight).collect()
 }

@@ -1,39 +1,25 @@
 //! Counting results as they stream by.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use arena_core::end::{End, FaultKind};
 use rustc_hash::FxHashMap;
 
 use crate::lengths::Histogram;
+use crate::row::Row;
 use crate::seats::SeatSums;
-use crate::sprt::Sprt;
-use crate::summary::Summary;
 use crate::table::TableSums;
 
 /// The most sums by deal that all tables together keep: enough for a round robin of 177 bots.
 const MAX_DEAL_CELLS: usize = 2_000_000;
 
-/// One game. The slices have an entry for each seat.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Row<'a> {
-    /// Without a deal, a game is a sample of its own.
-    pub deal: Option<u64>,
-    /// Numbers from [`Tally::bot`].
-    pub bots: &'a [usize],
-    /// Shares of the win, which add up to 1.
-    pub scores: &'a [f64],
-    pub points: Option<&'a [i32]>,
-    pub turns: Option<u32>,
-    pub end: Option<End>,
-    /// The seat that forfeited.
-    pub at_fault: Option<usize>,
-}
-
 /// What is known of a bot apart from its games.
 #[derive(Clone, Debug, Default)]
 pub struct Entrant {
     pub name: String,
+    /// Such as `depth=3,eval=race`.
+    pub options: String,
     pub disqualified: bool,
     pub retired: bool,
     /// CPU time in all, and the number of decisions that it went to.
@@ -48,6 +34,9 @@ pub struct Tally {
     /// Indexed by the number of seats.
     pub(super) seats: Vec<Option<SeatSums>>,
     pub(super) histogram: Histogram,
+    pub(super) ignores_seats: bool,
+    /// By table's number, its sums as they were before its first game that was not played.
+    before_unplayed: FxHashMap<usize, TableSums>,
     numbers: FxHashMap<String, usize>,
     table_numbers: FxHashMap<Box<[usize]>, usize>,
     /// The sorted bots of the last row, and their table, which the next row mostly shares.
@@ -86,10 +75,13 @@ impl Tally {
         }
         let table = &mut self.tables[number];
         self.out_of_order |= deal.is_some_and(|deal| table.is_past(deal));
-        table.add(row, deal);
-        if let Some(turns) = row.turns {
+        if !row.was_played() {
+            let played = self.before_unplayed.entry(number);
+            played.or_insert_with(|| table.clone());
+        } else if let Some(turns) = row.turns {
             self.histogram.add(turns);
         }
+        table.add(row, deal);
         match (row.end, row.at_fault) {
             (Some(End::Forfeit(FaultKind::Disqualified)), Some(seat)) => {
                 self.disqualify(row.bots[seat]);
@@ -104,9 +96,15 @@ impl Tally {
         self.entrants[bot].disqualified = true;
     }
 
-    /// Marks a bot as an older build. It is rated like any other.
+    /// Marks a bot as an older build. It is rated like any other, but takes no rank.
     pub fn retire(&mut self, bot: usize) {
         self.entrants[bot].retired = true;
+    }
+
+    /// Sets the options that the tables show beside a bot's name.
+    pub fn set_options(&mut self, bot: usize, options: &BTreeMap<String, String>) {
+        let pairs = options.iter().map(|(key, value)| format!("{key}={value}"));
+        self.entrants[bot].options = pairs.collect::<Vec<_>>().join(",");
     }
 
     /// Sets the CPU time that a bot took for all of its decisions.
@@ -124,14 +122,23 @@ impl Tally {
         !self.out_of_order
     }
 
-    /// The figures for the games so far.
-    pub fn summary(&self) -> Summary {
-        Summary::new(self, None)
+    /// Gives no figures for the seats, as the order of the bots in some rows is not that of seats.
+    pub fn ignore_seats(&mut self) {
+        self.ignores_seats = true;
     }
 
-    /// The same, with a sequential test of each pairing.
-    pub fn tested_summary(&self, sprt: &Sprt) -> Summary {
-        Summary::new(self, Some(sprt))
+    /// The tables at which different bots met. Where two of them are disqualified, neither gains
+    /// from the games that were not played.
+    pub(super) fn contested_tables(&self) -> Vec<&TableSums> {
+        let counted = self.tables.iter().enumerate().map(|(number, table)| {
+            let disqualified = table.bots().filter(|&bot| self.entrants[bot].disqualified);
+            match self.before_unplayed.get(&number) {
+                Some(played) if disqualified.count() > 1 => played,
+                _ => table,
+            }
+        });
+        let is_contested = |table: &&TableSums| table.members.len() > 1 && table.games > 0;
+        counted.filter(is_contested).collect()
     }
 
     /// Whether no disqualified bot sits at this table.

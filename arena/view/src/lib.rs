@@ -5,3 +5,4 @@ pub mod replay;
 pub mod report;
 pub mod review;
 pub mod rounds;
+pub mod stats;

@@ -84,6 +84,7 @@ impl Scorer {
         thinking: &BTreeMap<String, ThinkTime>,
     ) -> Summary {
         for (bot, entrant) in manifest.bots.iter().enumerate() {
+            self.tally.set_options(bot, &entrant.bot.options);
             if entrant.retired {
                 self.tally.retire(bot);
             }

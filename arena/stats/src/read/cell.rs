@@ -23,6 +23,12 @@ fn trimmed(text: &str) -> &str {
     text.trim_matches(padding)
 }
 
+/// A column's name in lower case, without spaces or marks: `Bot 1` and `bot_1` are both `bot1`.
+pub fn plain(name: &[u8]) -> String {
+    let name = text(name).to_lowercase();
+    name.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
 pub fn is_blank(cell: &[u8]) -> bool {
     cell.is_empty() || text(cell).is_empty()
 }
@@ -46,11 +52,12 @@ pub fn score(cell: &[u8]) -> Option<f64> {
     match cell {
         [digit @ b'0'..=b'1'] => Some((digit - b'0').into()),
         b"0.5" => Some(0.5),
-        _ => spelled_real(&text(cell)).filter(|score| (0.0..=1.0).contains(score)),
+        _ => real(&text(cell)).filter(|score| (0.0..=1.0).contains(score)),
     }
 }
 
-fn spelled_real(text: &str) -> Option<f64> {
+/// Any finite number, such as `-2`, `0,5`, `50 %`, `1/2` or `½`.
+pub fn real(text: &str) -> Option<f64> {
     let decimal = |text: &str| {
         let respelled = || text.trim().replace(',', ".").replace('−', "-").parse();
         text.parse::<f64>().or_else(|_| respelled()).ok()
@@ -87,7 +94,7 @@ pub fn whole(cell: &[u8]) -> Option<i128> {
         ungrouped(digits).filter(|_| zero)
     };
     let exact = |value: &f64| value.fract() == 0.0 && value.abs() < 1e15;
-    let as_real = || spelled_real(text).filter(exact).map(|value| value as i128);
+    let as_real = || real(text).filter(exact).map(|value| value as i128);
     ungrouped(text).or_else(with_zero_fraction).or_else(as_real)
 }
 

@@ -9,19 +9,22 @@ use csv::ByteRecord;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::ReadError;
-use super::header::{Header, csv_reader};
+use super::columns::Columns;
+use super::error::ReadError;
+use super::layout::Layout;
+use super::sheet::{HeaderLine, csv_reader};
 
 /// The header is looked for in this many bytes.
 const START: u64 = 64 * 1024;
 
-/// A CSV file whose header has been found. It can be read more than once.
+/// A file of results whose layout is known. It can be read more than once.
 pub struct ResultsFile {
-    /// Whether a run may be writing it, or have been killed while it did.
-    pub may_be_cut_short: bool,
+    /// Whether it is a run's own file. Each game then has an id of its own, and the last row may
+    /// be unfinished.
+    pub is_of_a_run: bool,
     name: String,
     bytes: Bytes,
-    header: Header,
+    layout: Layout,
 }
 
 /// Where the text is, in an encoding that agrees with ASCII.
@@ -34,10 +37,12 @@ enum Bytes {
 
 impl Bytes {
     fn of(path: &Path) -> io::Result<Self> {
-        let bytes = match path == "-" {
-            true => Self::copy(io::stdin())?,
-            false if path.is_file() => Self::At(path.into()),
-            false => Self::copy(File::open(path)?)?,
+        let bytes = if path == Path::new("-") {
+            Self::copy(io::stdin())?
+        } else if path.is_file() {
+            Self::At(path.into())
+        } else {
+            Self::copy(File::open(path)?)?
         };
         let Some(encoding) = utf_16(&bytes.start()?) else {
             return Ok(bytes);
@@ -95,40 +100,52 @@ fn utf_16(start: &[u8]) -> Option<&'static Encoding> {
 }
 
 impl ResultsFile {
-    /// The path `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self, ReadError> {
+    /// The path `-` is standard input. `columns` serve if the file has them.
+    pub fn open(path: &Path, columns: Option<&Columns>) -> Result<Self, ReadError> {
         let file = printable(&path.to_string_lossy());
         let opened = Bytes::of(path).and_then(|bytes| Ok((bytes.start()?, bytes)));
         let (start, bytes) = match opened {
             Ok(opened) => opened,
             Err(source) => return Err(ReadError::Io { file, source }),
         };
-        match Header::find(&start) {
-            Ok(header) => Ok(Self {
-                may_be_cut_short: false,
+        match Layout::of(&start, columns) {
+            Ok(layout) => Ok(Self {
+                is_of_a_run: false,
                 name: file,
                 bytes,
-                header,
+                layout,
             }),
             Err(cause) => Err(ReadError::File { file, cause }),
         }
     }
 
-    pub(super) fn header(&self) -> &Header {
-        &self.header
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The whole file, in an encoding that agrees with ASCII.
+    pub(super) fn text(&self) -> Result<BufReader<File>, ReadError> {
+        let file = self.bytes.open(0).map_err(|error| self.failed(error))?;
+        Ok(BufReader::with_capacity(1 << 16, file))
     }
 
     /// The records under the header.
-    pub(super) fn records(&self) -> Result<Records<'_>, ReadError> {
-        let body = self.bytes.open(self.header.end);
+    pub(super) fn records(&self, header: &HeaderLine) -> Result<Records<'_>, ReadError> {
+        let body = self.bytes.open(header.end);
         Ok(Records {
             file: self,
-            reader: csv_reader(self.header.delimiter, body.map_err(|e| self.failed(e))?),
+            start: header.end,
+            reader: csv_reader(header.delimiter, body.map_err(|e| self.failed(e))?),
             record: ByteRecord::new(),
         })
     }
 
-    fn failed(&self, source: io::Error) -> ReadError {
+    pub(super) fn error_at(&self, line: u64, cause: String) -> ReadError {
+        let file = self.name.clone();
+        ReadError::Row { file, line, cause }
+    }
+
+    pub(super) fn failed(&self, source: io::Error) -> ReadError {
         let file = self.name.clone();
         ReadError::Io { file, source }
     }
@@ -136,6 +153,8 @@ impl ResultsFile {
 
 pub struct Records<'a> {
     file: &'a ResultsFile,
+    /// The offset of the first record.
+    start: u64,
     reader: csv::Reader<File>,
     record: ByteRecord,
 }
@@ -151,24 +170,26 @@ impl Records<'_> {
 
     /// Whether the last record is a row that its run had not finished writing.
     pub fn was_cut_short(&self) -> bool {
-        let end = self.file.header.end + self.reader.position().byte();
+        let end = self.start + self.reader.position().byte();
         let mut last = [0];
         let file = self.file.bytes.open(end - 1);
         let read = file.and_then(|mut file| file.read_exact(&mut last));
-        self.file.may_be_cut_short && read.is_ok() && !matches!(last, [b'\n' | b'\r'])
+        self.file.is_of_a_run && read.is_ok() && !matches!(last, [b'\n' | b'\r'])
     }
 
-    /// An error in the last record. Its line is counted anew, since the CSV reader's own count
-    /// is off after a CR or an empty line.
-    pub fn error(&self, cause: String) -> ReadError {
+    /// The line of the last record. It is counted anew, since the CSV reader's own count is off
+    /// after a CR or an empty line.
+    pub fn line(&self) -> Result<u64, ReadError> {
         let offset = self.record.position().map_or(0, csv::Position::byte);
-        match self.file.bytes.line_at(self.file.header.end + offset) {
-            Ok(line) => ReadError::Row {
-                file: self.file.name.clone(),
-                line,
-                cause,
-            },
-            Err(error) => self.file.failed(error),
+        let line = self.file.bytes.line_at(self.start + offset);
+        line.map_err(|error| self.file.failed(error))
+    }
+
+    /// An error in the last record.
+    pub fn error(&self, cause: String) -> ReadError {
+        match self.line() {
+            Ok(line) => self.file.error_at(line, cause),
+            Err(error) => error,
         }
     }
 }

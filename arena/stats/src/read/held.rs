@@ -2,7 +2,8 @@
 
 use arena_core::end::End;
 
-use crate::{Row, Tally};
+use crate::row::Row;
+use crate::tally::Tally;
 
 struct HeldRow {
     deal: u64,

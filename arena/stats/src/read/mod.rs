@@ -1,105 +1,95 @@
-//! Reading results from CSV files, as the arena wrote them or as a spreadsheet saved them.
+//! Reading results: CSV as the arena, a spreadsheet or another tool wrote it, and PGN.
 
 mod cell;
+mod columns;
+mod duel;
+mod error;
 mod file;
+mod games;
 mod header;
 mod held;
+mod layout;
+mod names;
+mod pgn;
+mod result;
 mod row;
+mod seen_ids;
+mod sheet;
 
-use std::io;
 use std::ops::ControlFlow;
 
+pub use columns::Columns;
+pub use error::ReadError;
 pub use file::ResultsFile;
+pub use games::FileCounts;
 
-use crate::{Row, Tally};
+use crate::progress::Progress;
+use crate::row::Row;
+use crate::tally::Tally;
+use games::each_game;
 use held::HeldRows;
-use row::RowParser;
 
-/// Why a file of results is unusable.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    #[error("cannot read {file}")]
-    Io { file: String, source: io::Error },
-    #[error("{file}: {cause}")]
-    File { file: String, cause: String },
-    #[error("{file}, line {line}: {cause}")]
-    Row {
-        file: String,
-        line: u64,
-        cause: String,
-    },
+/// The games between two reports of progress.
+const PROGRESS_GAMES: u64 = 4096;
+
+/// The games of some files, counted.
+pub struct Results {
+    pub tally: Tally,
+    /// For each file, in the order of the sets.
+    pub files: Vec<FileCounts>,
 }
 
 /// Counts the games of some sets of files. Within a set, one number means one deal.
 ///
 /// Files in the order that a run writes are streamed. If any turns out to be in another order,
 /// the count starts again, and holds each set's rows to sort them by deal.
-pub fn read_results(sets: &[Vec<ResultsFile>]) -> Result<Tally, ReadError> {
-    match stream(sets)? {
-        Some(tally) => Ok(tally),
-        None => sort_and_count(sets),
+pub fn read_results(
+    sets: &[Vec<ResultsFile>],
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Results, ReadError> {
+    let streamed = count(sets, Order::AsListed, progress)?;
+    if streamed.tally.deals_were_in_order() {
+        return Ok(streamed);
     }
+    drop(streamed);
+    count(sets, Order::ByDeal, progress)
 }
 
-fn stream(sets: &[Vec<ResultsFile>]) -> Result<Option<Tally>, ReadError> {
-    let mut tally = Tally::new();
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    /// The count stops at the first deal that is out of order.
+    AsListed,
+    ByDeal,
+}
+
+fn count(
+    sets: &[Vec<ResultsFile>],
+    order: Order,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Results, ReadError> {
+    let (mut tally, mut files, mut games) = (Tally::new(), Vec::new(), 0);
     for set in sets {
         tally.start_unrelated_deals();
+        let mut held = HeldRows::default();
         for file in set {
-            each_row(file, &mut tally, |tally, row| {
-                tally.add(row);
+            let visit = |tally: &mut Tally, row: &Row| {
+                match row.deal {
+                    Some(deal) if order == Order::ByDeal => held.push(deal, row),
+                    _ => tally.add(row),
+                }
+                games += 1;
+                if games % PROGRESS_GAMES == 0 {
+                    progress(Progress::Reading { games });
+                }
                 if tally.deals_were_in_order() {
                     ControlFlow::Continue(())
                 } else {
                     ControlFlow::Break(())
                 }
-            })?;
-            if !tally.deals_were_in_order() {
-                return Ok(None);
-            }
-        }
-    }
-    Ok(Some(tally))
-}
-
-fn sort_and_count(sets: &[Vec<ResultsFile>]) -> Result<Tally, ReadError> {
-    let mut tally = Tally::new();
-    for set in sets {
-        tally.start_unrelated_deals();
-        let mut held = HeldRows::default();
-        for file in set {
-            each_row(file, &mut tally, |tally, row| {
-                match row.deal {
-                    Some(deal) => held.push(deal, row),
-                    None => tally.add(row),
-                }
-                ControlFlow::Continue(())
-            })?;
+            };
+            files.push(each_game(file, &mut tally, visit)?);
         }
         held.count_by_deal(&mut tally);
     }
-    Ok(tally)
-}
-
-fn each_row(
-    file: &ResultsFile,
-    tally: &mut Tally,
-    mut visit: impl FnMut(&mut Tally, &Row) -> ControlFlow<()>,
-) -> Result<(), ReadError> {
-    let mut parser = RowParser::new(file.header());
-    let mut records = file.records()?;
-    while let Some(record) = records.next_record()? {
-        match parser.parse(record, tally) {
-            Ok(row) if visit(tally, &row).is_break() => break,
-            Ok(_) => {}
-            Err(_) if file.header().is_filler(record) => {}
-            Err(_) if records.was_cut_short() => {
-                let cause = "this last row is unfinished, and is left out".into();
-                eprintln!("warning: {}", records.error(cause));
-                break;
-            }
-            Err(cause) => return Err(records.error(cause)),
-        }
-    }
-    Ok(())
+    Ok(Results { tally, files })
 }

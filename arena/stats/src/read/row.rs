@@ -6,16 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::cell::{self, quoted};
 use super::header::Header;
-use crate::{Row, Tally};
-
-/// Ratings take memory by the square of the bots, and time by the cube.
-const MAX_BOTS: usize = 2000;
+use super::names::bot_named;
+use super::result::DRAWS;
+use crate::row::Row;
+use crate::tally::Tally;
 
 /// How far a score may be from its true value: enough for a third shown as 0.33.
 const ROUNDING: f64 = 0.0051;
-
-/// What a `winner` cell may say of a shared result, unless a bot has that name.
-const DRAWS: [&str; 4] = ["draw", "drawn", "tie", "shared"];
 
 pub struct RowParser<'a> {
     header: &'a Header,
@@ -40,7 +37,7 @@ impl<'a> RowParser<'a> {
     #[inline]
     pub fn parse(&mut self, record: &ByteRecord, tally: &mut Tally) -> Result<Row<'_>, String> {
         let header = self.header;
-        header.check_length(record)?;
+        header.line.check_length(record, header.fewest_cells)?;
         let cell = |column: Option<usize>| column.and_then(|c| record.get(c)).unwrap_or_default();
         self.read_bots(record, tally)?;
         self.read_scores(record, cell(header.winner))?;
@@ -79,13 +76,10 @@ impl<'a> RowParser<'a> {
         spelling: &[u8],
         tally: &mut Tally,
     ) -> Result<usize, String> {
-        if cell::is_blank(spelling) || self.header.is_filler(record) {
+        if cell::is_blank(spelling) || self.header.line.is_filler(record) {
             return Err(format!("bot_{} is empty", self.bots.len() + 1));
         }
-        let bot = tally.bot(&cell::text(spelling));
-        if bot >= MAX_BOTS {
-            return Err(format!("more than {MAX_BOTS} bots cannot be rated"));
-        }
+        let bot = bot_named(tally, &cell::text(spelling))?;
         self.known.insert(spelling.into(), bot);
         Ok(bot)
     }
@@ -198,7 +192,7 @@ fn check_scores(scores: &[f64], winners: u64, winner: &[u8]) -> Result<(), Strin
 
 /// A column of whole numbers.
 #[derive(Clone, Copy, PartialEq)]
-enum Column {
+pub enum Column {
     Deal,
     Turns,
     Points(usize),
@@ -206,7 +200,7 @@ enum Column {
 
 /// A whole number, or `None` if the cell is missing.
 #[inline]
-fn whole<T: TryFrom<i128>>(cell: &[u8], column: Column) -> Result<Option<T>, String> {
+pub fn whole<T: TryFrom<i128>>(cell: &[u8], column: Column) -> Result<Option<T>, String> {
     match cell::digits(cell).map(|plain| T::try_from(plain.into())) {
         Some(Ok(value)) => Ok(Some(value)),
         _ if cell.is_empty() => Ok(None),

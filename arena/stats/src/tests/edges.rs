@@ -84,7 +84,7 @@ fn a_disqualified_bot_is_last_and_its_earlier_games_rank_nobody() {
     let last = &with.standings[2];
     assert_eq!(
         (last.status(), last.games, last.faults),
-        ("disqualified", 501, 1)
+        ("disqualified", 501, 0)
     );
     assert_eq!(with.crosstable[2], [Some(1.0), Some(0.0), None]);
 }
@@ -133,7 +133,7 @@ fn names_are_harmless_in_a_terminal_and_in_a_spreadsheet() {
     assert!(!summary.to_string().contains('\x1b'));
     summary.write_standings(&mut csv).unwrap();
     let csv = String::from_utf8(csv).unwrap();
-    assert!(csv.contains("\n1,'=1+1,1,1,") && csv.contains(",retired,2.5\n"));
+    assert!(csv.contains("\n,'=1+1,1,1,") && csv.contains(",retired,2.5,\n"));
 }
 
 proptest! {

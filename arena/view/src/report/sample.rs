@@ -94,7 +94,7 @@ impl Jury {
     fn new(run: &Run, summary: &Summary) -> Self {
         let rank = |name: &str| {
             let line = summary.standings.iter().find(|line| line.bot == name);
-            line.map_or(0, |line| line.rank)
+            line.and_then(|line| line.rank).unwrap_or_default()
         };
         Self {
             ranks: run
