@@ -17,13 +17,15 @@ mod sandbox;
 pub mod wire;
 
 pub use bot_side::driver::{Decision, Driver};
+pub use bot_side::fork_server::serve;
 pub use bot_side::program::SEATED_VARIABLE;
-pub use bot_side::serve::serve;
 pub use os::{missing_guards, own_program, take_standard_output};
 pub use referee_side::advisor::{Advisor, AskError};
+pub use referee_side::build::{BuildLimits, BuildReport, ConfinedBuilder};
 pub use referee_side::debugger::Debugger;
 pub use referee_side::launch::{Hosting, Isolation, LaunchError, Launcher, LoadedBot, SeatHome};
 pub use referee_side::log::Log;
 pub use referee_side::seat::{Batch, Seat, SeatError};
+pub use sandbox::sandbox_is_whole;
 pub use wire::MAX_LIVE_GAMES;
 pub use wire::config::{SEAT_ARGUMENT, SeatConfig};

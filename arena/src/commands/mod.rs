@@ -95,11 +95,9 @@ pub fn main() -> ExitCode {
         .nth(1)
         .is_some_and(|word| word == arena_seat::SEAT_ARGUMENT)
     {
-        return finish(
-            arena_seat::serve()
-                .map(|()| ExitCode::SUCCESS)
-                .map_err(Into::into),
-        );
+        // SAFETY: the program has only just started.
+        let served = unsafe { arena_seat::serve() };
+        return finish(served.map(|()| ExitCode::SUCCESS).map_err(Into::into));
     }
     end_quietly_on_closed_output();
     let words = qtp::respell_seed(std::env::args_os().collect());

@@ -42,7 +42,7 @@ fn count_processes(dir: &Scratch) -> usize {
 }
 
 #[track_caller]
-fn wait_until(holds: impl Fn() -> bool) {
+pub fn wait_until(holds: impl Fn() -> bool) {
     let began = Instant::now();
     while !holds() {
         assert!(began.elapsed() < Duration::from_secs(60));

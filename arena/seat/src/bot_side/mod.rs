@@ -1,8 +1,9 @@
 //! The code that runs beside a bot: in its sandboxed process, or in the arena's under `--in-process`.
 
 pub mod driver;
+pub mod fork_server;
 pub mod host;
 pub mod load;
 pub mod plugin;
 pub mod program;
-pub mod serve;
+mod serve;

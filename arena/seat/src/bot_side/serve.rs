@@ -1,52 +1,19 @@
-//! The main function of a child process: loads one bot, and answers batches until the arena has gone.
+//! The main function of a seat's process: loads one bot, and answers batches until the arena has gone.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, AsRawFd, FromRawFd};
-use std::os::unix::net::UnixStream;
+use std::os::fd::OwnedFd;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena_core::end::{Fault, FaultKind};
 use bytemuck::Zeroable;
-use sendfd::RecvWithFd;
 
 use super::load::load;
 use crate::os;
-use crate::sandbox::Confinement;
 use crate::wire::MAX_ANSWER_WORDS;
 use crate::wire::config::SeatConfig;
 use crate::wire::reply::{Call, DONE, SharedReply};
 use crate::wire::{Page, Requests};
-
-/// Moves the socket off standard input, where a bot might read from it.
-fn take_socket() -> io::Result<UnixStream> {
-    let socket = io::stdin().as_fd().try_clone_to_owned()?;
-    let nothing = File::open("/dev/null")?;
-    // SAFETY: both descriptors are open, and nothing has read from standard input.
-    if unsafe { libc::dup2(nothing.as_raw_fd(), libc::STDIN_FILENO) } < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(socket.into())
-}
-
-/// The seat's number, and all else that it is told.
-type Setup = (usize, SeatConfig, Confinement);
-
-/// Also gives the files of the seat's pages and of its replies, and its pipes from and to the arena.
-fn receive_setup(mut socket: &UnixStream) -> io::Result<(Setup, [File; 4])> {
-    let (mut length, mut files) = ([0; 4], [0; 4]);
-    if socket.recv_with_fd(&mut length, &mut files)? != (4, 4) {
-        return Err(io::Error::other("only the arena itself may start a seat"));
-    }
-    // SAFETY: the descriptors have just arrived, so nothing else owns them.
-    let files = files.map(|file| unsafe { File::from_raw_fd(file) });
-    // Unlike what was received, a copy is closed when a program is started.
-    let [pages, reply, calls, statuses] = files.map(|file| file.try_clone());
-    let mut json = vec![0; u32::from_le_bytes(length) as usize];
-    socket.read_exact(&mut json)?;
-    let orders = serde_json::from_slice(&json)?;
-    Ok((orders, [pages?, reply?, calls?, statuses?]))
-}
 
 /// A bot that gives up because it was refused memory has a fault of memory.
 fn diagnose(mut fault: Fault) -> Fault {
@@ -57,20 +24,23 @@ fn diagnose(mut fault: Fault) -> Fault {
     fault
 }
 
-pub fn serve() -> io::Result<()> {
-    os::become_seat();
-    let socket = take_socket()?;
-    let ((seat, config, confinement), [page_file, reply_file, mut calls, mut statuses]) =
-        receive_setup(&socket)?;
-    let console = config.debug.then_some(socket.into());
+/// `files` are those of the seat's pages and of its replies, and its pipes from and to the arena.
+/// `socket` leads to the arena too, and is kept only for a debugger.
+pub fn serve_seat(
+    seat: usize,
+    config: &SeatConfig,
+    files: Vec<OwnedFd>,
+    socket: OwnedFd,
+) -> io::Result<()> {
+    let files = <[OwnedFd; 4]>::try_from(files).map_err(|_| io::ErrorKind::InvalidInput)?;
+    let [page_file, reply_file, mut calls, mut statuses] = files.map(File::from);
+    let console = config.debug.then_some(socket);
     // SAFETY: the referee sent the file with its shape, and a page is read only when it calls.
     let pages = unsafe { Page::map_pair(&page_file, config.shape)? };
     let reply = SharedReply::map(&reply_file)?;
     drop((page_file, reply_file));
-    confinement.enter()?;
-    os::leave_last_words();
 
-    let mut host = match load(&config, seat, console) {
+    let mut host = match load(config, seat, console) {
         Ok(host) => host,
         Err(fault) => return statuses.write_all(&[reply.store_fault(&diagnose(fault))]),
     };

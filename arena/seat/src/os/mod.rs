@@ -7,29 +7,55 @@ mod system;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ExitStatus};
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::sync::Once;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::retry_on_intr;
+use rustix::process::{self, Resource, Signal, WaitOptions};
+
+pub use rustix::process::Pid;
 pub use system::{
-    CorePin, Usage, adopt_orphans, become_seat, confine, die_with, forget_refused_memory,
-    leave_last_words, limit_resources, missing_guards, own_program, seal_read_only, shared_memory,
-    start_keeper, was_refused_memory,
+    CorePin, Usage, adopt_orphans, become_fork_server, become_seat, confine, enter_namespaces,
+    forget_refused_memory, install_exit_handlers, limit_resources, missing_guards, own_program,
+    refuse_common_calls, seal_read_only, shared_memory, start_keeper, was_refused_memory,
 };
 
 /// The exit status of a seat that died just after it was refused memory.
 pub const OUT_OF_MEMORY: i32 = 231;
 /// The exit status of a seat that ran off the end of its stack.
 pub const OUT_OF_STACK: i32 = 232;
+/// Where [`enter_namespaces`] mounts a private folder in memory. The C library keeps semaphores here.
+pub const MEMORY_FOLDER: &str = "/dev/shm";
+/// The most files and folders in a temporary folder.
+pub const MAX_TEMP_FILES: usize = 50_000;
+
+/// What [`confine`] leaves a process able to do.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub struct Rights<'a> {
+    /// Files, and folders with all that is in them.
+    pub readable: &'a [PathBuf],
+    /// Folders in which names may be listed.
+    pub listable: &'a [PathBuf],
+    pub writable: Option<&'a Path>,
+    pub starts_processes: bool,
+    /// Whether it has called [`enter_namespaces`], so that it can see no process but its own.
+    pub has_namespaces: bool,
+    /// Whether locking a file, or changing its mode or times, seems to succeed, though it does
+    /// nothing. Compilers stop if they are refused.
+    pub ignores_attributes: bool,
+}
 
 /// The memory of a seat's processes, in bytes. Mapped files, such as solved tables, are free.
 #[derive(Clone, Copy, Default)]
 pub struct Memory {
-    /// What they have written to, and still hold.
+    /// What they have written to, and still hold. A page that several share counts for each.
     pub used: u64,
-    /// The most that they are known to have used.
+    /// The most that one of them is known to have used.
     pub peak: u64,
     /// The most that one of them has asked for and still holds, used or not.
     pub reserved: u64,
@@ -48,57 +74,60 @@ pub fn describe_exit(status: ExitStatus) -> String {
 
 /// Lifts the usual limit of 1,024 open files, which many workers' seats and bots' logs would pass.
 pub fn allow_many_files() {
+    const WANTED: u64 = 1 << 16;
     static DONE: Once = Once::new();
-    // SAFETY: zeros are a valid limit, and the pointers are to a local.
-    DONE.call_once(|| unsafe {
-        let mut limit: libc::rlimit = std::mem::zeroed();
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_max.min(1 << 16).max(limit.rlim_cur);
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-        }
+    DONE.call_once(|| {
+        let mut limit = process::getrlimit(Resource::Nofile);
+        let allowed = limit.maximum.map_or(WANTED, |most| most.min(WANTED));
+        limit.current = limit.current.map(|current| current.max(allowed));
+        let _ = process::setrlimit(Resource::Nofile, limit);
     });
 }
 
-/// Kills every process in the group of a child that has not been waited for.
-pub fn kill_group(child: &Child) {
-    // SAFETY: the call takes only numbers. Until the child is waited for, the id is its own.
-    unsafe { libc::kill(-(child.id() as i32), libc::SIGKILL) };
-}
-
-/// Waits for what is left of a killed child's group, which [`adopt_orphans`] has made ours.
-pub fn reap_group(child: &Child) {
-    // SAFETY: the status may be null.
-    while unsafe { libc::waitpid(-(child.id() as i32), std::ptr::null_mut(), 0) } > 0 {}
-}
-
-pub fn never_block(pipe: &impl AsRawFd) -> io::Result<()> {
-    // SAFETY: the call takes only numbers.
-    match unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) } {
+/// Gives the child's id in the parent, and `None` in the child.
+///
+/// # Safety
+///
+/// The process must have only one thread.
+pub unsafe fn fork() -> io::Result<Option<Pid>> {
+    // SAFETY: with one thread, the copy holds no lock and no half-made change.
+    match unsafe { libc::fork() } {
         ..0 => Err(io::Error::last_os_error()),
-        _ => Ok(()),
+        id => Ok(Pid::from_raw(id)),
     }
 }
 
-/// Waits until one of the descriptors can be read or has closed, and says which. -1 is skipped.
-pub fn poll<const N: usize>(files: [RawFd; N], timeout: Duration) -> [bool; N] {
-    let mut files = files.map(|fd| libc::pollfd {
-        fd,
-        events: libc::POLLIN,
-        revents: 0,
-    });
-    // SAFETY: the array has `N` entries. A failure leaves `revents` at 0, as a timeout does.
-    unsafe { libc::poll(files.as_mut_ptr(), N as _, timeout.as_millis() as _) };
-    files.map(|file| file.revents != 0)
+/// Kills a child and every process in its group, and waits for them all.
+pub fn end_group(child: Pid) -> io::Result<ExitStatus> {
+    let _ = process::kill_process_group(child, Signal::KILL);
+    // With the sandbox off, the child may have left its group.
+    let _ = process::kill_process(child, Signal::KILL);
+    let ended = retry_on_intr(|| process::waitpid(Some(child), WaitOptions::empty()))?;
+    // The rest are orphans by now, which `become_fork_server` has made this process's children.
+    while retry_on_intr(|| process::waitpgid(child, WaitOptions::empty())).is_ok() {}
+    let (_, status) = ended.ok_or(io::ErrorKind::NotFound)?;
+    Ok(ExitStatus::from_raw(status.as_raw()))
+}
+
+pub fn never_block(pipe: impl AsFd) -> io::Result<()> {
+    Ok(rustix::io::ioctl_fionbio(pipe, true)?)
+}
+
+/// Waits until one of two files can be read or has closed, and says which.
+pub fn poll(first: BorrowedFd, second: Option<BorrowedFd>, timeout: Duration) -> [bool; 2] {
+    let files = [first, second.unwrap_or(first)];
+    let mut files = files.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
+    let polled = &mut files[..1 + usize::from(second.is_some())];
+    // A failure leaves no event, as a timeout does.
+    let _ = rustix::event::poll(polled, Timespec::try_from(timeout).ok().as_ref());
+    files.map(|file| !file.revents().is_empty())
 }
 
 /// Gives standard output to the caller alone. What others print goes to standard error from now on.
 pub fn take_standard_output() -> io::Result<File> {
     let output = io::stdout().as_fd().try_clone_to_owned()?;
-    // SAFETY: the call takes only numbers, and leaves both descriptors open.
-    match unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } {
-        ..0 => Err(io::Error::last_os_error()),
-        _ => Ok(output.into()),
-    }
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok(output.into())
 }
 
 /// C buffers what is printed to a pipe, and a seat ends by being killed.

@@ -1,13 +1,14 @@
 //! The process boundary on other Unix systems, where a child's CPU time and memory are not read:
-//! only elapsed time limits it.
+//! only elapsed time limits it. Each item is documented in its Linux form.
+#![allow(clippy::missing_safety_doc)]
 
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Memory;
-use crate::sandbox::Grants;
+use super::{Memory, Pid, Rights};
 
 pub fn shared_memory(bytes: usize) -> io::Result<File> {
     let file = tempfile::tempfile()?;
@@ -23,23 +24,31 @@ pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub fn become_seat() {}
+pub unsafe fn become_fork_server() {}
 
 pub fn adopt_orphans() {}
 
-pub fn die_with(_: u32) -> io::Result<()> {
+pub fn become_seat(_: Pid) -> io::Result<()> {
     Ok(())
 }
 
-pub fn start_keeper() -> io::Result<()> {
+pub unsafe fn start_keeper(_: impl FnOnce()) -> io::Result<()> {
     Ok(())
 }
 
-pub fn limit_resources(_: u64) -> io::Result<()> {
+pub unsafe fn enter_namespaces(_: u64) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn limit_resources(_: u64, _: Option<u64>) -> io::Result<()> {
     Ok(())
 }
 
-pub fn confine(_: &Grants, _: bool) -> io::Result<()> {
+pub fn refuse_common_calls() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn confine(_: &Rights) -> io::Result<()> {
     Ok(())
 }
 
@@ -49,7 +58,7 @@ pub fn missing_guards() -> Vec<&'static str> {
     ]
 }
 
-pub fn leave_last_words() {}
+pub unsafe fn install_exit_handlers() {}
 
 pub fn forget_refused_memory() {}
 
@@ -60,7 +69,7 @@ pub fn was_refused_memory() -> bool {
 pub struct Usage;
 
 impl Usage {
-    pub fn new(_: u32, _: bool) -> Self {
+    pub fn new(_: Pid, _: bool) -> Self {
         Self
     }
 
@@ -72,11 +81,19 @@ impl Usage {
         Memory::default()
     }
 
-    pub fn processes(&self) -> impl ExactSizeIterator<Item = i32> {
+    pub fn distinct_memory(&mut self) -> u64 {
+        0
+    }
+
+    pub fn deleted_files(&self) -> u64 {
+        0
+    }
+
+    pub fn processes(&self) -> impl ExactSizeIterator<Item = Pid> {
         std::iter::empty()
     }
 
-    pub fn is_runnable(&mut self) -> bool {
+    pub fn is_runnable(&self) -> bool {
         false
     }
 }
@@ -85,11 +102,17 @@ impl Usage {
 pub enum CorePin {}
 
 impl CorePin {
-    pub fn for_this_thread() -> Option<std::sync::Arc<Self>> {
+    pub fn for_this_thread() -> Option<Arc<Self>> {
         None
     }
 
-    pub fn hold(&self, _: i32) {}
+    pub fn free_child(_: Pid) {}
 
-    pub fn free(&self, _: i32) {}
+    pub fn is_this_threads(&self) -> bool {
+        false
+    }
+
+    pub fn hold(&self, _: Pid) {}
+
+    pub fn release(&self, _: Pid) {}
 }

@@ -1,55 +1,30 @@
 //! The referee's side of a seat in a child process. Nothing that the child sends is trusted.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use arena_core::end::{Cause, Fault, FaultKind};
 use arena_core::limits::clock_nanoseconds;
-use sendfd::SendWithFd;
 
 use super::debugger::Debugger;
+use super::fork_servers::{ForkServers, Process};
 use super::log::{Log, Tail};
+use super::meter::UsageMeter;
 use super::seat::{Batch, Seat, SeatError};
-use super::watchdog::{UsageMeter, Watchdog};
+use super::watchdog::Watchdog;
 use crate::os;
 use crate::sandbox::Confinement;
-use crate::wire::config::{SEAT_ARGUMENT, SeatConfig};
+use crate::sandbox::environment::JAVA_NOTICE;
+use crate::wire::config::SeatConfig;
+use crate::wire::job::Job;
 use crate::wire::reply::{Call, DONE, SharedReply};
 use crate::wire::{Abilities, Page, Purpose};
 
 /// A bot whose batches take less than this, so many times in a row, has no use for a second core.
 const QUICK: (Duration, u32) = (Duration::from_millis(1), 32);
-
-/// A child and all that it started, killed when this is dropped.
-struct Process {
-    child: Child,
-    status: Option<ExitStatus>,
-}
-
-impl Process {
-    fn kill(&mut self) -> Option<ExitStatus> {
-        if self.status.is_none() {
-            os::kill_group(&self.child);
-            // With the sandbox off, the child may have left its group.
-            self.status = self.child.kill().and_then(|()| self.child.wait()).ok();
-            os::reap_group(&self.child);
-        }
-        self.status
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
 
 pub struct ChildSeat {
     process: Process,
@@ -75,63 +50,38 @@ pub struct ChildSeat {
 impl ChildSeat {
     /// Starts the process, which then loads its bot. [`await_load`](Self::await_load) comes next.
     pub fn spawn(
-        program: &Path,
-        config: &SeatConfig,
+        servers: &ForkServers,
+        config: SeatConfig,
         seat: usize,
         confinement: &Confinement,
         log: Arc<Log>,
         stop: Arc<AtomicBool>,
         debugger: Option<&Debugger>,
     ) -> io::Result<(Self, [Page; 2])> {
-        os::allow_many_files();
         let (pages, page_file) = Page::shared_pair(config.shape)?;
         let (reply, reply_file) = SharedReply::create()?;
-        let (mut socket, child_socket) = UnixStream::pair()?;
         let ((child_calls, calls), (statuses, child_statuses)) = (io::pipe()?, io::pipe()?);
-        let (output, child_output) = io::pipe()?;
-        let mut command = Command::new(program);
-        confinement.prepare(&mut command);
-        if confinement.starts_processes {
-            os::adopt_orphans();
-        }
-        let child = command
-            .arg0("arena")
-            .arg(SEAT_ARGUMENT)
-            .stdin(OwnedFd::from(child_socket))
-            .stdout(child_output.try_clone()?)
-            .stderr(child_output)
-            // Its own group keeps Ctrl-C from it, and lets one signal reach all that it starts.
-            .process_group(0)
-            .spawn()?;
-        // It holds the child's ends of the socket and the pipe.
-        drop(command);
-        let meter = UsageMeter::new(child.id(), confinement);
-        let process = Process {
-            child,
-            status: None,
-        };
-
-        let json = serde_json::to_vec(&(seat, config, confinement))?;
         let files = [
-            page_file.as_raw_fd(),
-            reply_file.as_raw_fd(),
-            child_calls.as_raw_fd(),
-            child_statuses.as_raw_fd(),
+            page_file.as_fd(),
+            reply_file.as_fd(),
+            child_calls.as_fd(),
+            child_statuses.as_fd(),
         ];
-        socket.send_with_fd(&(json.len() as u32).to_le_bytes(), &files)?;
-        socket.write_all(&json)?;
+        let job = Job::Seat(seat, Box::new(config));
+        let started = servers.start(confinement, job, &files, None)?;
+        let meter = UsageMeter::new(&started.process, confinement);
         let is_debugged = Arc::default();
         if let Some(debugger) = debugger {
-            debugger.attach(socket, Arc::clone(&is_debugged))?;
+            debugger.attach(started.socket, Arc::clone(&is_debugged))?;
         }
         // From here on, nothing that a child does may block the referee.
         os::never_block(&calls)?;
         os::never_block(&statuses)?;
         let seat = Self {
-            process,
+            process: started.process,
             calls,
             statuses,
-            output: Some(output),
+            output: Some(started.output),
             reply,
             meter,
             log,
@@ -147,7 +97,13 @@ impl ChildSeat {
     }
 
     pub fn await_load(&mut self, allowance: Duration) -> Result<(), SeatError> {
-        self.wait(1, allowance)?;
+        let mut loaded = self.wait(1, allowance);
+        if let Err(SeatError::Fault { fault, .. }) = &mut loaded
+            && fault.kind == FaultKind::Timeout
+        {
+            fault.message = format!("did not load within --load-time: {}", fault.message);
+        }
+        loaded?;
         self.note_load();
         Ok(())
     }
@@ -197,15 +153,28 @@ impl ChildSeat {
         } else {
             0
         };
+        if self.pin.as_ref().is_some_and(|pin| !pin.is_this_threads()) {
+            self.unpin();
+        }
         if self.may_pin && self.streak >= QUICK.1 && self.pin.is_none() {
-            self.pin = os::CorePin::for_this_thread().inspect(|pin| self.meter.hold_to(pin));
+            self.pin = os::CorePin::for_this_thread();
+            if let Some(pin) = &self.pin {
+                self.meter.processes().for_each(|id| pin.hold(id));
+            }
+        }
+    }
+
+    /// Lets the seat, and the thread that it was pinned with, use every core again.
+    fn unpin(&mut self) {
+        if let Some(pin) = self.pin.take() {
+            self.meter.processes().for_each(|id| pin.release(id));
         }
     }
 
     /// Takes in some of the child's output, and says whether it has answered or gone.
     fn poll(&mut self, timeout: Duration) -> bool {
-        let output = self.output.as_ref().map_or(-1, AsRawFd::as_raw_fd);
-        let [answered, printed] = os::poll([self.statuses.as_raw_fd(), output], timeout);
+        let output = self.output.as_ref().map(AsFd::as_fd);
+        let [answered, printed] = os::poll(self.statuses.as_fd(), output, timeout);
         if printed {
             self.read_output();
         }
@@ -217,8 +186,16 @@ impl ChildSeat {
         let mut bytes = [0; 1 << 16];
         match self.output.as_mut().map(|pipe| pipe.read(&mut bytes)) {
             Some(Ok(count @ 1..)) => {
-                self.log.write(&bytes[..count]);
-                self.tail.push(&bytes[..count]);
+                let mut printed = &bytes[..count];
+                // The options in it are the arena's, so it tells the bot's author nothing.
+                if printed.starts_with(JAVA_NOTICE) {
+                    let mut parts = printed.splitn(2, |&byte| byte == b'\n');
+                    printed = parts.nth(1).unwrap_or_default();
+                }
+                if !printed.is_empty() {
+                    self.log.write(printed);
+                    self.tail.push(printed);
+                }
             }
             _ => self.output = None,
         }
@@ -270,9 +247,7 @@ impl Seat for ChildSeat {
     }
 
     fn become_idle(&mut self) -> u64 {
-        if let Some(pin) = self.pin.take() {
-            self.meter.free_from(&pin);
-        }
+        self.unpin();
         self.meter.memory_used()
     }
 
@@ -287,10 +262,10 @@ impl Seat for ChildSeat {
     fn explain(&mut self, mut fault: Fault) -> Fault {
         self.process.kill();
         self.poll(Duration::ZERO);
-        let last_words = self.tail.text();
+        let last_output = self.tail.text();
         // A panic's own message says more than the backtrace that follows it.
-        if !last_words.is_empty() && fault.kind != FaultKind::Panic {
-            fault.message = format!("{}; its last output: {last_words}", fault.message);
+        if !last_output.is_empty() && fault.kind != FaultKind::Panic {
+            fault.message = format!("{}; its last output: {last_output}", fault.message);
         }
         // The kernel tells only the bot of a refusal, so its own words are all that there is to go by.
         let refusals = ["Permission denied", "Operation not permitted"];

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, ThreadId};
 
 /// The most idle seats of all bots together. Each holds a few processes and open files.
 const MAX_SEATS: usize = 256;
@@ -47,7 +46,7 @@ impl Drop for Reservation {
 }
 
 /// The idle seats of one bot.
-pub struct IdleSeats<T>(Mutex<Vec<(T, ThreadId, Reservation)>>);
+pub struct IdleSeats<T>(Mutex<Vec<(T, Reservation)>>);
 
 impl<T> Default for IdleSeats<T> {
     fn default() -> Self {
@@ -60,17 +59,12 @@ impl<T> IdleSeats<T> {
     /// way: a round robin visits bots in a cycle, so the oldest is the one that is needed soonest.
     pub fn keep(&self, seat: T, bytes: u64) {
         if let Some(reservation) = Reservation::new(bytes) {
-            lock(&self.0).push((seat, thread::current().id(), reservation));
+            lock(&self.0).push((seat, reservation));
         }
     }
 
     pub fn take(&self) -> Option<T> {
-        let mut seats = lock(&self.0);
-        // A seat dies with the thread that started it.
-        let index = seats
-            .iter()
-            .position(|seat| seat.1 == thread::current().id())?;
-        Some(seats.swap_remove(index).0)
+        lock(&self.0).pop().map(|(seat, _)| seat)
     }
 }
 

@@ -7,16 +7,18 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use arena_bots::{Bot, Source};
-use arena_core::end::Fault;
+use arena_core::end::{Fault, FaultKind};
 use arena_core::files::RESULTS;
 use arena_core::limits::{Allowance, Limits};
 use games::Game;
 
 use super::child::ChildSeat;
 use super::debugger::Debugger;
+use super::fork_servers::ForkServers;
 use super::idle::IdleSeats;
 use super::local::LocalSeat;
 use super::log::Log;
+use super::own_folder::in_own_folder;
 use super::seat::{Batch, Seat, SeatError};
 use crate::bot_side::driver::Driver;
 use crate::bot_side::host::Host;
@@ -167,7 +169,9 @@ pub struct Launcher {
     /// Lets a Python bot stop at a breakpoint. Set it before the first seat.
     pub debugger: Option<Debugger>,
     idle: Arc<IdleSeats<LoadedBot>>,
-    confinement: OnceLock<Confinement>,
+    confinement: OnceLock<(Confinement, Arc<ForkServers>)>,
+    /// Once a child has loaded, what it was told.
+    working_config: OnceLock<SeatConfig>,
     stop: Arc<AtomicBool>,
     /// A bot in this process loads once, however many seats it takes.
     loaded: OnceLock<Result<Plugin, Fault>>,
@@ -196,6 +200,7 @@ impl Launcher {
             debugger: None,
             idle: Arc::default(),
             confinement: OnceLock::new(),
+            working_config: OnceLock::new(),
             stop,
             loaded: OnceLock::new(),
         }
@@ -255,31 +260,56 @@ impl Launcher {
         Some(loaded)
     }
 
-    fn confinement(&self) -> &Confinement {
+    fn confinement(&self) -> &(Confinement, Arc<ForkServers>) {
         let (source, memory) = (&self.config.source, self.allowance.memory());
-        self.confinement
-            .get_or_init(|| match self.hosting.isolation {
-                Isolation::Unsandboxed => Confinement::loose(source, memory),
-                Isolation::InProcess if self.is_local() => Confinement::loose(source, memory),
+        self.confinement.get_or_init(|| {
+            let confinement = match self.hosting.isolation {
+                Isolation::Unsandboxed => Confinement::unsandboxed(source, memory),
+                Isolation::InProcess if self.is_local() => Confinement::unsandboxed(source, memory),
                 _ => Confinement::sandbox(source, memory, &self.run_folder),
-            })
+            };
+            let servers = ForkServers::shared(&self.hosting.program, confinement.is_sandboxed());
+            (confinement, servers)
+        })
     }
 
+    /// A command runs in the folder where the user typed it, or, if it does not load there, in its own.
     fn child(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
-        let (log, stop) = (self.log.clone(), self.stop.clone());
-        let config = SeatConfig {
-            debug: self.debugger.is_some(),
-            ..self.config.clone()
+        if let Some(config) = self.working_config.get() {
+            return self.child_with(config, seat);
+        }
+        let attempt = |config: SeatConfig| {
+            let loaded = self.child_with(&config, seat);
+            loaded.inspect(|_| _ = self.working_config.set(config))
         };
-        let (mut child, pages) = ChildSeat::spawn(
-            &self.hosting.program,
-            &config,
-            seat,
-            self.confinement(),
-            log,
-            stop,
-            self.debugger.as_ref(),
-        )?;
+        let mut fault = match attempt(self.config.clone()) {
+            Err(LaunchError::Bot(fault)) => fault,
+            result => return result,
+        };
+        let is_over_limit = matches!(fault.kind, FaultKind::Timeout | FaultKind::Memory);
+        if let Some(source) = in_own_folder(&self.config.source).filter(|_| !is_over_limit) {
+            let config = self.config.clone();
+            match attempt(SeatConfig { source, ..config }) {
+                Err(LaunchError::Bot(other)) if other.message == fault.message => {}
+                Err(LaunchError::Bot(other)) => {
+                    fault.message += &format!("\nIn its own folder: {}", other.message);
+                }
+                result => return result,
+            }
+        }
+        Err(LaunchError::Bot(fault))
+    }
+
+    fn child_with(&self, config: &SeatConfig, seat: usize) -> Result<LoadedBot, LaunchError> {
+        let (log, stop) = (self.log.clone(), self.stop.clone());
+        let (confinement, servers) = self.confinement();
+        let debugger = self.debugger.as_ref();
+        let config = SeatConfig {
+            debug: debugger.is_some(),
+            ..config.clone()
+        };
+        let (mut child, pages) =
+            ChildSeat::spawn(servers, config, seat, confinement, log, stop, debugger)?;
         child.may_pin = self.pin_to_core;
         match child.await_load(self.allowance.for_load()) {
             Ok(()) => Ok(LoadedBot {

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use arena_core::text::printable;
+use arena_core::text::{printable, printable_lines};
 
 /// The most that a bot's log holds, in bytes.
 const LOG_BYTES: u64 = 1 << 20;
 /// How much of a bot's last output goes with its fault, in bytes.
-const TAIL_BYTES: usize = 1000;
+const TAIL_BYTES: usize = 8 << 10;
 
 /// Where a bot's output goes.
 pub enum Log {
@@ -146,6 +146,6 @@ impl Tail {
     }
 
     pub fn text(&self) -> String {
-        printable(&String::from_utf8_lossy(&self.0))
+        printable_lines(&String::from_utf8_lossy(&self.0))
     }
 }

@@ -1,11 +1,15 @@
 //! The code that starts bots, sends them requests and holds them to their limits.
 
 pub mod advisor;
+pub mod build;
 mod child;
 pub mod debugger;
+mod fork_servers;
 mod idle;
 pub mod launch;
 mod local;
 pub mod log;
+mod meter;
+mod own_folder;
 pub mod seat;
 mod watchdog;

@@ -1,4 +1,4 @@
-//! Enforces time and memory on a child, from the referee's side.
+//! Enforces a child's clocks, from the referee's side.
 //!
 //! Only CPU time is charged, so a busy machine causes no forfeit. A bot that sleeps is caught by
 //! the time in which none of its threads wants to run.
@@ -7,89 +7,14 @@ use std::time::{Duration, Instant};
 
 use arena_core::end::{Fault, FaultKind};
 
-use crate::os;
-use crate::sandbox::Confinement;
+use super::meter::UsageMeter;
 
 /// The least and the most by which a request may sleep for longer than its allowance.
 const SLEEP_MARGINS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
-/// The CPU time between two readings of memory, for each process. A reading costs about as much as
-/// a batch of one.
-const MEMORY_PERIOD: Duration = Duration::from_millis(2);
-/// However many processes a seat has, its memory is read once in this many periods.
-const MAX_MEMORY_PERIODS: usize = 5;
 /// A late bot whose memory grows by this many bytes in each such stretch of CPU time may be running
 /// away. It is watched for up to `RUNAWAY_WAIT` more, so that its fault has the right name.
 const RUNAWAY_GROWTH: (u64, Duration) = (256 << 10, Duration::from_millis(20));
 const RUNAWAY_WAIT: Duration = Duration::from_secs(20);
-/// The most processes that one seat may have.
-const MAX_PROCESSES: usize = 128;
-
-/// What one child has used, with all that it started.
-pub struct UsageMeter {
-    usage: os::Usage,
-    memory_limit: u64,
-    max_reserved: u64,
-    memory_at_load: u64,
-    /// The CPU clock at the end of the last batch. What threads spend between batches is charged
-    /// to the next.
-    cpu: Duration,
-    cpu_at_memory_check: Duration,
-}
-
-impl UsageMeter {
-    pub fn new(pid: u32, confinement: &Confinement) -> Self {
-        Self {
-            usage: os::Usage::new(pid, confinement.starts_processes),
-            memory_limit: confinement.memory,
-            max_reserved: confinement.max_reserved(),
-            memory_at_load: 0,
-            cpu: Duration::ZERO,
-            cpu_at_memory_check: Duration::ZERO,
-        }
-    }
-
-    pub fn mark_loaded(&mut self) {
-        self.memory_at_load = self.usage.memory().used;
-    }
-
-    pub fn memory_growth(&mut self) -> u64 {
-        self.usage.memory().used.saturating_sub(self.memory_at_load)
-    }
-
-    pub fn hold_to(&self, pin: &os::CorePin) {
-        self.usage.processes().for_each(|id| pin.hold(id));
-    }
-
-    pub fn free_from(&self, pin: &os::CorePin) {
-        self.usage.processes().for_each(|id| pin.free(id));
-    }
-
-    pub fn memory_used(&mut self) -> u64 {
-        self.usage.memory().used
-    }
-
-    pub fn out_of_memory(&self) -> Fault {
-        let message = format!("wanted over {} MiB of memory", self.memory_limit >> 20);
-        Fault::new(FaultKind::Memory, message)
-    }
-
-    fn check_memory(&mut self, cpu: Duration) -> Result<(), Fault> {
-        let period = MEMORY_PERIOD * self.usage.processes().len().min(MAX_MEMORY_PERIODS) as u32;
-        if cpu.saturating_sub(self.cpu_at_memory_check) < period {
-            return Ok(());
-        }
-        self.cpu_at_memory_check = cpu;
-        if self.usage.processes().len() > MAX_PROCESSES {
-            let message = format!("had over {MAX_PROCESSES} processes");
-            return Err(Fault::new(FaultKind::Memory, message));
-        }
-        if self.usage.memory().peak > self.memory_limit {
-            Err(self.out_of_memory())
-        } else {
-            Ok(())
-        }
-    }
-}
 
 /// The watch over one batch.
 pub struct Watchdog {
@@ -114,8 +39,8 @@ impl Watchdog {
             requests: requests as u32,
             allowance,
             last_check: Instant::now(),
-            last_cpu: meter.cpu,
-            running: (0, meter.cpu),
+            last_cpu: meter.cpu_at_last_batch,
+            running: (0, meter.cpu_at_last_batch),
             asleep: Duration::ZERO,
             elapsed: Duration::ZERO,
             all_asleep: Duration::ZERO,
@@ -130,7 +55,7 @@ impl Watchdog {
 
     fn late(&self, meter: &mut UsageMeter) -> Fault {
         // A loop that allocates without end, and ignores being refused, shows first as a hang.
-        if meter.usage.memory().reserved > meter.max_reserved / 4 * 3 {
+        if meter.has_reserved_most() {
             return meter.out_of_memory();
         }
         let message = format!("took over {:?} of CPU time", self.allowance);
@@ -144,7 +69,7 @@ impl Watchdog {
         cpu: Duration,
         spent: Duration,
     ) -> bool {
-        let ((bytes, stretch), used) = (RUNAWAY_GROWTH, meter.usage.memory().used);
+        let ((bytes, stretch), used) = (RUNAWAY_GROWTH, meter.memory_used());
         let (then, used_then) = *self.growth.get_or_insert((cpu, used));
         let is_measured = cpu >= then + stretch;
         if is_measured {
@@ -162,11 +87,11 @@ impl Watchdog {
         }
         // If the arena itself was suspended, that time says nothing about the bot.
         let passed = passed.min(4 * self.tick());
-        let cpu = meter.usage.cpu();
+        let cpu = meter.cpu();
         let worked = cpu.saturating_sub(self.last_cpu);
         (self.last_check, self.last_cpu) = (Instant::now(), cpu);
-        meter.check_memory(cpu)?;
-        let slept = if meter.usage.is_runnable() {
+        meter.check()?;
+        let slept = if meter.is_runnable() {
             Duration::ZERO
         } else {
             passed.saturating_sub(worked)
@@ -197,9 +122,9 @@ impl Watchdog {
 
     /// The CPU time of a batch that was answered, unless it passed a limit.
     pub fn finish(&self, meter: &mut UsageMeter) -> Result<Duration, Fault> {
-        let cpu = meter.usage.cpu();
-        let spent = cpu.saturating_sub(std::mem::replace(&mut meter.cpu, cpu));
-        meter.check_memory(cpu)?;
+        let cpu = meter.cpu();
+        let spent = cpu.saturating_sub(std::mem::replace(&mut meter.cpu_at_last_batch, cpu));
+        meter.check_if_due(cpu)?;
         match self.requests {
             1 if spent > self.allowance => Err(self.late(meter)),
             1 => Ok(spent),

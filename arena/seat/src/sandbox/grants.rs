@@ -10,7 +10,7 @@ use std::path::{self, Path, PathBuf};
 use arena_core::files::{JOB_SCRIPT, SUBMISSION};
 use serde::{Deserialize, Serialize};
 
-use super::Needs;
+use super::needs::Needs;
 
 /// Not all of `/usr`, where containers keep projects, nor of `/proc`, which shows command lines.
 const SYSTEM: [&str; 24] = [
@@ -48,36 +48,47 @@ const RUN_FILES: [&str; 4] = ["run.json", SUBMISSION, "moves.bin", "logs"];
 const MAX_FOLDERS: usize = 1000;
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// Only paths that are UTF-8, as they travel as JSON.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Grants {
     /// Files, and folders with all that is in them.
-    pub readable: BTreeSet<PathBuf>,
+    pub readable: Vec<PathBuf>,
     /// Split folders, in which names may be listed.
-    pub listable: BTreeSet<PathBuf>,
+    pub listable: Vec<PathBuf>,
 }
 
 impl Grants {
     pub fn new(needs: &Needs, run_folder: &Path) -> Self {
-        let (mut grants, run_folder) = (Self::default(), resolve(run_folder));
+        let (mut found, run_folder) = (Found::default(), resolve(run_folder));
         let system = SYSTEM.iter().map(Path::new);
         let installed = system.chain(needs.installed.iter().map(PathBuf::as_path));
         for path in installed.filter_map(|path| path.canonicalize().ok()) {
             if run_folder.starts_with(&path) {
-                grants.split(path, &run_folder);
+                found.split(path, &run_folder);
             } else {
-                grants.readable.insert(path);
+                found.readable.insert(path);
             }
         }
         // These are split even with no secret in them, as another run may yet make its folder there.
         for folder in needs.folders.iter().flat_map(|path| path.canonicalize()) {
-            grants.split(folder, &run_folder);
+            found.split(folder, &run_folder);
         }
-        // Grants travel as JSON.
-        grants.readable.retain(|path| path.to_str().is_some());
-        grants.listable.retain(|path| path.to_str().is_some());
-        grants
+        let is_text = |path: &PathBuf| path.to_str().is_some();
+        Self {
+            readable: found.readable.into_iter().filter(is_text).collect(),
+            listable: found.listable.into_iter().filter(is_text).collect(),
+        }
     }
+}
 
+/// The grants so far, each once.
+#[derive(Default)]
+struct Found {
+    readable: BTreeSet<PathBuf>,
+    listable: BTreeSet<PathBuf>,
+}
+
+impl Found {
     fn split(&mut self, folder: PathBuf, run_folder: &Path) {
         if !self.listable.insert(folder.clone()) {
             return;

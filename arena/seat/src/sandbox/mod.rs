@@ -1,102 +1,89 @@
 //! What a seat's process may do. The arena works this out once for each bot, and each of the bot's
 //! processes takes it on before any of the bot's code runs.
 
+pub mod environment;
 mod grants;
-mod programs;
+mod needs;
+mod temp_folder;
 
-use std::env;
-use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::{env, io};
 
 use arena_bots::Source;
 use serde::{Deserialize, Serialize};
 
-pub use grants::Grants;
+pub use temp_folder::TempFolder;
 
 use crate::os;
+use environment::Variables;
+use grants::Grants;
+use needs::Needs;
 
-/// The variables that a bot keeps. Any other might hold the seed, or a password.
-const VARIABLES: [&str; 7] = [
-    "HOME",
-    "LANG",
-    "LC_ALL",
-    "LC_CTYPE",
-    "LD_LIBRARY_PATH",
-    "PATH",
-    "TZ",
-];
-
-/// What one kind of bot needs, beyond the system's libraries and the solved tables.
-#[derive(Debug, Default)]
-pub struct Needs {
-    /// The bot's own folders. They are searched, and what may hold a seed stays hidden.
-    pub folders: Vec<PathBuf>,
-    /// Files, and folders that no run is kept in, such as an interpreter's. They are not searched.
-    pub installed: Vec<PathBuf>,
-    /// More variables to keep.
-    pub variables: &'static [&'static str],
-    /// Whether it may start processes, from any file that it may read.
-    pub starts_processes: bool,
-}
-
-impl Needs {
-    fn of(source: &Source) -> Self {
-        match source {
-            Source::Builtin(_) => Self::default(),
-            Source::Plugin(path) => Self::of_file(path),
-            Source::Python(file) => Self::of_python_bot(file),
-            Source::Command(line) => Self::of_command(line),
-        }
-    }
-
-    /// A file and its folder; for a link, the folder at each of its ends.
-    fn of_file(path: &Path) -> Self {
-        let ends = [Some(path.to_owned()), path.canonicalize().ok()];
-        let folder = |file: PathBuf| file.parent().map(Path::to_owned);
-        Self {
-            folders: ends.into_iter().flatten().filter_map(folder).collect(),
-            installed: vec![path.to_owned()],
-            ..Self::default()
-        }
+/// Whether this machine has every guard of the sandbox. The error is a sentence that says what it lacks.
+pub fn sandbox_is_whole() -> Result<(), String> {
+    match &os::missing_guards()[..] {
+        [] => Ok(()),
+        missing => Err(format!("this system {}", missing.join(", and "))),
     }
 }
 
-/// All that holds one bot's processes.
+/// What is confined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Kind {
+    /// One process, which can write nowhere.
+    Plugin,
+    /// It may start processes, from any file that it may read, and has a temporary folder.
+    Program,
+    /// A program that runs compilers.
+    Build,
+}
+
+/// Where one seat may write.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TempPlace {
+    Nowhere,
+    /// In memory, in namespaces of its own.
+    Memory,
+    /// In a [`TempFolder`].
+    Disk(PathBuf),
+}
+
+/// The limits and rights of one bot's processes.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Confinement {
-    /// The id of the arena's process.
-    arena: u32,
-    pub starts_processes: bool,
-    /// The bot's limit, in bytes.
+    kind: Kind,
+    /// The most bytes of memory.
     pub memory: u64,
+    /// The most bytes in the temporary folder.
+    pub temp_bytes: u64,
     /// `None` with the sandbox off.
     grants: Option<Grants>,
-    #[serde(skip)]
-    environment: Vec<(&'static str, OsString)>,
+    /// Beyond those that every bot keeps.
+    variables: Variables,
 }
 
 impl Confinement {
-    /// Only what keeps the machine safe from accidents.
-    pub fn loose(source: &Source, memory: u64) -> Self {
+    /// Only the limits, which keep the machine safe from accidents.
+    pub fn unsandboxed(source: &Source, memory: u64) -> Self {
+        let kind = match source {
+            Source::Builtin(_) | Source::Plugin(_) => Kind::Plugin,
+            Source::Python(_) | Source::Command(_) => Kind::Program,
+        };
         Self {
-            arena: std::process::id(),
-            starts_processes: Needs::of(source).starts_processes,
+            kind,
             memory,
+            temp_bytes: memory,
             grants: None,
-            environment: Vec::new(),
+            variables: Variables::new(),
         }
     }
 
     /// The whole sandbox. `run_folder` need not exist yet.
     pub fn sandbox(source: &Source, memory: u64, run_folder: &Path) -> Self {
         let mut needs = Needs::of(source);
-        let names = VARIABLES.iter().chain(needs.variables);
-        let kept = names.filter_map(|&name| Some((name, env::var_os(name)?)));
-        let mut environment: Vec<_> = kept.collect();
+        let mut variables = environment::current(needs.variables);
         if let Ok(tables) = solver::data_folder() {
-            environment.push(("ARENA_DATA", tables.clone().into()));
+            variables.push(("ARENA_DATA".to_owned(), tables.clone().into()));
             needs.folders.push(tables);
         }
         let libraries = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
@@ -104,40 +91,105 @@ impl Confinement {
         needs.installed.extend(libraries);
         Self {
             grants: Some(Grants::new(&needs, run_folder)),
-            environment,
-            ..Self::loose(source, memory)
+            variables,
+            ..Self::unsandboxed(source, memory)
         }
+    }
+
+    /// For compilers. They may read `tools` and the system's files, but nothing else under `hidden`.
+    pub fn build(
+        tools: Vec<PathBuf>,
+        hidden: &Path,
+        variables: Variables,
+        memory: u64,
+        temp_bytes: u64,
+    ) -> Self {
+        let needs = Needs {
+            installed: tools,
+            ..Needs::default()
+        };
+        Self {
+            kind: Kind::Build,
+            memory,
+            temp_bytes,
+            grants: Some(Grants::new(&needs, hidden)),
+            variables,
+        }
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.grants.is_some()
+    }
+
+    pub fn starts_processes(&self) -> bool {
+        self.kind != Kind::Plugin
+    }
+
+    pub fn has_temp_folder(&self) -> bool {
+        self.is_sandboxed() && self.starts_processes()
+    }
+
+    /// Whether a temporary folder in memory would be mounted over files that the bot needs.
+    pub fn reads_memory_folder(&self) -> bool {
+        let paths = self.grants.iter().flat_map(|grants| &grants.readable);
+        { paths }.any(|path| path.starts_with(os::MEMORY_FOLDER))
     }
 
     /// The bytes that one process may ask for, used or not. The limit itself is on what is used,
     /// so this leaves room for vectors that double, for threads' stacks, and for the heaps that
     /// interpreters reserve.
     pub fn max_reserved(&self) -> u64 {
-        let room = if self.starts_processes { 2048 } else { 256 };
-        2 * self.memory + (room << 20)
+        let room = if self.starts_processes() { 2048 } else { 256 };
+        self.memory.saturating_mul(2).saturating_add(room << 20)
     }
 
-    /// Gives a seat's process its environment.
-    pub fn prepare(&self, command: &mut Command) {
-        if self.grants.is_some() {
-            command.env_clear().envs(self.environment.iter().cloned());
+    /// Confines this process for good.
+    ///
+    /// # Safety
+    ///
+    /// The process must have only one thread.
+    pub unsafe fn enter(&self, temp: &TempPlace) -> io::Result<()> {
+        let (writable, on_disk) = match temp {
+            TempPlace::Nowhere => (None, None),
+            TempPlace::Memory => (Some(Path::new(os::MEMORY_FOLDER)), None),
+            TempPlace::Disk(path) => (Some(&**path), Some(&**path)),
+        };
+        let mut variables = self.variables.clone();
+        if self.starts_processes() {
+            variables.extend(environment::for_program(self.memory, writable));
         }
-    }
-
-    /// Confines this process for good. It must have only one thread.
-    pub fn enter(&self) -> io::Result<()> {
-        os::die_with(self.arena)?;
-        if self.starts_processes {
-            os::start_keeper()?;
+        for (name, value) in variables {
+            // SAFETY: no other thread can be reading the environment.
+            unsafe { env::set_var(name, value) };
         }
-        os::limit_resources(self.max_reserved())?;
+        // As with memory, the system's limit is above the arena's, which has the clearer message.
+        let max_file = on_disk.map(|_| self.temp_bytes.saturating_mul(2));
+        os::limit_resources(self.max_reserved(), max_file)?;
+        let has_namespaces = matches!(temp, TempPlace::Memory);
+        if has_namespaces {
+            // SAFETY: there is one thread.
+            unsafe { os::enter_namespaces(self.temp_bytes) }.map_err(cannot_confine)?;
+        } else if self.starts_processes() {
+            // SAFETY: there is one thread, and the removal opens its own files.
+            unsafe { os::start_keeper(|| on_disk.into_iter().for_each(temp_folder::remove)) }?;
+        }
         let Some(grants) = &self.grants else {
             return Ok(());
         };
-        os::confine(grants, self.starts_processes).map_err(|error| {
-            io::Error::other(format!(
-                "cannot set up the sandbox: {error}; --no-sandbox does without it"
-            ))
-        })
+        let rights = os::Rights {
+            readable: &grants.readable,
+            listable: &grants.listable,
+            writable,
+            starts_processes: self.starts_processes(),
+            has_namespaces,
+            ignores_attributes: self.kind == Kind::Build,
+        };
+        os::confine(&rights).map_err(cannot_confine)
     }
+}
+
+pub fn cannot_confine(error: io::Error) -> io::Error {
+    io::Error::other(format!(
+        "cannot set up the sandbox: {error}; --no-sandbox does without it"
+    ))
 }

@@ -8,6 +8,7 @@
 
 mod abilities;
 pub mod config;
+pub mod job;
 pub mod news;
 mod read;
 pub mod reply;

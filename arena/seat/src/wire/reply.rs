@@ -14,8 +14,8 @@ use memmap2::{MmapOptions, MmapRaw};
 use super::MAX_ANSWER_WORDS;
 use crate::os;
 
-/// The longest message of a child's that is kept, in bytes.
-const MESSAGE_BYTES: usize = 2048;
+/// The longest message of a child's that is kept whole, in bytes.
+const MESSAGE_BYTES: usize = 64 << 10;
 
 /// What the referee sends to start a batch.
 #[repr(C)]
@@ -46,8 +46,8 @@ pub struct Reply {
     /// The bot's [`Abilities`](super::Abilities), once it has loaded.
     pub abilities: AtomicU32,
     cause: AtomicU8,
-    message: [AtomicU8; MESSAGE_BYTES],
     answers: [AtomicU32; MAX_ANSWER_WORDS],
+    message: [AtomicU8; MESSAGE_BYTES],
 }
 
 impl Reply {
@@ -65,8 +65,8 @@ impl Reply {
 
     /// Leaves a fault's message, and gives the byte that reports it.
     pub fn store_fault(&self, fault: &Fault) -> u8 {
-        let bytes = fault.message.bytes().chain([0]);
-        for (shared, byte) in self.message.iter().zip(bytes) {
+        let message = with_both_ends(fault.message.replace('\0', "\u{fffd}").into_bytes());
+        for (shared, byte) in self.message.iter().zip(message.into_iter().chain([0])) {
             shared.store(byte, Relaxed);
         }
         self.cause.store(fault.cause as u8, Relaxed);
@@ -85,6 +85,16 @@ impl Reply {
         Fault::new(kind, String::from_utf8_lossy(&bytes))
             .because(cause.copied().unwrap_or_default())
     }
+}
+
+/// Cuts the middle out of a message that is too long. A panic names its cause first, and Python last.
+fn with_both_ends(mut message: Vec<u8>) -> Vec<u8> {
+    const CUT: &[u8] = b"\n[...]\n";
+    let kept = (MESSAGE_BYTES - CUT.len()) / 2;
+    if message.len() > MESSAGE_BYTES {
+        message.splice(kept..message.len() - kept, CUT.iter().copied());
+    }
+    message
 }
 
 /// A mapping of a [`Reply`].
@@ -115,5 +125,19 @@ impl std::ops::Deref for SharedReply {
         // SAFETY: the mapping is aligned and as long as a `Reply`, its file cannot shrink, and a
         // `Reply` is all atomics, for which any bytes are valid.
         unsafe { &*self.0.as_ptr().cast() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_that_is_too_long_keeps_its_start_and_its_end() {
+        let (reply, _) = SharedReply::create().unwrap();
+        let message = format!("first {} last", "x".repeat(MESSAGE_BYTES));
+        let status = reply.store_fault(&Fault::new(FaultKind::Panic, message));
+        let kept = reply.load_fault(status).message;
+        assert!(kept.starts_with("first x") && kept.contains("[...]") && kept.ends_with("x last"));
     }
 }

@@ -3,7 +3,7 @@
 //! Nothing here keeps time: the referee watches the seat with all that it started.
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::AsFd;
 use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -98,7 +98,7 @@ impl Process {
     /// Waits up to this long for the program to write or to go, and says whether it has.
     pub fn await_output(&self, timeout: Duration) -> bool {
         !self.output.buffer().is_empty()
-            || os::poll([self.output.get_ref().as_raw_fd()], timeout)[0]
+            || os::poll(self.output.get_ref().as_fd(), None, timeout)[0]
     }
 
     /// If the program has gone, the next read tells how, after any last words.

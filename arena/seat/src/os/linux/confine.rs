@@ -1,19 +1,29 @@
 //! The guards that a seat puts on itself: resource limits, Landlock for files, and seccomp for the rest.
 
+use std::os::fd::{IntoRawFd, OwnedFd};
+use std::path::Path;
 use std::{fs, io, ptr};
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    RulesetError, Scope, make_bitflags,
 };
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
-use super::{checked, filter};
-use crate::sandbox::Grants;
+use super::filter;
+use crate::os::Rights;
 
 /// The same on every machine, so that a bot which recurses deeply fares the same on each.
 pub const STACK_BYTES: u64 = 8 << 20;
 /// The first version of Landlock that keeps signals inside a sandbox.
 const SCOPES_SIGNALS: i64 = 6;
+
+/// All that a temporary folder is for. Links, devices and sockets cannot be made there.
+const WRITE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
+    WriteFile | Truncate | MakeReg | MakeDir | MakeFifo | RemoveFile | RemoveDir | Refer
+});
 
 /// Landlock's version, or less than 1 if the kernel lacks it.
 fn landlock_version() -> i64 {
@@ -35,76 +45,85 @@ pub fn missing_guards() -> Vec<&'static str> {
     missing
 }
 
-/// Backstops that hold even while the arena is not looking.
-pub fn limit_resources(max_reserved: u64) -> io::Result<()> {
+/// Limits that hold even while the arena is not measuring. Both are in bytes.
+pub fn limit_resources(max_reserved: u64, max_file: Option<u64>) -> io::Result<()> {
     let limits = [
-        (libc::RLIMIT_DATA, max_reserved),
-        (libc::RLIMIT_STACK, STACK_BYTES),
+        (Resource::Data, max_reserved),
+        (Resource::Stack, STACK_BYTES),
         // Too small for any core dump. Unlike 0, it also stops those that are piped to a program.
-        (libc::RLIMIT_CORE, 1),
+        (Resource::Core, 1),
     ];
-    for (resource, most) in limits {
-        let mut limit = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: 0,
-        };
-        // SAFETY: the pointers are to a local.
-        unsafe {
-            checked(libc::getrlimit(resource, &mut limit))?;
-            limit.rlim_max = limit.rlim_max.min(most as _);
-            limit.rlim_cur = limit.rlim_max;
-            checked(libc::setrlimit(resource, &limit))?;
-        }
+    let file_limit = max_file.map(|bytes| (Resource::Fsize, bytes));
+    for (resource, most) in limits.into_iter().chain(file_limit) {
+        let maximum = Some(most.min(getrlimit(resource).maximum.unwrap_or(most)));
+        let current = maximum;
+        setrlimit(resource, Rlimit { current, maximum })?;
     }
     // If the machine runs out all the same, the kernel should kill a bot and not the arena.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
     Ok(())
 }
 
-/// Puts this thread, and all that it starts, in the sandbox, as far as the kernel has one.
-pub fn confine(grants: &Grants, starts_processes: bool) -> io::Result<()> {
-    // SAFETY: the call takes only numbers.
-    checked(unsafe { libc::syscall(libc::SYS_prctl, libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) })?;
+/// Puts this thread, and all that it starts, in the sandbox, as far as the kernel has one. It adds
+/// to what [`filter::refuse_common_calls`] has refused.
+pub fn confine(rights: &Rights) -> io::Result<()> {
+    set_no_new_privs(true)?;
     drop_capabilities()?;
-    restrict_files(grants, starts_processes).map_err(io::Error::other)?;
-    if filter::is_available() {
-        filter::apply(starts_processes, landlock_version() >= SCOPES_SIGNALS)
-    } else {
-        Ok(())
-    }
+    restrict_files(rights).map_err(io::Error::other)?;
+    let signals_stay_inside = rights.has_namespaces || landlock_version() >= SCOPES_SIGNALS;
+    filter::refuse_seats_calls(rights, signals_stay_inside)
 }
 
 /// Root keeps only its right to other users' files, without which it could not load their bots.
 /// Landlock still decides which files.
 fn drop_capabilities() -> io::Result<()> {
-    const VERSION_3: u32 = 0x2008_0522;
-    const DAC_OVERRIDE: u32 = 1 << 1;
-    // A version and a process, then the effective, permitted and inheritable sets, in two halves.
-    let (mut header, mut sets) = ([VERSION_3, 0], [[0u32; 3]; 2]);
-    // SAFETY: the arrays have the layouts of the kernel's structs.
-    unsafe {
-        checked(libc::syscall(libc::SYS_capget, &mut header, &mut sets))?;
-        sets = [sets[0].map(|set| set & DAC_OVERRIDE), [0; 3]];
-        checked(libc::syscall(libc::SYS_capset, &mut header, &sets)).map(drop)
-    }
+    let mut sets = capabilities(None)?;
+    sets.effective &= CapabilitySet::DAC_OVERRIDE;
+    sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+    sets.inheritable &= CapabilitySet::DAC_OVERRIDE;
+    Ok(set_capabilities(None, sets)?)
 }
 
-fn restrict_files(grants: &Grants, may_execute: bool) -> Result<(), RulesetError> {
+fn restrict_files(rights: &Rights) -> Result<(), RulesetError> {
     let mut read = AccessFs::ReadFile | AccessFs::ReadDir;
-    if may_execute {
+    if rights.starts_processes {
         read |= AccessFs::Execute;
     }
-    Ruleset::default()
+    // The system's own `/proc` shows other processes' command lines.
+    let processes = if rights.has_namespaces {
+        "/proc"
+    } else {
+        "/proc/self"
+    };
+    let mut rules = vec![
+        (Path::new(processes), read),
+        (Path::new("/dev/null"), read | AccessFs::WriteFile),
+    ];
+    rules.extend(rights.writable.map(|path| (path, read | WRITE)));
+    let list = AccessFs::ReadDir.into();
+    rules.extend(rights.listable.iter().map(|path| (&**path, list)));
+    rules.extend(rights.readable.iter().map(|path| (&**path, read)));
+
+    let mut ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(ABI::V6))?
         .scope(Scope::from_all(ABI::V6))?
-        .create()?
-        .add_rules(path_beneath_rules(&grants.readable, read))?
-        .add_rules(path_beneath_rules(&grants.listable, AccessFs::ReadDir))?
-        .add_rules(path_beneath_rules(["/proc/self"], read))?
-        .add_rules(path_beneath_rules(
-            ["/dev/null"],
-            read | AccessFs::WriteFile,
-        ))?
-        .restrict_self()
-        .map(drop)
+        .create()?;
+    let max_held = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / 2;
+    for (count, (path, access)) in (0..).zip(rules) {
+        let Some(file) = open_path(path) else {
+            continue;
+        };
+        // For a file, the library drops the rights that only a folder can have.
+        ruleset = ruleset.add_rule(PathBeneath::new(&file, access))?;
+        // A rule belongs to an inode. On 9p (WSL2's /mnt/c) and in /proc, a path may get a new inode
+        // whenever nothing holds it open, and the rule would then no longer apply.
+        if count < max_held {
+            let _ = file.into_raw_fd();
+        }
+    }
+    ruleset.restrict_self().map(drop)
+}
+
+fn open_path(path: &Path) -> Option<OwnedFd> {
+    rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()
 }

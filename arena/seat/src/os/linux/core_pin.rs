@@ -2,17 +2,24 @@
 //!
 //! They take turns, so they never need two. Left alone, the kernel wakes each on whichever core is
 //! idle, and every batch then pays for an interrupt and for moving its memory between caches.
+//! A failure here only costs speed, so none is reported.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::{self, ThreadId};
 
-/// Holds this thread to a core that no other of our threads is held to, until it is dropped.
+use rustix::process::Pid;
+use rustix::thread::{CpuSet, gettid, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+/// Holds a thread to a core that no other of our threads is held to, until it is dropped.
 pub struct CorePin {
-    thread: i32,
+    thread: ThreadId,
+    /// The kernel's id for that thread.
+    task: Pid,
     core: usize,
-    allowed: libc::cpu_set_t,
+    /// The cores that the thread had before.
+    allowed: CpuSet,
 }
 
 thread_local! {
@@ -22,12 +29,6 @@ thread_local! {
 fn taken_cores() -> MutexGuard<'static, BTreeSet<usize>> {
     static TAKEN: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
     TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A failure only costs speed. Process 0 is this thread.
-fn allow(process: i32, cores: &libc::cpu_set_t) {
-    // SAFETY: the set has that size.
-    unsafe { libc::sched_setaffinity(process, size_of_val(cores), cores) };
 }
 
 impl CorePin {
@@ -41,45 +42,45 @@ impl CorePin {
     }
 
     fn new() -> Option<Self> {
-        // SAFETY: zeros are an empty set, and the pointer is to a local of that size.
-        let (core, allowed) = unsafe {
-            let mut allowed: libc::cpu_set_t = mem::zeroed();
-            let is_known = libc::sched_getaffinity(0, size_of_val(&allowed), &mut allowed) == 0;
-            (libc::sched_getcpu(), is_known.then_some(allowed)?)
-        };
-        let core = usize::try_from(core).ok()?;
-        let is_free = core < 8 * size_of_val(&allowed) && taken_cores().insert(core);
-        // SAFETY: the call takes nothing.
-        let thread = unsafe { libc::gettid() };
+        let (core, allowed) = (sched_getcpu(), sched_getaffinity(None).ok()?);
+        let is_free = core < CpuSet::MAX_CPU && taken_cores().insert(core);
         let pin = is_free.then(|| Self {
-            thread,
+            thread: thread::current().id(),
+            task: gettid(),
             core,
             allowed,
         })?;
-        pin.hold(0);
+        pin.hold(pin.task);
         Some(pin)
     }
 
-    /// Holds a process's first thread to the same core.
-    pub fn hold(&self, process: i32) {
-        // SAFETY: zeros are an empty set, and the core is within its size.
-        let only = unsafe {
-            let mut only = mem::zeroed();
-            libc::CPU_SET(self.core, &mut only);
-            only
-        };
-        allow(process, &only);
+    /// Frees a process that this thread has just started from the pin that it may have inherited.
+    pub fn free_child(child: Pid) {
+        if let Some(pin) = HELD.with_borrow(Weak::upgrade) {
+            pin.release(child);
+        }
     }
 
-    /// Lets a process that was held use every core again.
-    pub fn free(&self, process: i32) {
-        allow(process, &self.allowed);
+    pub fn is_this_threads(&self) -> bool {
+        self.thread == thread::current().id()
+    }
+
+    /// Holds a process's first thread to the same core.
+    pub fn hold(&self, process: Pid) {
+        let mut only = CpuSet::new();
+        only.set(self.core);
+        let _ = sched_setaffinity(Some(process), &only);
+    }
+
+    /// Undoes [`hold`](Self::hold).
+    pub fn release(&self, process: Pid) {
+        let _ = sched_setaffinity(Some(process), &self.allowed);
     }
 }
 
 impl Drop for CorePin {
     fn drop(&mut self) {
-        self.free(self.thread);
+        self.release(self.task);
         taken_cores().remove(&self.core);
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! Calls added since Linux 5.0 are all said not to exist, and programs fall back on older ones. That
 //! leaves a closed set, so a list of what is refused cannot go out of date.
+//!
+//! The kernel is slow to install a long filter. So most of it is installed once, in the fork server,
+//! and each seat adds only the calls that it needed while it set itself up.
 
 use std::collections::BTreeMap;
 use std::{io, process};
@@ -13,7 +16,7 @@ use seccompiler::{
     SeccompRule, TargetArch,
 };
 
-use super::checked;
+use crate::os::Rights;
 
 /// The same on every architecture.
 const FIRST_NEW_CALL: u32 = 424;
@@ -30,7 +33,7 @@ const REFUSED: &[c_long] = &[
     SYS_migrate_pages, SYS_move_pages, SYS_setpriority, SYS_ioprio_set,
     SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr,
     // Ways to outlive the seat. A change of user clears the signal at the arena's death.
-    SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns,
+    SYS_setsid, SYS_setns,
     SYS_setuid, SYS_setreuid, SYS_setresuid, SYS_setfsuid,
     SYS_setgid, SYS_setregid, SYS_setresgid, SYS_setfsgid,
     // Memory that no process is charged for, and ways to pass notes between seats.
@@ -48,6 +51,16 @@ const REFUSED_HERE: &[c_long] =
     &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 #[cfg(not(target_arch = "x86_64"))]
 const REFUSED_HERE: &[c_long] = &[];
+
+/// The refused calls that compilers make, on their own files.
+const ATTRIBUTES: &[c_long] = &[
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_utimensat,
+    SYS_flock,
+    #[cfg(target_arch = "x86_64")]
+    SYS_chmod,
+];
 
 /// An argument's place, and how it compares with a value.
 type Test = (u8, SeccompCmpOp, c_int);
@@ -88,12 +101,20 @@ impl Refusals {
         self.when(SYS_socketpair, kind(SOCK_RAW));
     }
 
-    fn guard_processes(&mut self, starts_processes: bool) {
-        self.when(SYS_prctl, [(0, Eq, PR_SET_PDEATHSIG)]);
+    fn guard_other_processes(&mut self) {
+        const F_SETOWN_EX: c_int = 15;
         self.when(SYS_prlimit64, [(0, Ne, 0)]);
         self.when(SYS_sched_setaffinity, [(0, Ne, 0)]);
         self.when(SYS_clone, [has_bits(0, CLONE_NEWUSER)]);
         self.when(SYS_clone, [has_bits(0, CLONE_PARENT)]);
+        // These have a file send signals.
+        self.when(SYS_fcntl, [(1, Eq, F_SETOWN)]);
+        self.when(SYS_fcntl, [(1, Eq, F_SETOWN_EX)]);
+    }
+
+    fn guard_own_processes(&mut self, starts_processes: bool) {
+        self.always(&[SYS_setpgid, SYS_unshare]);
+        self.when(SYS_prctl, [(0, Eq, PR_SET_PDEATHSIG)]);
         if !starts_processes {
             self.when(SYS_clone, [(0, MaskedEq(CLONE_THREAD as u64), 0)]);
             self.always(&[SYS_execve, SYS_execveat]);
@@ -104,7 +125,6 @@ impl Refusals {
 
     /// Leaves only signals to the seat's own process, which `abort` needs.
     fn guard_signals(&mut self) {
-        const F_SETOWN_EX: c_int = 15;
         self.always(&[SYS_tkill]);
         for call in [
             SYS_kill,
@@ -114,11 +134,10 @@ impl Refusals {
         ] {
             self.when(call, [(0, Ne, process::id() as c_int)]);
         }
-        self.when(SYS_fcntl, [(1, Eq, F_SETOWN)]);
-        self.when(SYS_fcntl, [(1, Eq, F_SETOWN_EX)]);
     }
 
-    fn compile(self) -> Result<BpfProgram, BackendError> {
+    /// A filter under which the refused calls give this error number.
+    fn compile(self, error: c_int) -> Result<BpfProgram, BackendError> {
         let condition = |(place, compare, value): Test| {
             SeccompCondition::new(place, SeccompCmpArgLen::Dword, compare, value as u32 as u64)
         };
@@ -129,7 +148,7 @@ impl Refusals {
         for (call, cases) in self.0 {
             rules.insert(call, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
         }
-        let refuse = SeccompAction::Errno(EPERM as u32);
+        let refuse = SeccompAction::Errno(error as u32);
         SeccompFilter::new(rules, SeccompAction::Allow, refuse, architecture()?)?.try_into()
     }
 }
@@ -160,18 +179,40 @@ pub fn is_available() -> bool {
     asked == 0 && architecture().is_ok()
 }
 
-/// `scopes_signals` says that Landlock already keeps signals among the seat's own processes.
-pub fn apply(starts_processes: bool, scopes_signals: bool) -> io::Result<()> {
+/// Refuses what no seat may do, to this process and all that it starts.
+pub fn refuse_common_calls() -> io::Result<()> {
+    rustix::thread::set_no_new_privs(true)?;
     let mut refusals = Refusals::default();
     refusals.always(REFUSED);
     refusals.always(REFUSED_HERE);
     refusals.guard_files();
-    refusals.guard_processes(starts_processes);
-    if !(starts_processes && scopes_signals) {
+    refusals.guard_other_processes();
+    install(Vec::new(), refusals, EPERM)
+}
+
+/// Refuses the rest. `signals_stay_inside` says that another guard already keeps signals among the
+/// seat's own processes.
+pub fn refuse_seats_calls(rights: &Rights, signals_stay_inside: bool) -> io::Result<()> {
+    if rights.ignores_attributes {
+        // Where two filters refuse a call, the later one's error is given, and 0 means success.
+        let mut ignored = Refusals::default();
+        ignored.always(ATTRIBUTES);
+        install(Vec::new(), ignored, 0)?;
+    }
+    let mut refusals = Refusals::default();
+    refusals.guard_own_processes(rights.starts_processes);
+    if !signals_stay_inside {
         refusals.guard_signals();
     }
-    let mut steps = hide_new_calls();
-    steps.extend(refusals.compile().map_err(io::Error::other)?);
+    install(hide_new_calls(), refusals, EPERM)
+}
+
+/// Does nothing on a system without seccomp, which the arena warns of.
+fn install(mut steps: BpfProgram, refusals: Refusals, error: c_int) -> io::Result<()> {
+    if !is_available() {
+        return Ok(());
+    }
+    steps.extend(refusals.compile(error).map_err(io::Error::other)?);
     let program = sock_fprog {
         len: steps.len() as u16,
         filter: steps.as_mut_ptr().cast(),
@@ -179,5 +220,8 @@ pub fn apply(starts_processes: bool, scopes_signals: bool) -> io::Result<()> {
     // Without this flag, some kernels turn on guards against speculation that slow the bot.
     let flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the steps have the kernel's layout, and it copies them.
-    checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) }).map(drop)
+    match unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
 }

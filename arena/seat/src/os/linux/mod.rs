@@ -2,50 +2,42 @@
 
 mod confine;
 mod core_pin;
+mod exit_status;
 mod filter;
-mod last_words;
 mod lifetime;
 mod usage;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd};
 use std::path::PathBuf;
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::io::Errno;
 
 pub use confine::{confine, limit_resources, missing_guards};
 pub use core_pin::CorePin;
-pub use last_words::{forget_refused_memory, leave_last_words, was_refused_memory};
-pub use lifetime::{adopt_orphans, become_seat, die_with, start_keeper};
+pub use exit_status::{forget_refused_memory, install_exit_handlers, was_refused_memory};
+pub use filter::refuse_common_calls;
+pub use lifetime::{
+    adopt_orphans, become_fork_server, become_seat, enter_namespaces, start_keeper,
+};
 pub use usage::Usage;
-
-fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
-    match result.into() {
-        ..0 => Err(io::Error::last_os_error()),
-        _ => Ok(result),
-    }
-}
-
-fn seal(file: &File, changes: libc::c_int) -> io::Result<()> {
-    // SAFETY: the descriptor is open, and the call takes only numbers.
-    checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, changes) }).map(drop)
-}
 
 /// A file of zeros with no name. Its size is fixed, or a child could crash the arena by cutting it.
 pub fn shared_memory(bytes: usize) -> io::Result<File> {
-    let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
-    // SAFETY: the name is a C string, and the new descriptor has no other owner.
-    let file = unsafe { File::from_raw_fd(checked(libc::memfd_create(c"arena".as_ptr(), flags))?) };
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    let file = File::from(memfd_create(c"arena", flags)?);
     file.set_len(bytes as u64)?;
-    seal(&file, libc::F_SEAL_SHRINK | libc::F_SEAL_GROW)?;
+    fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW)?;
     Ok(file)
 }
 
 /// Leaves only the mappings that exist now able to write.
 pub fn seal_read_only(file: &File) -> io::Result<()> {
-    match seal(file, libc::F_SEAL_FUTURE_WRITE) {
+    match fcntl_add_seals(file, SealFlags::FUTURE_WRITE) {
         // Kernels before 5.1 lack this seal, as they lack the sandbox, which the arena warns of.
-        Err(error) if error.raw_os_error() == Some(libc::EINVAL) => Ok(()),
-        result => result,
+        Err(Errno::INVAL) => Ok(()),
+        result => Ok(result?),
     }
 }
 

@@ -1,9 +1,12 @@
 //! Reads what a seat's processes use. A process that has gone reads as zero.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
-use crate::os::Memory;
+use crate::os::{Memory, Pid};
 
 /// The shortest time between two searches for a seat's processes.
 const SEARCH_PERIOD: Duration = Duration::from_millis(5);
@@ -57,14 +60,8 @@ impl Process {
     }
 
     fn memory(&mut self) -> Memory {
-        // The name in it is the bot's to choose, and need not be UTF-8.
-        let status = fs::read(format!("/proc/{}/status", self.id)).unwrap_or_default();
-        let status = String::from_utf8_lossy(&status);
-        let bytes = |key: &str| {
-            let line = status.lines().find_map(|line| line.strip_prefix(key));
-            let kibibytes = line.and_then(|line| line.trim_end_matches("kB").trim().parse().ok());
-            kibibytes.unwrap_or(0u64) << 10
-        };
+        let status = read_text(&format!("/proc/{}/status", self.id));
+        let bytes = |key| bytes_under(key, &status).unwrap_or(0);
         let used = bytes("RssAnon:") + bytes("RssShmem:") + bytes("VmSwap:");
         self.files = self.files.max(bytes("RssFile:"));
         Memory {
@@ -74,6 +71,22 @@ impl Process {
         }
     }
 
+    /// What it has written to, with a page that several processes share divided among them. A
+    /// process can hide this figure, and is then charged for the whole of each page.
+    fn share_of_memory(&mut self) -> u64 {
+        let totals = read_text(&format!("/proc/{}/smaps_rollup", self.id));
+        let parts = ["Pss_Anon:", "Pss_Shmem:", "SwapPss:"].map(|key| bytes_under(key, &totals));
+        let share: Option<u64> = parts.into_iter().sum();
+        share.unwrap_or_else(|| self.memory().used)
+    }
+
+    /// Whether both have the very same memory, as a parent and child do until the child starts a program.
+    fn has_memory_of(&self, other: &Self) -> bool {
+        const KCMP_VM: libc::c_int = 1;
+        // SAFETY: the call takes only numbers.
+        unsafe { libc::syscall(libc::SYS_kcmp, self.id, other.id, KCMP_VM, 0usize, 0usize) == 0 }
+    }
+
     fn is_runnable(&self) -> bool {
         let tasks = format!("/proc/{}/task", self.id);
         let state = |thread| stat_after_name(&format!("{tasks}/{thread}/stat"));
@@ -81,11 +94,26 @@ impl Process {
     }
 }
 
+/// A file of `/proc`. A process's name is the bot's to choose, and need not be UTF-8.
+fn read_text(path: &str) -> String {
+    // Such a file claims to be empty, so `fs::read` would take it in many small pieces.
+    let mut bytes = Vec::with_capacity(4096);
+    let _ = File::open(path).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The figure of a line such as `RssAnon:  12 kB`.
+fn bytes_under(key: &str, text: &str) -> Option<u64> {
+    let line = text.lines().find_map(|line| line.strip_prefix(key))?;
+    let kibibytes: u64 = line.trim_end_matches("kB").trim().parse().ok()?;
+    Some(kibibytes << 10)
+}
+
 /// The fields of a `stat` file, from the state on.
 fn stat_after_name(path: &str) -> String {
-    let stat = fs::read(path).unwrap_or_default();
-    let fields = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-    String::from_utf8_lossy(fields.trim_ascii_start()).into()
+    let stat = read_text(path);
+    let fields = stat.rsplit(')').next().unwrap_or_default();
+    fields.trim_start().to_owned()
 }
 
 fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> {
@@ -106,10 +134,11 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn new(seat: u32, starts_processes: bool) -> Self {
+    pub fn new(seat: Pid, starts_processes: bool) -> Self {
+        let group = seat.as_raw_nonzero().get();
         Self {
-            group: seat as i32,
-            processes: vec![Process::new(seat as i32)],
+            group,
+            processes: vec![Process::new(group)],
             next_search: starts_processes.then(Instant::now),
             departed: Duration::ZERO,
             reaped: Duration::ZERO,
@@ -119,7 +148,7 @@ impl Usage {
     fn search(&mut self) {
         let began = Instant::now();
         for id in numbered_entries("/proc") {
-            // SAFETY: the call takes only a number.
+            // SAFETY: the call takes only a number. (`rustix` cannot give a kernel thread's group, 0.)
             let is_ours = unsafe { libc::getpgid(id) } == self.group;
             if is_ours && self.processes.iter().all(|process| process.id != id) {
                 self.processes.push(Process::new(id));
@@ -146,22 +175,45 @@ impl Usage {
     }
 
     /// The ids of the processes that were there when the clocks were last read.
-    pub fn processes(&self) -> impl ExactSizeIterator<Item = i32> {
-        self.processes.iter().map(|process| process.id)
+    pub fn processes(&self) -> impl ExactSizeIterator<Item = Pid> {
+        let id = |process: &Process| Pid::from_raw(process.id).expect("no process has the id 0");
+        self.processes.iter().map(id)
     }
 
     pub fn memory(&mut self) -> Memory {
         let add = |all: Memory, one: Memory| Memory {
             used: all.used + one.used,
-            peak: all.peak.max(one.peak).max(all.used + one.used),
+            peak: all.peak.max(one.peak),
             reserved: all.reserved.max(one.reserved),
         };
         let each = self.processes.iter_mut().map(Process::memory);
         each.fold(Memory::default(), add)
     }
 
+    /// The memory in use, with each shared page counted once. The kernel visits every page to tell.
+    pub fn distinct_memory(&mut self) -> u64 {
+        let mut total = 0;
+        for index in 0..self.processes.len() {
+            let (earlier, rest) = self.processes.split_at_mut(index);
+            if !earlier.iter().any(|other| rest[0].has_memory_of(other)) {
+                total += rest[0].share_of_memory();
+            }
+        }
+        total
+    }
+
+    /// The bytes on disk of the files that the processes hold open, and that have no name any more.
+    pub fn deleted_files(&self) -> u64 {
+        let open_files = |process: &Process| fs::read_dir(format!("/proc/{}/fd", process.id));
+        let links = self.processes.iter().flat_map(open_files).flatten();
+        let files = links.flatten().flat_map(|link| fs::metadata(link.path()));
+        let deleted = files.filter(|file| file.is_file() && file.nlink() == 0);
+        let sizes = deleted.map(|file| ((file.dev(), file.ino()), 512 * file.blocks()));
+        sizes.collect::<BTreeMap<_, _>>().values().sum()
+    }
+
     /// Whether a thread is running, or waits for a core or the disk.
-    pub fn is_runnable(&mut self) -> bool {
+    pub fn is_runnable(&self) -> bool {
         self.processes.iter().any(Process::is_runnable)
     }
 }

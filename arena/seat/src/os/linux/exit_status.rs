@@ -1,4 +1,4 @@
-//! Lets a dying seat say why it died.
+//! Gives a seat that runs out of memory or stack an exit status that says so.
 //!
 //! A bot that is refused memory dies in many ways: it aborts, exits, or follows a null pointer.
 //! What they share is that `errno` still says `ENOMEM`.
@@ -52,7 +52,11 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_voi
 
 /// From here on, death by want of memory or stack has its own exit status, and what C prints is
 /// not lost in a buffer.
-pub fn leave_last_words() {
+///
+/// # Safety
+///
+/// It must be called on the main thread, before C's standard output is first used.
+pub unsafe fn install_exit_handlers() {
     // SAFETY: zeros are a valid action, the handlers have the types that their callers expect, and
     // nothing has been printed yet. Rust has given the main thread a stack for signals.
     unsafe {
