@@ -76,3 +76,20 @@ fn the_bots_of_one_workspace_share_one_build_of_what_they_use_and_fail_alone() {
     assert_eq!(built.stdout, "bots/a.so\nbots/c.so\n");
     built.warns("bots/b: it does not compile");
 }
+
+#[test]
+fn a_new_bot_can_use_the_solver_and_needs_no_abi_stable() {
+    let dir = Scratch::new();
+    dir.arena("new mine --game ur").ok();
+    dir.write(
+        "mine/Cargo.toml",
+        dir.text("mine/Cargo.toml").replace("# solver", "solver"),
+    );
+    dir.write(
+        "mine/src/lib.rs",
+        dir.text("mine/src/lib.rs") + "pub use solver::data_folder;\n",
+    );
+    dir.duel("mine", "--game ur --games 2 --build --strict")
+        .ok();
+    assert!(!dir.text("mine/Cargo.lock").contains("abi_stable"));
+}
