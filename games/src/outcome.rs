@@ -1,31 +1,48 @@
 //! How a game ended.
 
-/// The rule that ended a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Ending {
-    /// A seat reached the game's goal.
-    Normal,
-    /// Nobody can play.
-    Blocked,
-    /// A position recurred.
-    Repetition,
-    /// The seat to move has no legal move.
-    NoMove,
-    /// The game reached its limit on moves.
-    MoveLimit,
+/// Defines an enum together with the list of its variants and their names, so that a new variant
+/// cannot be left out of either.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! named_enum {
+    ($(#[$meta:meta])* pub enum $type:ident {
+        $($(#[$doc:meta])* $variant:ident = $name:literal,)*
+    }) => {
+        $(#[$meta])*
+        pub enum $type {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl $type {
+            /// Every variant, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The word in the `end` column of `games.csv`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
 }
 
-impl Ending {
-    /// The word in the `end` column of `games.csv`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Normal => "normal",
-            Self::Blocked => "blocked",
-            Self::Repetition => "repetition",
-            Self::NoMove => "no_move",
-            Self::MoveLimit => "move_limit",
-        }
+// Stored runs hold an ending's place in this list, so a new one goes at its end.
+named_enum! {
+    /// The rule that ended a game.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Ending {
+        /// A seat reached the game's goal.
+        Normal = "normal",
+        /// Nobody can play.
+        Blocked = "blocked",
+        /// A position recurred.
+        Repetition = "repetition",
+        /// The seat to move has no legal move.
+        NoMove = "no_move",
+        /// The game reached its limit on moves.
+        MoveLimit = "move_limit",
     }
 }
 

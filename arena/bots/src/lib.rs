@@ -19,9 +19,8 @@ mod strongest;
 mod warnings;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use arena_core::limits::DefaultLimits;
@@ -37,7 +36,7 @@ pub use identity::ChangeDetector;
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
 pub use strongest::strongest_library;
-pub use warnings::lineup_warnings;
+pub use warnings::{identical_bots, stale_builds};
 
 /// The most bots that play in one run. Retired builds do not count.
 pub const MAX_BOTS: usize = 500;
@@ -54,9 +53,6 @@ pub enum Source {
     #[serde(untagged)]
     Command(CommandLine),
 }
-
-/// The inode, size and time of each of a bot's files.
-pub type Stamp = Vec<(u64, u64, i64, i64)>;
 
 impl Source {
     fn of_file(path: PathBuf) -> Self {
@@ -112,15 +108,6 @@ impl Source {
             hasher.update_reader(File::open(path)?)?;
         }
         Ok(format!("blake3:{}", hasher.finalize()))
-    }
-
-    /// Changes when a file is written or replaced, and is far cheaper than the hash.
-    pub fn stamp(&self) -> Option<Stamp> {
-        let stamp = |path| {
-            let file = fs::metadata(path).ok()?;
-            Some((file.ino(), file.size(), file.mtime(), file.mtime_nsec()))
-        };
-        self.files().into_iter().map(stamp).collect()
     }
 }
 
@@ -199,10 +186,6 @@ impl LeftOut {
     /// A bot that was found, but does not load.
     pub fn of(bot: &Bot, cause: &str) -> Self {
         Self::named(&bot.label, &bot.argument, cause)
-    }
-
-    pub fn new(argument: &str, cause: &str) -> Self {
-        Self::named("", argument, cause)
     }
 
     fn named(name: &str, argument: &str, cause: &str) -> Self {

@@ -5,9 +5,8 @@ use arena_core::text::printable;
 use crate::build::newer_source;
 use crate::{Bot, Source, distinct_names};
 
-/// A sentence for each library that is older than its source, and for each set of entrants that are
-/// the same bytes with the same options.
-pub fn lineup_warnings(bots: &[Bot]) -> Vec<String> {
+/// A warning for each library that is older than its source.
+pub fn stale_builds(bots: &[Bot]) -> Vec<String> {
     let mut warnings: Vec<String> = Vec::new();
     for bot in bots {
         if let Source::Plugin(library) = &bot.source
@@ -24,7 +23,12 @@ pub fn lineup_warnings(bots: &[Bot]) -> Vec<String> {
             }
         }
     }
+    warnings
+}
 
+/// A warning for each set of entrants that are the same bytes with the same options.
+pub fn identical_bots(bots: &[Bot]) -> Vec<String> {
+    let mut warnings = Vec::new();
     let names = distinct_names(&Vec::from_iter(bots), bots, std::iter::empty());
     for (index, bot) in bots.iter().enumerate() {
         let twins = (0..bots.len()).filter(|&other| bots[other].is_same_build(bot));

@@ -3,9 +3,11 @@
 #![allow(missing_docs)]
 
 mod merge;
+mod queue;
 mod shards;
 mod slurm;
+mod submission;
 
 pub use merge::merge;
-pub use shards::is_finished;
-pub use slurm::{Job, Submission, shard_folder};
+pub use slurm::{Job, Submitted};
+pub use submission::{Plan, Submission};

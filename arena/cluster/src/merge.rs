@@ -6,26 +6,40 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use arena_core::end::FaultKind;
 use arena_core::limits::ThinkTime;
+use arena_core::warning::Warnings;
 use arena_engine::tournament::{Recorder, Scorer, save_summary};
-use arena_run::{FaultRow, Folder, Recovery, Run, Writer};
+use arena_run::{FaultRow, Folder, Manifest, Recovery, Run, Writer};
 use arena_stats::Summary;
 
-use crate::shards::{open_all, pieces, whole_manifest};
+use crate::shards::{mismatch, open_all, pieces, whole_manifest};
 
 /// Joins the shards, which stay as they are. Merging again into the same folder writes it anew.
-pub fn merge(paths: &[PathBuf], out: &Path) -> Result<(Run, Summary)> {
+pub fn merge(paths: &[PathBuf], out: &Path, warn: Warnings) -> Result<(Run, Summary)> {
     let shards = open_all(paths)?;
     let manifest = whole_manifest(&shards)?;
+    let is_this_run = |stored: Manifest| {
+        mismatch(&stored, &manifest).is_none() && stored.blocks == manifest.blocks
+    };
     ensure!(
-        Folder::stored_manifest(out)?.is_none_or(|stored| stored == manifest),
+        Folder::stored_manifest(out)?.is_none_or(is_this_run),
         "{} holds another run; choose another --out",
         out.display()
     );
-    let mut faults: Vec<FaultRow> = shards
-        .iter()
-        .map(Run::faults)
-        .collect::<Result<Vec<_>>>()?
-        .concat();
+    let mut faults = Vec::new();
+    let mut think_times: BTreeMap<String, ThinkTime> = BTreeMap::new();
+    for shard in &shards {
+        let whole_name = |name: &str| {
+            let bot = shard.manifest.bots.iter().position(|bot| bot.name == name);
+            bot.map_or(name, |bot| &manifest.bots[bot].name).to_owned()
+        };
+        faults.extend(shard.faults()?.into_iter().map(|fault| FaultRow {
+            bot: whole_name(&fault.bot),
+            ..fault
+        }));
+        for (bot, time) in shard.thinking() {
+            *think_times.entry(whole_name(&bot)).or_default() += time;
+        }
+    }
     // The recorder disqualifies by the whole run's games, and writes that row itself.
     faults.retain(|fault| fault.kind != FaultKind::Disqualified.name());
     faults.sort_by_key(|fault| fault.game_id);
@@ -36,21 +50,20 @@ pub fn merge(paths: &[PathBuf], out: &Path) -> Result<(Run, Summary)> {
         path: out.into(),
         manifest,
     };
-    let mut recorder = Recorder {
-        manifest: &run.manifest,
-        writer: Writer::open(&folder, &run, &Recovery::default())?,
-        scorer: Scorer::new(&run.manifest),
-    };
-    copy_games(&shards, &faults, &mut recorder)?;
-
-    let mut thinking: BTreeMap<String, ThinkTime> = BTreeMap::new();
-    for (bot, more) in shards.iter().flat_map(Run::thinking) {
-        *thinking.entry(bot).or_default() += more;
-    }
-    let summary = recorder.scorer.summary(&run.manifest, &thinking);
-    folder.save_thinking(&thinking)?;
-    save_summary(&folder, &summary)?;
-    Ok((run, summary))
+    let summary = folder.rewrite(|| {
+        let mut recorder = Recorder {
+            manifest: &run.manifest,
+            writer: Writer::open(&folder, &run, &Recovery::default())?,
+            scorer: Scorer::new(&run.manifest),
+        };
+        copy_games(&shards, &faults, &mut recorder)?;
+        let summary = recorder.scorer.summary(&run.manifest, &think_times);
+        folder.save_thinking(&think_times)?;
+        save_summary(&folder, &summary)?;
+        Ok(summary)
+    });
+    folder.take_warnings().into_iter().for_each(warn);
+    Ok((run, summary?))
 }
 
 /// `faults` are in the order of their games.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::plan::{Block, Shard};
-use arena_run::{Manifest, Run};
+use arena_run::{Entrant, Manifest, Run};
 
 /// Whether a run's record holds all its games.
 pub fn is_finished(run: &Run) -> Result<bool> {
@@ -33,27 +33,30 @@ fn open(path: &Path) -> Result<(Shard, Run)> {
 }
 
 /// How one shard's run differs from another's, if it does.
-fn mismatch(ours: &Manifest, theirs: &Manifest) -> Option<String> {
+pub fn mismatch(ours: &Manifest, theirs: &Manifest) -> Option<String> {
     let mut settings = ours.settings.clone();
     if let (Some(ours), Some(theirs)) = (&mut settings.shard, theirs.settings.shard)
         && ours.count == theirs.count
     {
         ours.index = theirs.index;
     }
-    let bots = |manifest: &Manifest| -> Vec<_> {
-        let entrants = manifest.bots.iter();
-        entrants
-            .map(|e| (e.name.clone(), e.bot.hash.clone(), e.bot.options.clone()))
-            .collect()
+    // Release 1.0 gave a folder's bot another name.
+    let is_same = |ours: &Entrant, theirs: &Entrant| {
+        let is_of_one_release = ours.bot.build.is_some() == theirs.bot.build.is_some();
+        ours.bot.is_same_build(&theirs.bot)
+            && (ours.name == theirs.name
+                || !is_of_one_release && ours.bot.has_label_of(&theirs.bot))
     };
-    let (our_bots, their_bots) = (bots(ours), bots(theirs));
-    let odd = our_bots.iter().chain(&their_bots);
-    let odd = { odd }.find(|bot| !(our_bots.contains(bot) && their_bots.contains(bot)));
+    let is_in = |bot: &Entrant, run: &Manifest| run.bots.iter().any(|other| is_same(bot, other));
+    let mut all = ours.bots.iter().chain(&theirs.bots);
+    let odd = all.find(|bot| !(is_in(bot, ours) && is_in(bot, theirs)));
+    let is_in_order = ours.bots.len() == theirs.bots.len()
+        && (ours.bots.iter().zip(&theirs.bots)).all(|(ours, theirs)| is_same(ours, theirs));
     match (settings.difference(&theirs.settings), odd) {
         (Some(difference), _) => Some(difference),
         _ if ours.seed != theirs.seed => Some("another --seed".to_owned()),
-        (_, Some((name, ..))) => Some(format!("other bots or builds, such as {name}")),
-        _ => (our_bots != their_bots).then(|| "its bots in another order".to_owned()),
+        (_, Some(bot)) => Some(format!("other bots or builds, such as {}", bot.name)),
+        _ => (!is_in_order).then(|| "its bots in another order".to_owned()),
     }
 }
 

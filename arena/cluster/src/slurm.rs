@@ -1,115 +1,34 @@
 //! A run as a Slurm job array with a dependent merge.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use arena_core::files::{JOB_SCRIPT, SUBMISSION};
+use arena_core::files::JOB_SCRIPT;
 use arena_core::text::{printable, shell_word};
-use arena_run::Settings;
-use serde::{Deserialize, Serialize};
+use arena_run::write_private;
 
-const SHARDS: &str = "shards";
+use crate::submission::{Plan, SHARDS, Submission};
 
-pub fn shard_folder(out: &Path, index: u64) -> PathBuf {
-    out.join(SHARDS).join(index.to_string())
+/// Slurm's ids for what was sent.
+pub struct Submitted {
+    /// `None` if no shard was left.
+    pub array: Option<u64>,
+    pub merge: u64,
+    /// The cluster that the ids belong to, if `sbatch` named one.
+    pub cluster: Option<String>,
 }
 
-/// What a folder remembers of its last submission, which may have started no shard yet.
-#[derive(Serialize, Deserialize)]
-pub struct Submission {
-    format: u64,
-    pub seed: String,
-    pub shards: u64,
-    pub settings: Settings,
-    /// Slurm's ids.
-    pub jobs: Vec<u64>,
-}
-
-impl Submission {
-    const FORMAT: u64 = 1;
-
-    pub fn new(seed: String, shards: u64, settings: Settings) -> Self {
-        Self {
-            format: Self::FORMAT,
-            seed,
-            shards,
-            settings,
-            jobs: Vec::new(),
-        }
-    }
-
-    pub fn stored(out: &Path) -> Result<Option<Self>> {
-        let path = out.join(SUBMISSION);
-        let read = || -> Result<Self> {
-            let json: serde_json::Value = serde_json::from_slice(&fs::read(&path)?)?;
-            let is_known = json["format"]
-                .as_u64()
-                .is_none_or(|format| format <= Self::FORMAT);
-            ensure!(
-                is_known,
-                "its format is newer than this arena's; upgrade the arena"
-            );
-            Ok(serde_json::from_value(json)?)
-        };
-        path.exists()
-            .then(read)
-            .transpose()
-            .with_context(|| format!("cannot use {}", path.display()))
-    }
-
-    /// The submission whose shard is played in this folder, if there is one.
-    pub fn of_shard(folder: &Path) -> Result<Option<Self>> {
-        let shards = folder.parent().filter(|parent| parent.ends_with(SHARDS));
-        shards.and_then(Path::parent).map_or(Ok(None), Self::stored)
-    }
-
-    fn save(&self, out: &Path) -> Result<()> {
-        write_private(&out.join(SUBMISSION), &serde_json::to_string_pretty(self)?)
-    }
-
-    /// One of its jobs that still runs or may yet start.
-    pub fn live_job(&self) -> Option<u64> {
-        self.jobs.iter().copied().find(|job| {
-            let mut squeue = Command::new("squeue");
-            squeue.args(["--noheader", "--format=%T %r", "--jobs", &job.to_string()]);
-            // Slurm forgets old jobs, and then fails with no output.
-            let listed = squeue
-                .output()
-                .map(|output| output.stdout)
-                .unwrap_or_default();
-            let is_live =
-                |line: &str| line.starts_with(['P', 'R', 'S']) && !line.contains("Dependency");
-            String::from_utf8_lossy(&listed).lines().any(is_live)
-        })
-    }
-}
-
-/// For files that hold the seed, on a file system that other users share.
-fn write_private(path: &Path, content: &str) -> Result<()> {
-    let unfinished = path.with_extension("new");
-    let write = || {
-        let mut file = File::options()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .mode(0o600)
-            .open(&unfinished)?;
-        file.write_all(content.as_bytes())?;
-        fs::rename(&unfinished, path)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
+/// A plan, with the commands that carry it out.
 pub struct Job {
-    /// Absolute.
-    pub out: PathBuf,
-    pub submission: Submission,
-    /// The shards that are not finished.
-    pub left: Vec<u64>,
+    pub plan: Plan,
+    /// The `arena` that the nodes run. Absolute.
+    pub program: PathBuf,
+    /// Where they run it. Absolute.
+    pub working_folder: PathBuf,
     /// For `arena run`, apart from the seed, the shard and the folder.
     pub run_arguments: Vec<String>,
     pub merge_arguments: Vec<String>,
@@ -144,12 +63,15 @@ impl Job {
     /// One script serves the array and the merge.
     fn script(&self) -> Result<String> {
         let quoted = |path: &Path| text(path).map(shell_word);
-        let (arena, here) = (
-            quoted(&std::env::current_exe()?)?,
-            quoted(&std::env::current_dir()?)?,
+        let (arena, here) = (quoted(&self.program)?, quoted(&self.working_folder)?);
+        let (out, shards) = (
+            quoted(&self.plan.out)?,
+            quoted(&self.plan.out.join(SHARDS))?,
         );
-        let (out, shards) = (quoted(&self.out)?, quoted(&self.out.join(SHARDS))?);
-        let (count, seed) = (self.submission.shards, shell_word(&self.submission.seed));
+        let (count, seed) = (
+            self.plan.submission.shards,
+            shell_word(&self.plan.submission.seed),
+        );
         let (run, merge) = (words(&self.run_arguments), words(&self.merge_arguments));
         Ok(format!(
             r#"#!/bin/sh
@@ -171,17 +93,22 @@ exec {arena} merge "$@" --out {out} {merge}
     fn sbatch_arguments(&self, own: &[String]) -> Result<Vec<String>> {
         let first = [
             "--parsable".to_owned(),
-            format!("--chdir={}", text(&self.out.join(SHARDS))?),
+            format!("--chdir={}", text(&self.plan.out.join(SHARDS))?),
         ];
-        let script = text(&self.out.join(JOB_SCRIPT))?.to_owned();
-        Ok([&first, own, &self.slurm_options, &[script]].concat())
+        let script = text(&self.plan.out.join(JOB_SCRIPT))?.to_owned();
+        // A job can depend only on one of its own cluster.
+        let cluster = self.plan.submission.cluster.iter();
+        let last = cluster
+            .map(|cluster| format!("--clusters={cluster}"))
+            .chain([script]);
+        Ok([&first, own, &self.slurm_options, &last.collect::<Vec<_>>()].concat())
     }
 
     fn array_arguments(&self) -> Result<Vec<String>> {
         self.sbatch_arguments(&[
             "--job-name=arena".to_owned(),
             "--output=slurm-%A_%a.out".to_owned(),
-            format!("--array={}", ranges(&self.left)),
+            format!("--array={}", ranges(&self.plan.left)),
             format!("--cpus-per-task={}", self.cpus_per_task),
         ])
     }
@@ -203,7 +130,7 @@ exec {arena} merge "$@" --out {out} {merge}
     /// The script, and then the calls that would submit it, as comments.
     pub fn dry_run(&self) -> Result<String> {
         let comment = |arguments| printable(&format!("# sbatch {}", words(arguments))) + "\n";
-        let has_array = !self.left.is_empty();
+        let has_array = !self.plan.left.is_empty();
         let mut text = self.script()? + "\n";
         if has_array {
             text += &comment(self.array_arguments()?);
@@ -211,8 +138,9 @@ exec {arena} merge "$@" --out {out} {merge}
         Ok(text + &comment(self.merge_job_arguments(has_array.then(|| "ARRAY_ID".to_owned()))?))
     }
 
-    /// Gives the ids of the array, if any shard is left, and of the merge.
-    pub fn submit(mut self) -> Result<(Option<u64>, u64)> {
+    /// Sends the array and the merge, unless an earlier job may still write to the folder.
+    pub fn submit(mut self) -> Result<Submitted> {
+        let script = self.script()?;
         let found = Command::new("sbatch")
             .arg("--version")
             .stdout(Stdio::null())
@@ -222,17 +150,49 @@ exec {arena} merge "$@" --out {out} {merge}
                 "sbatch is not on PATH: submit from a machine of a Slurm cluster, or see the script with --dry-run"
             );
         }
-        let shards = self.out.join(SHARDS);
-        fs::create_dir_all(&shards).with_context(|| format!("cannot make {}", shards.display()))?;
-        write_private(&self.out.join(JOB_SCRIPT), &self.script()?)?;
-        self.submission.save(&self.out)?;
-        let array = if self.left.is_empty() {
+        let _lock = self.lock()?;
+        if let Some(earlier) = &self.plan.earlier {
+            earlier.ensure_ended(&self.plan.out)?;
+        }
+        write_private(&self.plan.out.join(JOB_SCRIPT), script.as_bytes())?;
+        self.plan.submission.save(&self.plan.out)?;
+        let array = if self.plan.left.is_empty() {
             None
         } else {
             Some(self.sbatch(&self.array_arguments()?)?)
         };
         let merge = self.sbatch(&self.merge_job_arguments(array.map(|id| id.to_string()))?)?;
-        Ok((array, merge))
+        let cluster = self.plan.submission.cluster;
+        Ok(Submitted {
+            array,
+            merge,
+            cluster,
+        })
+    }
+
+    /// Keeps a second `arena submit` out, and checks that none came since the plan was made.
+    fn lock(&self) -> Result<File> {
+        let shards = self.plan.out.join(SHARDS);
+        let open = || {
+            std::fs::create_dir_all(&self.plan.out)?;
+            // Slurm's logs go here, and a shard that is interrupted prints its seed.
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(&shards)?;
+            File::options()
+                .append(true)
+                .create(true)
+                .open(shards.join(".lock"))
+        };
+        let lock = open().with_context(|| format!("cannot make {}", shards.display()))?;
+        let is_held = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        ensure!(
+            !is_held && Submission::stored(&self.plan.out)? == self.plan.earlier,
+            "another arena is submitting {}; wait for it",
+            self.plan.out.display()
+        );
+        Ok(lock)
     }
 
     fn sbatch(&mut self, arguments: &[String]) -> Result<u64> {
@@ -248,13 +208,18 @@ exec {arena} merge "$@" --out {out} {merge}
             "sbatch refused the job; mend what it says above, and submit again"
         );
         let answer = String::from_utf8_lossy(&output.stdout);
-        let id = answer
-            .split(|c: char| c == ';' || c.is_whitespace())
-            .find_map(|word| word.parse().ok());
-        let id =
-            id.with_context(|| format!("sbatch gave no job id, but `{}`", printable(&answer)))?;
-        self.submission.jobs.push(id);
-        self.submission.save(&self.out)?;
+        // `--parsable` prints ID or ID;CLUSTER. A site's own wrapper may print more.
+        let parse = |word: &str| {
+            let (id, cluster) = word.split_once(';').unzip();
+            Some((id.unwrap_or(word).parse().ok()?, cluster.map(str::to_owned)))
+        };
+        let found = (answer.lines().map(str::trim).find_map(parse))
+            .or_else(|| answer.split_whitespace().find_map(parse));
+        let (id, cluster) = found
+            .with_context(|| format!("sbatch gave no job id, but `{}`", printable(&answer)))?;
+        self.plan.submission.jobs.push(id);
+        self.plan.submission.cluster = cluster.filter(|cluster| !cluster.is_empty());
+        self.plan.submission.save(&self.plan.out)?;
         Ok(id)
     }
 }

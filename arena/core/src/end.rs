@@ -2,27 +2,17 @@
 
 use games::Ending;
 
-/// The way in which a bot forfeited a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FaultKind {
-    IllegalMove,
-    Panic,
-    Crash,
-    Timeout,
-    Memory,
-    Disqualified,
-}
-
-impl FaultKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::IllegalMove => "illegal_move",
-            Self::Panic => "panic",
-            Self::Crash => "crash",
-            Self::Timeout => "timeout",
-            Self::Memory => "memory",
-            Self::Disqualified => "disqualified",
-        }
+games::named_enum! {
+    /// The way in which a bot forfeited a game. Stored runs hold a kind's place in this list, so a
+    /// new kind goes at its end.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum FaultKind {
+        IllegalMove = "illegal_move",
+        Panic = "panic",
+        Crash = "crash",
+        Timeout = "timeout",
+        Memory = "memory",
+        Disqualified = "disqualified",
     }
 }
 
@@ -34,20 +24,26 @@ pub enum End {
 }
 
 impl End {
-    /// Every end. Stored records hold an index into this list, so it only grows at its end.
-    pub const ALL: [Self; 11] = [
-        Self::Rule(Ending::Normal),
-        Self::Rule(Ending::Blocked),
-        Self::Rule(Ending::Repetition),
-        Self::Rule(Ending::NoMove),
-        Self::Rule(Ending::MoveLimit),
-        Self::Forfeit(FaultKind::IllegalMove),
-        Self::Forfeit(FaultKind::Panic),
-        Self::Forfeit(FaultKind::Crash),
-        Self::Forfeit(FaultKind::Timeout),
-        Self::Forfeit(FaultKind::Memory),
-        Self::Forfeit(FaultKind::Disqualified),
-    ];
+    /// Every end.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let rules = Ending::ALL.iter().copied().map(Self::Rule);
+        rules.chain(FaultKind::ALL.iter().copied().map(Self::Forfeit))
+    }
+
+    /// The number that a record of moves holds for it.
+    #[inline]
+    pub fn code(self) -> u32 {
+        match self {
+            Self::Rule(ending) => rule_code(ending as u32),
+            Self::Forfeit(kind) => forfeit_code(kind as u32),
+        }
+    }
+
+    /// `None` for a number that only a newer arena writes.
+    #[inline]
+    pub fn from_code(code: u32) -> Option<Self> {
+        Self::all().find(|end| end.code() == code)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -58,9 +54,18 @@ impl End {
 
     /// The end with this name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut all = Self::ALL.into_iter();
-        all.find(|end| end.name().eq_ignore_ascii_case(name))
+        Self::all().find(|end| end.name().eq_ignore_ascii_case(name))
     }
+}
+
+// Release 1.0 numbered its five endings and then its six forfeits. After those, endings take the
+// odd numbers and forfeits the even ones, so that either list can grow and move no other's number.
+fn rule_code(index: u32) -> u32 {
+    if index < 5 { index } else { 2 * index + 1 }
+}
+
+fn forfeit_code(index: u32) -> u32 {
+    if index < 6 { index + 5 } else { 2 * index }
 }
 
 /// Why a fault happened, where that changes what the arena does or advises.
@@ -110,5 +115,27 @@ impl Fault {
     #[must_use]
     pub fn because(self, cause: Cause) -> Self {
         Self { cause, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn the_ends_of_release_1_0_keep_their_codes() {
+        let names = "normal blocked repetition no_move move_limit \
+                     illegal_move panic crash timeout memory disqualified";
+        for (code, name) in (0..).zip(names.split(' ')) {
+            assert_eq!(End::from_code(code).map(End::name), Some(name));
+        }
+    }
+
+    #[test]
+    fn ends_that_are_yet_to_come_all_get_codes_of_their_own() {
+        let codes = (0..50).flat_map(|index| [rule_code(index), forfeit_code(index)]);
+        assert_eq!(codes.collect::<HashSet<_>>().len(), 100);
     }
 }

@@ -87,8 +87,7 @@ impl GameRecord {
 
     /// Appends the record's bytes.
     pub fn encode(&self, out: &mut Vec<u8>) {
-        let end = End::ALL.iter().position(|&end| end == self.end);
-        put_number(out, end.expect("every end is listed") as u32);
+        put_number(out, self.end.code());
         put_number(out, self.at_fault.map_or(0, |seat| seat as u32 + 1));
         put_number(out, self.winners);
         put_number(out, self.turns);
@@ -103,7 +102,7 @@ impl GameRecord {
     #[must_use]
     pub fn decode(&mut self, mut bytes: &[u8], seats: usize) -> Option<()> {
         let mut number = || take_number(&mut bytes);
-        self.end = *End::ALL.get(number()? as usize)?;
+        self.end = End::from_code(number()?)?;
         self.at_fault = (number()? as usize).checked_sub(1);
         self.winners = number()?;
         self.turns = number()?;

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use arena_bots::identical_bots;
 use arena_stats::{Finding, Model, Sprt};
 use serde_json::{Value, json};
 
 use crate::cancel::Cancel;
-use crate::event::Events;
+use crate::event::{Event, Events};
 use crate::format::Sequential;
 use crate::request::{Luck, RunOptions};
 use crate::tournament::{self, Conclusion};
@@ -46,6 +47,9 @@ impl Compare {
         request.lineup = self.options.one_bot(&self.new)?;
         let old = self.options.one_bot(&self.old)?.bots.remove(0);
         request.lineup.bots.resize(request.settings.seats, old);
+        for message in identical_bots(&request.lineup.bots[..2]) {
+            events(Event::Warning { message });
+        }
 
         let conclusion = tournament::play(&request, &mut format, cancel, events)?;
         let bots = &conclusion.run.manifest.bots;

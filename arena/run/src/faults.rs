@@ -34,10 +34,3 @@ impl FaultRow {
         writer.serialize(self).expect("memory takes any write");
     }
 }
-
-/// The rows of a file, less a last one that is torn.
-pub(super) fn parse(bytes: &[u8]) -> csv::Result<Vec<FaultRow>> {
-    let whole = bytes.iter().rposition(|&byte| byte == b'\n');
-    let whole = &bytes[..whole.map_or(0, |last| last + 1)];
-    csv::Reader::from_reader(whole).deserialize().collect()
-}

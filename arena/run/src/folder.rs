@@ -1,18 +1,25 @@
 //! The files of a run, and the lock that keeps a second arena out.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use arena_core::files::{
-    ENTRANTS, FAULTS, GAMES, MANIFEST, PAIRINGS, RECORD, RESULTS, STANDINGS, THINKING,
+    ENTRANTS, FAULTS, GAMES, MANIFEST, PAIRINGS, RECORD, RESULTS, STANDINGS, SUBMISSION, THINKING,
 };
 use arena_core::limits::ThinkTime;
+use arena_core::text::printable;
 
 use crate::{Manifest, entrants_file};
+
+const LOCK: &str = ".lock";
+const PRIVATE: u32 = 0o600;
+const PUBLIC: u32 = 0o666;
 
 /// A file's content, or `None` if there is no such file.
 pub(super) fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -34,10 +41,34 @@ pub(super) fn read_manifest(folder: &Path) -> Result<Option<Manifest>> {
         .with_context(|| format!("cannot use {}", path.display()))
 }
 
+/// Replaces a file in one step, with one that only its owner can read. That is for a file that
+/// holds a seed, on a file system that other users share.
+pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
+    write_whole(path, content, PRIVATE, true)
+}
+
+/// The file gets `mode`, less what the umask or the file that it replaces withholds.
+fn write_whole(path: &Path, content: &[u8], mode: u32, must_sync: bool) -> Result<()> {
+    let old_mode = fs::metadata(path).map_or(mode, |old| old.permissions().mode() | PRIVATE);
+    let write = || -> io::Result<()> {
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(mode & old_mode))
+            .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+        file.as_file_mut().write_all(content)?;
+        if must_sync {
+            file.as_file().sync_all()?;
+        }
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// A run's folder, which this process alone may write.
 pub struct Folder {
     path: PathBuf,
-    _lock: File,
+    _locks: [File; 2],
+    warnings: Mutex<Vec<String>>,
 }
 
 impl Folder {
@@ -58,27 +89,44 @@ impl Folder {
     pub fn lock(path: &Path) -> Result<Self> {
         let cannot = || format!("cannot use the folder {}", path.display());
         fs::create_dir_all(path).with_context(cannot)?;
-        let mut lock = File::open(path).with_context(cannot)?;
-        let mut locked = lock.try_lock();
-        if let Err(TryLockError::Error(_)) = locked {
-            // Network file systems lock only files that are open for writing.
-            lock = File::create(path.join(".lock")).with_context(cannot)?;
-            locked = lock.try_lock();
-        }
-        match locked {
-            Err(TryLockError::WouldBlock) => bail!(
+        // NFS makes a lock known to other machines only on a file that is open for writing.
+        // Release 1.0 locks the folder itself.
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(path.join(LOCK));
+        let locks = [
+            file.with_context(cannot)?,
+            File::open(path).with_context(cannot)?,
+        ];
+        let mut warnings = Vec::new();
+        match locks.each_ref().map(File::try_lock) {
+            [Err(TryLockError::WouldBlock), _] | [_, Err(TryLockError::WouldBlock)] => bail!(
                 "another arena is running in {}; wait for it, or choose another --out",
                 path.display()
             ),
-            Err(TryLockError::Error(error)) => {
-                eprintln!("warning: cannot lock {}: {error}", path.display())
-            }
-            Ok(()) => {}
+            [Err(TryLockError::Error(error)), _] => warnings.push(format!(
+                "cannot lock {}: {error}; take care that no other arena writes there",
+                path.display()
+            )),
+            [Ok(()), _] => {}
         }
         Ok(Self {
             path: path.into(),
-            _lock: lock,
+            _locks: locks,
+            warnings: Mutex::new(warnings),
         })
+    }
+
+    pub(crate) fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        warnings.push(warning);
+    }
+
+    /// What the user should be told of this folder, since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        warnings.drain(..).map(|text| printable(&text)).collect()
     }
 
     /// `results/GAME-TIMESTAMP`, in UTC.
@@ -110,10 +158,11 @@ impl Folder {
         let may_replace = latest.is_symlink() || !latest.exists();
         let link_latest =
             || std::os::unix::fs::symlink(&name, &link).and_then(|()| fs::rename(&link, &latest));
+        let folder = Self::lock(&results.join(&name))?;
         if !may_replace || link_latest().is_err() {
-            eprintln!("warning: cannot point {} to this run", latest.display());
+            folder.warn(format!("cannot point {} to this run", latest.display()));
         }
-        Self::lock(&results.join(name))
+        Ok(folder)
     }
 
     pub fn path(&self) -> &Path {
@@ -128,28 +177,29 @@ impl Folder {
 
     /// Replaces a file in one step, unless it already has this content.
     pub(super) fn replace(&self, name: &str, content: &[u8]) -> Result<()> {
-        let (path, unfinished) = (self.path.join(name), self.path.join(format!(".{name}.new")));
+        let path = self.path.join(name);
         if fs::read(&path).is_ok_and(|old| old == content) {
             return Ok(());
         }
-        let write = || -> io::Result<()> {
-            let mut file = File::create(&unfinished)?;
-            file.write_all(content)?;
-            if name == MANIFEST {
-                // The other files can be made again, or are of no use without this one.
-                file.sync_all()?;
-            }
-            fs::rename(&unfinished, &path)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        write_whole(&path, content, PUBLIC, false)
     }
 
+    /// Writes `run.json` and `entrants.csv`.
     pub fn save_manifest(&self, manifest: &Manifest) -> Result<()> {
-        self.replace(
-            MANIFEST,
-            (serde_json::to_string_pretty(manifest)? + "\n").as_bytes(),
-        )?;
-        self.replace(ENTRANTS, &entrants_file::text(manifest))
+        let (path, json) = (
+            self.path.join(MANIFEST),
+            serde_json::to_string_pretty(manifest)? + "\n",
+        );
+        let is_on_cluster =
+            manifest.settings.shard.is_some() || self.path.join(SUBMISSION).exists();
+        let mode = if is_on_cluster { PRIVATE } else { PUBLIC };
+        let has_mode = |file: fs::Metadata| file.permissions().mode() & !mode & 0o066 == 0;
+        let is_saved = fs::read_to_string(&path).is_ok_and(|old| old == json);
+        if !(is_saved && fs::metadata(&path).is_ok_and(has_mode)) {
+            // The other files can be made again, or are of no use without this one.
+            write_whole(&path, json.as_bytes(), mode, true)?;
+        }
+        self.replace_table(ENTRANTS, &entrants_file::text(manifest))
     }
 
     /// Writes one of the files that the games' results give.
@@ -167,7 +217,7 @@ impl Folder {
 
     /// Takes the text of `standings.csv` and of `pairings.csv`.
     pub fn save_standings(&self, standings: &[u8], pairings: &[u8]) -> Result<()> {
-        self.replace(STANDINGS, standings)?;
-        self.replace(PAIRINGS, pairings)
+        self.replace_table(STANDINGS, standings)?;
+        self.replace_table(PAIRINGS, pairings)
     }
 }

@@ -4,8 +4,11 @@
 //! which can be made again from it.
 #![allow(missing_docs)]
 
+mod backup;
 mod entrants_file;
+mod fault_check;
 mod faults;
+mod faults_reader;
 mod folder;
 mod lineup;
 mod manifest;
@@ -16,7 +19,7 @@ mod rows;
 mod writer;
 
 pub use faults::FaultRow;
-pub use folder::Folder;
+pub use folder::{Folder, write_private};
 pub use lineup::{enter, recognise};
 pub use manifest::{Disqualification, Entrant, Manifest, Settings};
 pub use reader::Run;

@@ -51,12 +51,13 @@ impl Settings {
     pub const MAX_GAMES: u64 = 1_000_000_000_000;
 
     /// Each setting as a flag with its value.
-    fn flags(&self) -> [(&'static str, String); 12] {
+    fn flags(&self) -> [(&'static str, String); 13] {
         let or_none = |value: Option<String>| value.unwrap_or("none".to_owned());
         let time =
             |time: Option<_>| or_none(time.map(|t| humantime::format_duration(t).to_string()));
         [
             ("--game", self.game.clone()),
+            ("the game in version", self.game_version.to_string()),
             ("--set", self.game_options().to_string()),
             ("--format", self.format.to_string()),
             ("--games", self.games.to_string()),
@@ -92,7 +93,23 @@ impl Settings {
 
     /// The game at its start. `G` is the game that the settings name.
     pub fn start<G: Game>(&self) -> Result<G> {
+        let (stored, ours) = (self.game_version, G::info().version);
+        ensure!(
+            stored == ours,
+            "the run was played in version {stored} of {}, and this arena has version {ours}; use the release that played it",
+            G::info().name
+        );
         Ok(G::new(&self.game_options())?)
+    }
+
+    /// Gives stored settings the default of each option that their game has gained since.
+    pub fn add_new_options(&mut self) {
+        let all = games::with_game!(&self.game, G => self.start::<G>().map(|game| game.options()));
+        for (key, value) in all.and_then(Result::ok).unwrap_or_default().iter() {
+            self.options
+                .entry(key.to_owned())
+                .or_insert(value.to_owned());
+        }
     }
 
     fn game_options(&self) -> Options {
@@ -147,7 +164,8 @@ impl Manifest {
             format <= FORMAT,
             "its format, {format}, is newer than this arena's, {FORMAT}; upgrade the arena"
         );
-        let manifest: Self = serde_json::from_slice(json).context("it is damaged")?;
+        let mut manifest: Self = serde_json::from_slice(json).context("it is damaged")?;
+        manifest.settings.add_new_options();
         ensure!(
             manifest.is_consistent(),
             "it is damaged: its tables do not fit its bots"

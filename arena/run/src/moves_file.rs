@@ -5,6 +5,7 @@
 
 use std::io::{self, BufRead, Read};
 
+use arena_core::end::End;
 use arena_core::record::{GameRecord, put_number, take_number};
 
 const MAGIC: &[u8] = b"arena moves ";
@@ -29,6 +30,7 @@ pub struct MovesReader<R> {
     seats: usize,
     frame: Vec<u8>,
     sound_bytes: u64,
+    is_torn: bool,
 }
 
 impl<R: BufRead> MovesReader<R> {
@@ -49,6 +51,7 @@ impl<R: BufRead> MovesReader<R> {
             source,
             seats,
             frame: Vec::new(),
+            is_torn: header != HEADER,
             sound_bytes: if header == HEADER {
                 HEADER.len() as u64
             } else {
@@ -62,6 +65,11 @@ impl<R: BufRead> MovesReader<R> {
         self.sound_bytes
     }
 
+    /// Whether the file ended within the header, or within the frame that was read last.
+    pub fn is_torn(&self) -> bool {
+        self.is_torn
+    }
+
     /// Reads the next game. `false` at the end, or at a frame that is torn or damaged.
     pub fn read(&mut self, record: &mut GameRecord) -> io::Result<bool> {
         self.frame.clear();
@@ -73,18 +81,31 @@ impl<R: BufRead> MovesReader<R> {
         }
         let length_bytes = self.frame.len();
         let Some(length @ ..=MAX_RECORD_BYTES) = take_number(&mut &self.frame[..]) else {
+            self.is_torn = length_bytes < 5;
             return Ok(false);
         };
         self.frame.resize(length as usize + 2, 0);
         match self.source.read_exact(&mut self.frame) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(false),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                self.is_torn = true;
+                return Ok(false);
+            }
             result => result?,
         }
         let (bytes, sum) = self.frame.split_at(length as usize);
-        let sound = sum == checksum(bytes) && record.decode(bytes, self.seats).is_some();
-        if sound {
-            self.sound_bytes += (length_bytes + self.frame.len()) as u64;
+        if sum != checksum(bytes) {
+            return Ok(false);
         }
-        Ok(sound)
+        if record.decode(bytes, self.seats).is_some() {
+            self.sound_bytes += (length_bytes + self.frame.len()) as u64;
+            return Ok(true);
+        }
+        // A sound frame that cannot be read must not be cut off as if it were damage.
+        match take_number(&mut &bytes[..]).map(End::from_code) {
+            Some(None) => Err(io::Error::other(
+                "a game ends in a way that only a newer arena knows; upgrade the arena",
+            )),
+            _ => Ok(false),
+        }
     }
 }

@@ -11,9 +11,10 @@ use arena_core::limits::ThinkTime;
 use arena_core::plan::{Block, ScheduledGame};
 use arena_core::record::GameRecord;
 
+use crate::fault_check::FaultCheck;
 use crate::folder::{read_if_any, read_manifest};
 use crate::moves_file::MovesReader;
-use crate::{FaultRow, Manifest, faults};
+use crate::{FaultRow, Manifest, faults_reader};
 
 /// A file's bytes, which are none if there is no such file.
 pub(super) fn open_or_empty(path: &Path) -> io::Result<Box<dyn BufRead>> {
@@ -55,10 +56,28 @@ impl Run {
         })
     }
 
-    pub fn faults(&self) -> Result<Vec<FaultRow>> {
+    /// The rows of `faults.csv`, in the order of their games. They are all the run's faults if a
+    /// [`Writer`](crate::Writer) has just had the folder.
+    pub fn listed_faults(&self) -> Result<Vec<FaultRow>> {
         let path = self.path.join(FAULTS);
-        faults::parse(&read_if_any(&path)?.unwrap_or_default())
-            .with_context(|| format!("cannot read {}; restore it or move it away", path.display()))
+        faults_reader::parse(&read_if_any(&path)?.unwrap_or_default()).with_context(|| {
+            format!(
+                "cannot read {}; mend it, or move it away, which loses only the faults' messages",
+                path.display()
+            )
+        })
+    }
+
+    /// The rows of `faults.csv`, and one for each forfeit in the record that it lacks.
+    pub fn faults(&self) -> Result<Vec<FaultRow>> {
+        let mut check = FaultCheck::new(&self.manifest, self.listed_faults()?);
+        // What cannot be read of the record is reported to those who ask for its games.
+        if let Ok(mut games) = self.games() {
+            while let Ok(Some((scheduled, record))) = games.read() {
+                check.add(scheduled, record);
+            }
+        }
+        Ok(check.into_all_rows())
     }
 
     /// By bot's name. Think times that are lost leave the results whole, so they read as none.
@@ -97,6 +116,10 @@ impl Games<'_> {
             (self.blocks, self.read_of_block) = (&self.blocks[1..], 0);
         }
         Ok(Some((&self.scheduled, &self.record)))
+    }
+
+    pub(super) fn ends_in_torn_frame(&self) -> bool {
+        self.moves.is_torn()
     }
 
     pub(super) fn sound_bytes(&self) -> u64 {

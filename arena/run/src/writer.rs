@@ -9,6 +9,7 @@ use arena_core::files::{FAULTS, GAMES, RECORD};
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
 
+use crate::folder::read_if_any;
 use crate::rows::RowFormat;
 use crate::{FaultRow, Folder, Recovery, Run, faults, moves_file};
 
@@ -57,12 +58,19 @@ pub struct Writer {
 
 impl Writer {
     /// Cuts the files back to what `recovery` found sound, and writes the rows that they lack.
+    /// Whatever that drops, beyond a torn write, is first kept in a backup.
     pub fn open(folder: &Folder, run: &Run, recovery: &Recovery) -> Result<Self> {
         let mut faults = faults::HEADER.as_bytes().to_vec();
         recovery
             .faults
             .iter()
             .for_each(|fault| fault.put(&mut faults));
+        let stored = read_if_any(&folder.path().join(FAULTS))?.unwrap_or_default();
+        if recovery.drops_results {
+            folder.back_up_damaged()?;
+        } else if !stored.starts_with(&faults) && !faults.starts_with(&stored) {
+            folder.back_up_edited(FAULTS)?;
+        }
         folder.replace(FAULTS, &faults)?;
 
         let (format, path) = (RowFormat::new(&run.manifest), folder.path());

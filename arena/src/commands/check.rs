@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long = "set", value_name = "KEY=VALUE", requires = "game")]
     options: Vec<String>,
     /// Games to try a bot in. A slow bot plays fewer
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = super::count::up_to(1_000_000))]
     games: u64,
     /// Build the bot folders that are named, first. This runs their code unguarded
     #[arg(long)]

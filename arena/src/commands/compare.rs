@@ -24,7 +24,7 @@ pub struct Args {
     /// The bot to beat. With more than two seats, copies of it fill the others
     old: String,
     /// Stop undecided after this many games
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = super::count::up_to(Settings::MAX_GAMES))]
     games: u64,
     /// Take the luck out of each game, which decides sooner. For Ur, after `arena solve ur`
     #[arg(long)]

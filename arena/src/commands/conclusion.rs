@@ -1,6 +1,7 @@
 //! How a run ends for its user: what went wrong, where the results are, and how to go on.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Result, bail};
 use arena_core::end::FaultKind;
 use arena_core::files::FAULTS;
-use arena_core::text::{printable, shell_word};
+use arena_core::text::{printable, shell_path};
 use arena_engine::{Cancel, Conclusion};
 use arena_run::{FaultRow, Run};
 use arena_stats::Summary;
@@ -34,17 +35,17 @@ pub fn stop_on_signals() -> Result<Cancel> {
 
 /// This very command, made to name the run's folder.
 pub fn command_to_go_on(folder: &Path, flags: &MatchArgs) -> String {
-    let mut words: Vec<String> = std::env::args().collect();
+    let mut words: Vec<OsString> = std::env::args_os().collect();
     if flags.out.is_none() {
         let end = words
             .iter()
             .position(|word| word == "--")
             .unwrap_or(words.len());
-        words.splice(end..end, ["--out".to_owned(), folder.display().to_string()]);
+        words.splice(end..end, ["--out".into(), folder.into()]);
     }
     words
         .iter()
-        .map(|word| shell_word(word))
+        .map(|word| shell_path(word.as_ref()))
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -71,11 +72,7 @@ fn describe_faults(folder: &Path, faults: &[FaultRow]) -> String {
                 format!("{forfeits} forfeited, and {others} that did not recur when played alone")
             }
         };
-        let (id, kind, folder) = (
-            first.game_id,
-            &first.kind,
-            shell_word(&folder.to_string_lossy()),
-        );
+        let (id, kind, folder) = (first.game_id, &first.kind, shell_path(folder));
         text += &printable(&format!(
             "{bot}: {count}. Game {id}, {kind}: {:.300}",
             first.message
@@ -93,7 +90,7 @@ fn describe_faults(folder: &Path, faults: &[FaultRow]) -> String {
 
 /// Prints a run's faults, and says whether every bot played and none forfeited.
 pub fn report_faults(run: &Run, as_json: bool) -> Result<bool> {
-    let faults = run.faults()?;
+    let faults = run.listed_faults()?;
     if as_json {
         eprint!("{}", describe_faults(&run.path, &faults))
     } else {

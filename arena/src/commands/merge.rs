@@ -27,7 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (run, summary) = merge(&args.shards, &args.out)?;
+    let mut warn = |warning| eprintln!("warning: {warning}");
+    let (run, summary) = merge(&args.shards, &args.out, &mut warn)?;
     print_summary(&summary, args.json);
     let is_clean = report_faults(&run, args.json)?;
     eprintln!(

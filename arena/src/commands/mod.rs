@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod completions;
 mod conclusion;
+mod count;
 mod game_args;
 mod games;
 mod match_args;
@@ -27,6 +28,7 @@ mod stats;
 mod submit;
 mod tune;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -99,7 +101,7 @@ pub fn main() -> ExitCode {
         let served = unsafe { arena_seat::serve() };
         return finish(served.map(|()| ExitCode::SUCCESS).map_err(Into::into));
     }
-    end_quietly_on_closed_output();
+    end_on_unwritable_output();
     let words = qtp::respell_seed(std::env::args_os().collect());
     finish(match Cli::parse_from(words).command {
         Command::Run(args) => run::run(args),
@@ -131,16 +133,20 @@ fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
     })
 }
 
-/// Printing panics once the reader has gone, as `head` does. Restoring `SIGPIPE` is no remedy: a
-/// bot that died would then kill the arena.
-fn end_quietly_on_closed_output() {
+/// Printing panics if the disk is full, or once the reader has gone, as `head` does. Restoring
+/// `SIGPIPE` is no remedy for the second: a bot that died would then kill the arena.
+fn end_on_unwritable_output() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        match panic.payload().downcast_ref::<String>() {
-            Some(text) if text.starts_with("failed printing") && text.contains("Broken pipe") => {
-                std::process::exit(128 + libc::SIGPIPE)
+        let text = panic.payload().downcast_ref::<String>();
+        match text.and_then(|text| text.strip_prefix("failed printing to ")) {
+            Some(cause) if cause.contains("Broken pipe") => std::process::exit(128 + libc::SIGPIPE),
+            Some(cause) => {
+                // Standard error may be what is full.
+                let _ = writeln!(std::io::stderr(), "error: cannot write to {cause}");
+                std::process::exit(2)
             }
-            _ => report(panic),
+            None => report(panic),
         }
     }));
 }

@@ -21,6 +21,13 @@ impl PositionArgs {
     /// `G` is the game that `--game` names.
     pub fn reach<G: Game>(&self) -> Result<G> {
         let mut game: G = self.game.start()?;
+        ensure!(
+            !G::info().has_chance
+                || game.position().is_some()
+                || self.position.is_none() && self.after.is_none(),
+            "{} takes neither --position nor --after, as its positions have no text and its moves depend on chance; choose a deal with --seed, or see any turn of a played game with `arena replay`",
+            G::info().name
+        );
         if let Some(text) = &self.position {
             game = game.with_position(text)?;
         }

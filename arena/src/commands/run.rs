@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     /// Games for each pairing, table or match. A larger number with the same --out plays the rest
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = super::count::up_to(Settings::MAX_GAMES))]
     games: u64,
     /// Play only this bot's pairings. It is one of the bots' names, or a bot to add. Repeat it for several
     #[arg(long, value_name = "BOT")]

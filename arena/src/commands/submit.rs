@@ -1,22 +1,20 @@
 //! `arena submit`.
 
-use std::path::{self, Path};
+use std::env;
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
-use arena_cluster::{Job, Submission, is_finished, shard_folder};
-use arena_core::deal::fresh_seed;
-use arena_core::format::FormatSettings;
+use anyhow::Result;
+use arena_bots::stale_builds;
+use arena_cluster::{Job, Plan, Submitted};
 use arena_core::plan::Shard;
-use arena_engine::request::Request;
-use arena_run::{Folder, Run};
+use arena_run::Folder;
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args as _};
+use serde_json::json;
 
 use super::conclusion::command_to_go_on;
 use super::run;
-
-const USUAL_SHARDS: u64 = 8;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -62,59 +60,58 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let request = args.run.tournament()?.request()?;
-    ensure!(
-        request.settings.format == FormatSettings::RoundRobin,
-        "only a round robin can be cut into shards; leave out --format"
-    );
-    ensure!(
-        request.settings.shard.is_none(),
-        "submit plays every shard; give their number with --shards"
-    );
     for bot in &request.lineup.left_out {
         eprintln!("warning: left out {bot}");
     }
-    let (found, seats) = (request.lineup.bots.len(), request.settings.seats);
-    ensure!(
-        found >= seats,
-        "the game has {seats} seats, but {found} bots were found"
-    );
-
-    let out = request
-        .out
-        .clone()
-        .unwrap_or_else(|| Folder::timestamped(&request.settings.game));
-    let job = plan(&args, &request, &out)?;
+    for warning in stale_builds(&request.lineup.bots) {
+        eprintln!("warning: {warning}");
+    }
+    let out = request.out.clone();
+    let out = out.unwrap_or_else(|| Folder::timestamped(&request.settings.game));
+    let job = job(&args, Plan::new(&request, args.shards, &out)?)?;
     if args.dry_run {
         print!("{}", job.dry_run()?);
         return Ok(ExitCode::SUCCESS);
     }
-    let (left, all) = (job.left.len(), job.submission.shards);
-    if left == 0 && Folder::stored_manifest(&out)?.is_some() && is_finished(&Run::open(&out)?)? {
-        println!("{} is finished; there is nothing to submit.", out.display());
-        return Ok(ExitCode::SUCCESS);
+    let (left, all) = (job.plan.left.clone(), job.plan.submission.shards);
+    let submitted = (!job.plan.is_finished()?)
+        .then(|| job.submit())
+        .transpose()?;
+    if args.run.flags.json {
+        let submitted = submitted.as_ref();
+        let result = json!({
+            "folder": out.to_string_lossy(),
+            "shards": all,
+            "submitted_shards": left,
+            "array_job": submitted.and_then(|jobs| jobs.array),
+            "merge_job": submitted.map(|jobs| jobs.merge),
+            "cluster": submitted.and_then(|jobs| jobs.cluster.as_ref()),
+        });
+        println!("{result:#}");
+    } else {
+        print_jobs(&args, &out, submitted, &format!("{} of {all}", left.len()));
     }
-    match job.submit()? {
-        (Some(array), merge) => println!(
-            "Submitted {left} of {all} shards as job {array}, and their merge as job {merge}."
-        ),
-        (None, merge) => println!("All shards are finished. Submitted their merge as job {merge}."),
-    }
-    let again = command_to_go_on(&out, &args.run.flags);
-    println!(
-        "The results will be in {}. If a task fails, finish with:\n    {again}",
-        out.display()
-    );
     Ok(ExitCode::SUCCESS)
 }
 
-fn plan(args: &Args, request: &Request, out: &Path) -> Result<Job> {
-    let submission = submission(args, request, out)?;
-    let mut left = Vec::new();
-    for index in 1..=submission.shards {
-        if !is_shard_finished(&shard_folder(out, index), request)? {
-            left.push(index);
+fn print_jobs(args: &Args, out: &Path, submitted: Option<Submitted>, shards: &str) {
+    let Some(Submitted { array, merge, .. }) = submitted else {
+        return println!("{} is finished; there is nothing to submit.", out.display());
+    };
+    match array {
+        Some(array) => {
+            println!("Submitted {shards} shards as job {array}, and their merge as job {merge}.")
         }
+        None => println!("All shards are finished. Submitted their merge as job {merge}."),
     }
+    println!(
+        "The results will be in {}. If a task fails, finish with:\n    {}",
+        out.display(),
+        command_to_go_on(out, &args.run.flags)
+    );
+}
+
+fn job(args: &Args, plan: Plan) -> Result<Job> {
     let flags = &args.run.flags;
     let cpus_per_task = args
         .cpus_per_task
@@ -134,9 +131,9 @@ fn plan(args: &Args, request: &Request, out: &Path) -> Result<Job> {
         .filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?)));
     let for_merge = [("--json", flags.json), ("--strict", flags.strict)].into_iter();
     Ok(Job {
-        out: path::absolute(out)?,
-        submission,
-        left,
+        plan,
+        program: env::current_exe()?,
+        working_folder: env::current_dir()?,
         run_arguments: [vec![threads], run_arguments()].concat(),
         merge_arguments: for_merge
             .filter(|&(_, is_set)| is_set)
@@ -144,60 +141,6 @@ fn plan(args: &Args, request: &Request, out: &Path) -> Result<Job> {
             .collect(),
         slurm_options: passed.chain(args.sbatch.iter().cloned()).collect(),
         cpus_per_task,
-    })
-}
-
-/// This submission, which takes its seed and shards from an earlier one in the same folder.
-fn submission(args: &Args, request: &Request, out: &Path) -> Result<Submission> {
-    let (mut settings, folder) = (request.settings.clone(), out.display());
-    let Some(stored) = Submission::stored(out)? else {
-        ensure!(
-            Folder::stored_manifest(out)?.is_none(),
-            "{folder} holds another run; choose another --out"
-        );
-        let seed = request.seed.clone().map_or_else(fresh_seed, Ok)?;
-        return Ok(Submission::new(
-            seed,
-            args.shards.unwrap_or(USUAL_SHARDS),
-            settings,
-        ));
-    };
-    settings.balances_seats = stored.settings.balances_seats;
-    let other_seed = request.seed.as_ref().filter(|&seed| *seed != stored.seed);
-    let other_shards = args.shards.filter(|&shards| shards != stored.shards);
-    let difference = (stored.settings.difference(&settings))
-        .or(other_seed.map(|_| "another --seed".to_owned()))
-        .or(other_shards.map(|shards| format!("--shards {}, not {shards}", stored.shards)));
-    if let Some(difference) = difference {
-        bail!("the run in {folder} has {difference}; give its settings, or choose another --out");
-    }
-    if let Some(job) = stored.live_job().filter(|_| !args.dry_run) {
-        bail!(
-            "job {job} is still at work in {folder}; wait for it, or cancel it with `scancel {job}`"
-        );
-    }
-    Ok(Submission::new(stored.seed, stored.shards, settings))
-}
-
-/// Fails if the shard was begun with other bots, as it would then never merge.
-fn is_shard_finished(folder: &Path, request: &Request) -> Result<bool> {
-    let Some(manifest) = Folder::stored_manifest(folder)? else {
-        return Ok(false);
-    };
-    let bots = &request.lineup.bots;
-    let named = bots.len() + request.lineup.left_out.len();
-    ensure!(
-        manifest
-            .bots
-            .iter()
-            .all(|entrant| bots.iter().any(|bot| bot.is_same_as(&entrant.bot)))
-            && manifest.bots.len() + manifest.left_out.len() == named,
-        "{} was played by other bots or builds; choose another --out",
-        folder.display()
-    );
-    is_finished(&Run {
-        path: folder.into(),
-        manifest,
     })
 }
 

@@ -26,13 +26,13 @@ pub struct Args {
     #[arg(long = "param", value_name = "NAME=LOW..HIGH[@START]", required = true)]
     parameters: Vec<Parameter>,
     /// Games to tune on, in all
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = super::count::up_to(Settings::MAX_GAMES))]
     games: u64,
     /// Tune against this bot or folder of bots. Repeat it for several [default: the bot itself]
     #[arg(long, value_name = "BOT")]
     against: Vec<String>,
     /// The most games of the closing test [default: as many as --games]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_GAMES))]
+    #[arg(long, value_name = "N", value_parser = super::count::up_to(Settings::MAX_GAMES))]
     test_games: Option<u64>,
     /// Leave the luck in the scores, even in a solved game
     #[arg(long)]

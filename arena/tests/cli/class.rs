@@ -3,6 +3,8 @@
 use std::fs;
 use std::process::Command;
 
+use games::{Random, Rng};
+
 use crate::support::{Ran, Scratch};
 
 /// A bot that takes its move from the module `ev`.
@@ -145,6 +147,7 @@ fn an_export_gives_an_entrant_for_each_student_and_a_cause_for_each_that_cannot_
             ("Eli", "holds no bot, only report.pdf"),
             ("Fay", "ambiguous: bot (1).py, bot.py"),
             ("Gus", "not a zip"),
+            ("Ida", "nothing_like_it"),
         ] {
             let row = rows.iter().find(|row| row["bot"] == student).unwrap();
             assert_eq!(row["status"], "left_out");
@@ -274,4 +277,41 @@ fn a_zip_that_may_not_be_unpacked_is_left_out_with_the_reason() {
         dir.leaves_out("export", "ur", cause);
     }
     assert!(!dir.path(".cache/arena/unpacked/bot.py").exists());
+}
+
+#[test]
+fn a_zip_with_any_bytes_changed_unpacks_within_its_limits_or_is_refused() {
+    let dir = Scratch::new();
+    dir.zip(
+        "a.zip",
+        &[("bot.py", STARTER), ("lib/ev.py", &LAST.repeat(20))],
+    );
+    let limits = arena_bots::ZipLimits {
+        max_unpacked_bytes: 2000,
+        ..Default::default()
+    };
+    let (sound, mut rng, mut refused) = (dir.bytes("a.zip"), Rng::from_number(1), 0);
+    for round in 0..500 {
+        let mut bytes = sound.clone();
+        for _ in 0..=rng.below(3) {
+            bytes[rng.below(sound.len())] = [b'.', b'/', 0xff, rng.below(256) as u8][rng.below(4)];
+        }
+        dir.write("b.zip", bytes);
+        let (home, into) = (
+            dir.path(round.to_string()),
+            dir.path(format!("{round}/bot")),
+        );
+        refused += usize::from(arena_bots::unpack_zip(&dir.path("b.zip"), &into, limits).is_err());
+        assert!(size_of_files(&into) <= 2000 && size_of_files(&home) == size_of_files(&into));
+    }
+    assert!((100..500).contains(&refused), "{refused}");
+}
+
+fn size_of_files(path: &std::path::Path) -> u64 {
+    match fs::read_dir(path) {
+        Ok(entries) => entries
+            .map(|entry| size_of_files(&entry.unwrap().path()))
+            .sum(),
+        Err(_) => fs::metadata(path).map_or(0, |file| file.len()),
+    }
 }

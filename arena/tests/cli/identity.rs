@@ -1,7 +1,9 @@
 //! When a run takes a bot for one that it knows, and when for a new one.
 
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+use std::time::{Duration, SystemTime};
 
 use crate::class::{FIRST, LAST, STARTER};
 use crate::frozen::release;
@@ -142,7 +144,8 @@ fn a_zip_is_known_by_its_files_and_two_equal_zips_are_two_entrants() {
     for zip in ["export/ann_1001_7001_a.zip", "export/ben_1002_7002_a.zip"] {
         dir.zip(zip, &[("bot.py", STARTER), ("ev.py", FIRST)]);
     }
-    enter(&dir, "export");
+    let ran = dir.arena(&format!("run export {FLAGS}")).ok();
+    ran.warns("ann and ben are the same bytes");
     let again = [
         ("x/ev.py", FIRST),
         ("x/bot.py", STARTER),
@@ -178,6 +181,37 @@ fn a_program_stays_itself_when_its_interpreter_is_upgraded_but_not_when_its_modu
 }
 
 #[test]
+fn a_module_that_changes_during_a_run_stops_it() {
+    let dir = Scratch::new();
+    student(&dir, "ann", FIRST);
+    let mut run = dir.command("run ann builtin:random --game ur --games 1e9 --threads 1 --out run");
+    let child = run
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    while !dir.path("run/games.csv").exists() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    dir.write("ann/ev.py", LAST);
+    let said = child.wait_with_output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("ann changed during the run"));
+}
+
+#[test]
+fn a_shard_of_release_1_0_merges_with_one_that_names_its_bot_for_the_folder() {
+    let dir = release();
+    let bots = "bots/ann bots/greedy.py exec:bots/first_move.sh";
+    dir.arena(&format!(
+        "run {bots} --game ur --games 4 --seed 1 --shard 2/2 --out two"
+    ))
+    .ok();
+    dir.arena("merge jobs/files/shards/1 two --out whole").ok();
+    let rows = dir.text("whole/games.csv");
+    assert!(rows.lines().count() == 13 && !rows.contains("ann"));
+}
+
+#[test]
 fn a_run_of_release_1_0_knows_its_bots_by_folder_and_then_notices_their_modules() {
     let dir = release();
     let run = "run bots/ann bots/greedy.py exec:bots/first_move.sh --game ur --games 4 --out unfinished/files";
@@ -204,4 +238,32 @@ fn retired_builds_do_not_count_against_the_limit_of_bots() {
     }
     dir.write("run/run.json", manifest.to_string());
     assert!(enter(&dir, "builtin:simple:name=new").ends_with("v497! new"));
+}
+
+#[test]
+fn a_stale_build_and_two_entrants_of_the_same_bytes_are_named() {
+    let dir = Scratch::new();
+    dir.arena("new mine --game ur --lang c").ok();
+    dir.arena("build mine").ok();
+    dir.write("old.so", dir.bytes("mine.so"));
+    let compare = "compare mine old.so --game ur --games 2";
+    let fresh = dir
+        .arena(compare)
+        .ok()
+        .warns("mine and old are the same bytes");
+    assert!(!fresh.stderr.contains("stale"));
+
+    dir.write("mine/bot.c", dir.text("mine/bot.c") + "// edited\n");
+    let library = File::open(dir.path("mine.so")).unwrap();
+    library
+        .set_modified(SystemTime::now() - Duration::from_secs(60))
+        .unwrap();
+    for command in [compare, "run mine.so builtin:random --game ur --games 2"] {
+        dir.arena(command)
+            .ok()
+            .warns("the build of mine is stale")
+            .warns("mine/bot.c is newer");
+    }
+    let built = dir.arena(&format!("{compare} --build")).ok();
+    assert!(!built.stderr.contains("stale"), "{built:?}");
 }

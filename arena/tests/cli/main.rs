@@ -1,5 +1,6 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
+mod accidents;
 mod browser;
 mod building;
 mod check;

@@ -167,6 +167,84 @@ fn submitting_again_plays_only_what_is_left() {
     assert!(dir.results("my *run") == dir.results("whole"));
 }
 
+/// Has `sbatch` take jobs and run none, and `squeue` log its call and run `$SQUEUE`.
+fn submit_to_idle_slurm(dir: &Scratch, squeue: &str) -> Ran {
+    dir.write(
+        "bin/sbatch",
+        "#!/bin/sh\necho \"$*\" >> sbatch.log\necho '7 jobs wait'\necho '41;west'\n",
+    );
+    dir.write(
+        "bin/squeue",
+        "#!/bin/sh\necho \"$*\" >> squeue.log\neval \"$SQUEUE\"\n",
+    );
+    for program in ["bin/sbatch", "bin/squeue"] {
+        fs::set_permissions(dir.path(program), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let mut submit = dir.command("submit --game ur --shards 2 --out a --json");
+    Ran::from(submit.env("PATH", dir.path("bin")).env("SQUEUE", squeue))
+}
+
+#[test]
+fn nothing_is_submitted_until_slurm_says_that_the_earlier_job_has_ended() {
+    let dir = Scratch::new();
+    let sent = submit_to_idle_slurm(&dir, "").json();
+    let expected = serde_json::json!({
+        "folder": "a", "shards": 2, "submitted_shards": [1, 2],
+        "array_job": 41, "merge_job": 41, "cluster": "west",
+    });
+    assert_eq!(sent, expected);
+    assert!(
+        dir.text("sbatch.log")
+            .lines()
+            .last()
+            .unwrap()
+            .contains("--clusters=west")
+    );
+
+    for state in [
+        "CONFIGURING None",
+        "COMPLETING None",
+        "PENDING Dependency",
+        "NEW_STATE x",
+    ] {
+        let ran = submit_to_idle_slurm(&dir, &format!("echo CLUSTER: west; echo {state}"));
+        ran.exits(2).warns("`scancel --clusters=west 41`");
+    }
+    let ran = submit_to_idle_slurm(&dir, "echo Socket timed out >&2; exit 1");
+    ran.exits(2)
+        .warns("cannot tell whether job 41")
+        .warns("Socket timed out");
+    assert_eq!(dir.text("sbatch.log").matches("job.slurm").count(), 2);
+    assert!(
+        dir.text("squeue.log")
+            .lines()
+            .all(|call| call.contains("--clusters=west"))
+    );
+
+    for ended in [
+        "echo CLUSTER: west; echo TIMEOUT TimeLimit; echo PENDING DependencyNeverSatisfied",
+        "echo slurm_load_jobs error: Invalid job id specified >&2; exit 1",
+    ] {
+        submit_to_idle_slurm(&dir, ended).ok();
+    }
+}
+
+#[test]
+fn a_shard_is_locked_by_a_file_as_nfs_needs_and_keeps_its_seed_from_other_users() {
+    let dir = Scratch::new();
+    let shard = "run --game ur --games 4 --seed 1 --shard 1/2 --out one";
+    let mode = |path: &str| fs::metadata(dir.path(path)).unwrap().permissions().mode() & 0o777;
+    dir.arena(shard).ok();
+    assert_eq!(mode("one/run.json"), 0o600);
+    submit_to_idle_slurm(&dir, "").ok();
+    assert_eq!(mode("a/shards"), 0o700);
+
+    // All that another node would see of a running shard.
+    let lock = fs::File::create(dir.path("one/.lock")).unwrap();
+    lock.lock().unwrap();
+    dir.arena(shard).exits(2).warns("another arena is running");
+}
+
 #[test]
 fn without_sbatch_submit_says_so_and_a_dry_run_prints_the_script() {
     let dir = Scratch::new();

@@ -164,6 +164,7 @@ impl Bot {
 }
 
 /// Notices a bot's files changing under a run, which would mix two builds under one name.
+#[derive(Clone)]
 pub struct ChangeDetector {
     watches_data: bool,
     files: Vec<PathBuf>,

@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use arena_run::Folder;
+use arena_seat::Isolation;
 
 pub use conclusion::Conclusion;
 pub use recorder::{Recorder, save_summary};
@@ -61,6 +62,9 @@ fn play_until(
     };
 
     let opened = opening::open(request, &roster, &folder, format, events)?;
+    for message in folder.take_warnings() {
+        events(Event::Warning { message });
+    }
     let (entrants, stored_games) = (opened.run.manifest.clone(), opened.played);
     let playing = entrants.bots.iter().filter(|entrant| !entrant.retired);
     events(Event::Started {
@@ -76,7 +80,8 @@ fn play_until(
         stop,
         by_bot,
     };
-    let mut progress = Progress::new(opened, &entrants, &folder, format, events);
+    let is_sandboxed = request.hosting.isolation == Isolation::ChildProcess;
+    let mut progress = Progress::new(opened, &entrants, &folder, format, is_sandboxed, events);
     let played = with_pool(request, &entrants, &launchers, stop, |pool| {
         progress.drive(pool)
     });

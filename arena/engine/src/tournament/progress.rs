@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use arena_bots::ChangeDetector;
 use arena_core::limits::ThinkTime;
 use arena_core::plan::{ScheduledGame, split_blocks};
 use arena_core::record::GameRecord;
+use arena_core::text::printable;
 use arena_run::{FaultRow, Folder, Manifest, Run};
 
 use super::conclusion::Conclusion;
 use super::opening::Opened;
 use super::recorder::{Recorder, save_summary};
 use super::repeats::{self, RepeatFinder};
-use super::roster::ChangeDetector;
 use crate::event::{Event, Events};
 use crate::format::{FinishedGame, Format};
 use crate::pool::{Played, Pool};
@@ -28,7 +29,8 @@ pub struct Progress<'a> {
     events: Events<'a>,
     recorder: Recorder<'a>,
     repeats: Option<RepeatFinder>,
-    changes: ChangeDetector,
+    /// By bot.
+    changes: Vec<ChangeDetector>,
     /// By bot's name.
     think_times: BTreeMap<String, ThinkTime>,
     /// The games in the folder when this call began, and now.
@@ -43,6 +45,7 @@ impl<'a> Progress<'a> {
         entrants: &'a Manifest,
         folder: &'a Folder,
         format: &'a mut dyn Format,
+        is_sandboxed: bool,
         events: Events<'a>,
     ) -> Self {
         Self {
@@ -57,7 +60,7 @@ impl<'a> Progress<'a> {
                 scorer: opened.scorer,
             },
             repeats: opened.repeats,
-            changes: ChangeDetector::new(entrants.bots.len()),
+            changes: vec![ChangeDetector::new(is_sandboxed); entrants.bots.len()],
             stored_games: opened.played,
             games: opened.played,
         }
@@ -118,7 +121,11 @@ impl<'a> Progress<'a> {
     fn write(&mut self, played: &Played, pool: &Pool) -> Result<()> {
         let (block, entrants) = (&played.block, &self.recorder.manifest.bots);
         for (&bot, &think_time) in block.bots.iter().zip(&played.think_times) {
-            self.changes.check(bot, &entrants[bot].bot)?;
+            ensure!(
+                !self.changes[bot].has_changed(&entrants[bot].bot),
+                "{} changed during the run; if the run goes on, the new build enters as a bot of its own",
+                printable(&entrants[bot].bot.argument)
+            );
             *self
                 .think_times
                 .entry(entrants[bot].name.clone())
@@ -216,6 +223,7 @@ impl<'a> Progress<'a> {
         for message in repeats::warnings(&repeats, manifest)
             .into_iter()
             .chain(self.format.warning())
+            .chain(folder.take_warnings())
         {
             (self.events)(Event::Warning { message });
         }

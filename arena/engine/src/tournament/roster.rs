@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail, ensure};
-use arena_bots::{Bot, LeftOut, Stamp};
+use arena_bots::{Bot, LeftOut, identical_bots, stale_builds};
 use arena_core::end::Cause;
 use arena_run::{Folder, Manifest};
 use arena_seat::{LaunchError, Launcher, Log};
@@ -65,7 +65,7 @@ impl Roster {
                     roster.launchers.push(launcher);
                 }
                 Err(LaunchError::Bot(fault)) => {
-                    let left_out = LeftOut::new(&bot.argument, &fault.message);
+                    let left_out = LeftOut::of(bot, &fault.message);
                     ensure!(!needs_all, "{left_out}");
                     roster.leave_out(left_out, fault.cause == Cause::OtherGame, events);
                     ensure!(
@@ -76,6 +76,14 @@ impl Roster {
                 }
                 Err(error) => bail!(error),
             }
+        }
+        let mut warnings = stale_builds(&roster.bots);
+        if !needs_all {
+            // The other formats seat copies of a bot on purpose.
+            warnings.extend(identical_bots(&roster.bots));
+        }
+        for message in warnings {
+            events(Event::Warning { message });
         }
         let (found, seats) = (roster.bots.len(), request.settings.seats);
         ensure!(
@@ -125,28 +133,5 @@ impl Roster {
             by_bot[id] = Some((bot, Arc::new(launcher)));
         }
         by_bot
-    }
-}
-
-/// Notices a bot's file changing under a run, which would mix two builds under one name.
-pub struct ChangeDetector(Vec<Option<Stamp>>);
-
-impl ChangeDetector {
-    /// For a run with this many bots.
-    pub fn new(bots: usize) -> Self {
-        Self(vec![None; bots])
-    }
-
-    pub fn check(&mut self, index: usize, bot: &Bot) -> Result<()> {
-        let stamp = bot.source.stamp();
-        if bot.source.file().is_some() && (stamp.is_none() || stamp != self.0[index]) {
-            ensure!(
-                bot.source.hash().is_ok_and(|hash| hash == bot.hash),
-                "{} changed during the run; if the run goes on, the new build enters as a bot of its own",
-                arena_core::text::printable(&bot.argument)
-            );
-            self.0[index] = stamp;
-        }
-        Ok(())
     }
 }

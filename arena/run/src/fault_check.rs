@@ -1,0 +1,69 @@
+//! Holds `faults.csv` against the record of moves, which knows every forfeit but not its message.
+
+use std::iter::Peekable;
+use std::vec;
+
+use arena_core::end::{End, Fault, FaultKind};
+use arena_core::plan::ScheduledGame;
+use arena_core::record::GameRecord;
+
+use crate::{FaultRow, Manifest};
+
+const LOST: &str = "its message is lost, as faults.csv had no row for it";
+
+pub(crate) struct FaultCheck<'a> {
+    manifest: &'a Manifest,
+    stored: Peekable<vec::IntoIter<FaultRow>>,
+    /// By bot.
+    has_disqualification: Vec<bool>,
+    /// The faults of the games so far.
+    pub rows: Vec<FaultRow>,
+}
+
+impl<'a> FaultCheck<'a> {
+    /// `stored` is in the order of the games.
+    pub fn new(manifest: &'a Manifest, stored: Vec<FaultRow>) -> Self {
+        Self {
+            manifest,
+            stored: stored.into_iter().peekable(),
+            has_disqualification: vec![false; manifest.bots.len()],
+            rows: Vec::new(),
+        }
+    }
+
+    /// The faults of the games so far, and the stored rows of any later games.
+    pub fn into_all_rows(self) -> Vec<FaultRow> {
+        self.rows.into_iter().chain(self.stored).collect()
+    }
+
+    /// Takes the stored rows up to this game, and adds the one that its forfeit lacks.
+    pub fn add(&mut self, game: &ScheduledGame, record: &GameRecord) {
+        let first_new = self.rows.len();
+        while let Some(row) = self.stored.next_if(|row| row.game_id <= game.id) {
+            self.rows.push(row);
+        }
+        let (End::Forfeit(kind), Some(seat)) = (record.end, record.at_fault) else {
+            return;
+        };
+        let (bot, mut is_listed) = (game.bots[seat], false);
+        let name = &self.manifest.bots[bot].name;
+        let rows = self.rows[first_new..].iter_mut();
+        for row in rows.filter(|row| row.game_id == game.id && row.forfeit) {
+            // A spreadsheet may have changed a name such as `1.10`.
+            row.bot.clone_from(name);
+            if row.kind == FaultKind::Disqualified.name() {
+                self.has_disqualification[bot] = true;
+            } else {
+                is_listed = true;
+            }
+        }
+        if kind == FaultKind::Disqualified {
+            // One row stands for all the games that the bot then did not play.
+            is_listed = std::mem::replace(&mut self.has_disqualification[bot], true);
+        }
+        if !is_listed {
+            let fault = Fault::new(kind, LOST);
+            self.rows.push(FaultRow::new(game.id, name, &fault, true));
+        }
+    }
+}
