@@ -9,7 +9,7 @@ use games::{Game, Phase};
 use thiserror::Error;
 
 use crate::encoding::{Encoding, Row, Step, Turn, TypedTurn};
-use crate::{backgammon, dominoes, general, quoridor, sowing, ur};
+use crate::{backgammon, discs, dominoes, general, kalah, quoridor, sowing, ur};
 
 /// How many legal actions an error lists.
 const MAX_LISTED: usize = 20;
@@ -92,6 +92,9 @@ impl Encoder {
             by::<sowing::OwareEncoding>,
             by::<sowing::AbapaEncoding>,
             by::<dominoes::DominoesEncoding>,
+            by::<discs::ConnectFourEncoding>,
+            by::<discs::OthelloEncoding>,
+            by::<kalah::KalahEncoding>,
         ];
         encodings.iter().find_map(|encoder| encoder(game))
     }

@@ -23,11 +23,17 @@ impl<'a> Turn<'a> {
     pub fn new<G: Game>(seat: usize, view: &'a G::View, moves: &'a [G::Move]) -> Self {
         Self {
             seat,
-            view: bytemuck::bytes_of(view),
+            view: view_bytes::<G>(view),
             moves: bytemuck::cast_slice(moves),
             actions: &[],
         }
     }
+}
+
+/// A view's bytes. The type of a plugin's view is larger than they are.
+#[inline]
+pub fn view_bytes<G: Game>(view: &G::View) -> &[u8] {
+    &bytemuck::bytes_of(view)[..G::info().view_size]
 }
 
 /// What a legal action leads to.
@@ -52,7 +58,7 @@ impl<'a, G: Game> TypedTurn<'a, G> {
     pub fn new(turn: &Turn<'a>) -> Self {
         Self {
             seat: turn.seat,
-            view: bytemuck::pod_read_unaligned(turn.view),
+            view: G::read_view(turn.view),
             // An empty slice of bytes need not be aligned.
             moves: match turn.moves {
                 [] => &[],

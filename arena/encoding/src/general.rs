@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use games::Game;
 
-use crate::encoding::{Encoding, Row, TypedTurn};
+use crate::encoding::{Encoding, Row, TypedTurn, view_bytes};
 
 /// Wider codes would make too many actions, so an action is then an index into the legal moves.
 const MAX_CODE_BITS: u32 = 12;
@@ -20,14 +20,14 @@ impl<G: Game> Encoding for General<G> {
     }
 
     fn observation_size(&self) -> usize {
-        size_of::<G::View>()
+        G::info().view_size
     }
 
     fn action_count(&self) -> usize {
-        if G::CODE_BITS <= MAX_CODE_BITS {
-            1 << G::CODE_BITS
+        if G::info().code_bits <= MAX_CODE_BITS {
+            1 << G::info().code_bits
         } else {
-            G::MAX_MOVES
+            G::info().max_moves
         }
     }
 
@@ -36,13 +36,13 @@ impl<G: Game> Encoding for General<G> {
     }
 
     fn observe(&self, turn: &TypedTurn<G>, row: &mut Row) {
-        for &byte in bytemuck::bytes_of(&turn.view) {
+        for &byte in view_bytes::<G>(&turn.view) {
             row.share(byte, u8::MAX);
         }
     }
 
     fn action(&self, turn: &TypedTurn<G>, index: usize) -> usize {
-        if G::CODE_BITS <= MAX_CODE_BITS {
+        if G::info().code_bits <= MAX_CODE_BITS {
             G::encode(turn.moves[index]) as usize
         } else {
             index

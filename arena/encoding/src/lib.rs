@@ -23,13 +23,15 @@
 #![forbid(unsafe_code)]
 
 mod backgammon;
+mod discs;
 mod dominoes;
 mod encoder;
 mod encoding;
 mod general;
+mod kalah;
 mod quoridor;
 mod sowing;
 mod ur;
 
 pub use encoder::{Encoder, IllegalAction};
-pub use encoding::{MAX_ACTIONS, Step, Turn};
+pub use encoding::{MAX_ACTIONS, Step, Turn, view_bytes};

@@ -1,4 +1,4 @@
-//! The sowing games. Pits are listed in the order of sowing, from the seat's own first pit.
+//! The two Owares. Pits are listed in the order of sowing, from the seat's own first pit.
 
 use games::Game;
 use games::oware::{self, Oware};

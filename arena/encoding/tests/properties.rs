@@ -4,7 +4,11 @@ use std::collections::BTreeSet;
 
 use arena_encoding::{Encoder, MAX_ACTIONS, Step, Turn};
 use games::backgammon::Backgammon;
+use games::connect_four::ConnectFour;
 use games::dominoes::Dominoes;
+use games::kalah::Kalah;
+use games::othello::Othello;
+use games::oware::Oware;
 use games::oware_abapa::OwareAbapa;
 use games::quoridor::Quoridor;
 use games::ur::Ur;
@@ -104,6 +108,8 @@ fn check_range<G: Game>(start: &G) {
 fn every_seat_observes_values_from_0_to_1() {
     each_game!(G => check_range(&start::<G>(&[])));
     check_range(&start::<Quoridor>(&["size=3", "walls=0"]));
+    check_range(&start::<Kalah>(&["pits=10", "seeds=12"]));
+    check_range(&start::<ConnectFour>(&["columns=12", "rows=8"]));
     check_range(&start::<Dominoes>(&["players=27", "hand=2"]));
 }
 
@@ -142,9 +148,12 @@ fn check_sides<G: Game>(start: &G) {
 
 #[test]
 fn both_seats_see_the_start_alike() {
-    each_game!(G => if Encoder::new(&start::<G>(&[])).version() != 0 {
-        check_sides(&start::<G>(&[]));
-    });
+    check_sides(&start::<Ur>(&[]));
+    check_sides(&start::<Backgammon>(&[]));
+    check_sides(&start::<Quoridor>(&[]));
+    check_sides(&start::<Oware>(&[]));
+    check_sides(&start::<OwareAbapa>(&[]));
+    check_sides(&start::<ConnectFour>(&[]));
 }
 
 #[test]
@@ -179,6 +188,31 @@ fn backgammon_shows_the_board_and_dice_part_of_the_way_through_a_turn() {
     assert_eq!(point(8), [1.0, 1.0, 0.0, 0.0]);
     assert_eq!(point(5), [1.0, 0.0, 0.0, 0.0]);
     assert_eq!(row[198..], [0.25, 0.0, 0.0, 0.0, 0.0, 0.0]);
+}
+
+/// The indices of the ones in a seat's observation after these moves.
+fn ones_after<G: Game>(moves: &[&str], seat: usize) -> Vec<usize> {
+    let mut game = start::<G>(&[]);
+    for text in moves {
+        game.play(game.parse_move(text).unwrap());
+    }
+    let row = observation(&game, seat, &[]).unwrap();
+    (0..row.len()).filter(|&at| row[at] == 1.0).collect()
+}
+
+#[test]
+fn a_seats_own_discs_come_first() {
+    assert_eq!(ones_after::<ConnectFour>(&["4", "4"], 1), [7 + 3, 42 + 3]);
+    assert_eq!(ones_after::<Othello>(&[], 0), [28, 35, 64 + 27, 64 + 36]);
+    assert_eq!(ones_after::<Othello>(&[], 1), [27, 36, 64 + 28, 64 + 35]);
+}
+
+#[test]
+fn kalah_shows_which_pit_earns_another_move_and_who_moves_next() {
+    let (third_pit_ends_in_store, moves_next) = (3 * 2 + 1, 38);
+    assert!(ones_after::<Kalah>(&[], 0).contains(&third_pit_ends_in_store));
+    assert!(ones_after::<Kalah>(&["3"], 0).contains(&moves_next));
+    assert!(!ones_after::<Kalah>(&["1"], 0).contains(&moves_next));
 }
 
 #[test]
@@ -222,6 +256,9 @@ fn released_encodings_never_change() {
         ("oware", 1, 111, 894, 2343453998),
         ("oware-abapa", 1, 50, 6, 3324804695),
         ("dominoes", 1, 173, 110, 977053385),
+        ("connect-four", 1, 84, 7, 2458903134),
+        ("othello", 1, 128, 64, 1029423251),
+        ("kalah", 1, 39, 6, 2822447203),
     ] {
         assert!(found.contains(&released), "{released:?} in {found:?}");
     }
