@@ -17,12 +17,14 @@ debian_install() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
 }
 
-# Puts a Python that has these packages first on PATH. It lives in target/venv.
+venv=target/venv
+
+# Puts a Python that has these packages first on PATH. It lives in $venv.
 need_python() {
-    [ -x target/venv/bin/pip ] || python3 -m venv target/venv || {
+    [ -x "$venv/bin/pip" ] || python3 -m venv "$venv" || {
         debian_install python3-venv
-        python3 -m venv target/venv
+        python3 -m venv "$venv"
     }
-    target/venv/bin/pip install --quiet --disable-pip-version-check "$@"
-    export PATH="$PWD/target/venv/bin:$PATH"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check "$@"
+    export PATH="$PWD/$venv/bin:$PATH"
 }

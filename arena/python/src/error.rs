@@ -1,0 +1,55 @@
+//! What can go wrong, by the Python exception that it becomes.
+
+use arena_core::UnknownGame;
+use arena_encoding::IllegalAction;
+use games::{MoveError, OptionError, PositionError};
+
+/// A failed call.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// An argument is wrong: `ValueError`.
+    #[error("{0}")]
+    Value(String),
+    /// A bot did not load, or made a fault: `arena.BotError`.
+    #[error("{0}")]
+    Bot(String),
+    /// The call cannot be made now, or the machine failed it: `RuntimeError`.
+    #[error("{0}")]
+    Runtime(String),
+    /// The caller asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// The result of a call.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn value(message: impl ToString) -> Self {
+        Self::Value(message.to_string())
+    }
+}
+
+/// The engine and the readers refuse what they are given with these.
+impl From<anyhow::Error> for Error {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Value(format!("{error:#}"))
+    }
+}
+
+macro_rules! value_errors {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Error {
+            fn from(error: $error) -> Self {
+                Self::value(error)
+            }
+        }
+    )*};
+}
+value_errors!(
+    IllegalAction,
+    MoveError,
+    OptionError,
+    PositionError,
+    UnknownGame
+);

@@ -1,0 +1,279 @@
+//! A game in progress, which is cheap to copy and can be taken back.
+
+use std::sync::Arc;
+
+use arena_core::for_game;
+use arena_encoding::{Encoder, Step, Turn};
+use games::{Game, Phase, Rng};
+use serde::{Deserialize, Serialize};
+
+use crate::position::{Event, Position, settle};
+use crate::rules::Rules;
+use crate::{Error, Result};
+
+/// The version of [`State::save`]'s text.
+const FORMAT: u32 = 1;
+
+/// Where a state's game begins.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    /// At the beginning of the game.
+    Beginning,
+    /// At the position that this text names.
+    Position(String),
+    /// At a bot's turn, given as the bytes of the game's own types.
+    View {
+        /// The bot's seat.
+        seat: usize,
+        /// What it sees.
+        view: Vec<u8>,
+        /// Every move so far, in the games that share them.
+        history: Vec<u8>,
+    },
+}
+
+/// All that is needed to make a state's first position again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    /// The game.
+    pub rules: Rules,
+    /// Decides the dice, and what a view hides.
+    pub seed: u64,
+    /// The first position.
+    pub start: Start,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    format: u32,
+    origin: Origin,
+    events: Vec<Event>,
+}
+
+/// What all positions of a game share.
+struct Shared {
+    origin: Origin,
+    encoder: Encoder,
+}
+
+/// A position, and the way to it. Copies of a state share their nodes.
+struct Node {
+    shared: Arc<Shared>,
+    position: Box<dyn Position>,
+    dice: Rng,
+    came_from: Option<(Event, Arc<Node>)>,
+}
+
+impl Drop for Node {
+    /// Without this loop, a long game would overflow the stack.
+    fn drop(&mut self) {
+        let mut earlier = self.came_from.take();
+        while let Some(mut node) = earlier.and_then(|(_, node)| Arc::into_inner(node)) {
+            earlier = node.came_from.take();
+        }
+    }
+}
+
+/// A game in progress. Forced passes are made for it, so it is over, or waits for a roll, or has a
+/// legal move.
+#[derive(Clone)]
+pub struct State(Arc<Node>);
+
+fn first_position<G: Game>(origin: &Origin, dice: &mut Rng) -> Result<G> {
+    let game: G = origin.rules.start()?;
+    match &origin.start {
+        Start::Beginning => Ok(game),
+        Start::Position(text) => Ok(game.with_position(text)?),
+        Start::View {
+            seat,
+            view,
+            history,
+        } => {
+            let moves = history.chunks_exact(size_of::<G::Move>());
+            let fits = moves.remainder().is_empty() && view.len() == G::info().view_size;
+            if !fits || *seat >= game.seats() {
+                let message =
+                    "the `arena` module and the `arena` command are of different releases";
+                return Err(Error::value(message));
+            }
+            let history: Vec<G::Move> = moves.map(bytemuck::pod_read_unaligned).collect();
+            Ok(G::from_view(&G::read_view(view), *seat, &history, dice))
+        }
+    }
+}
+
+impl State {
+    /// A game whose dice are rolled until a seat can move.
+    pub fn new(origin: Origin) -> Result<Self> {
+        let mut dice = Rng::from_number(origin.seed);
+        let (encoder, position) = for_game!(&origin.rules.game, G => {
+            let game = first_position::<G>(&origin, &mut dice);
+            game.map(|game| (Encoder::new(&game), settle(game, Some(&mut dice))))
+        })?;
+        Ok(Self(Arc::new(Node {
+            shared: Arc::new(Shared { origin, encoder }),
+            position,
+            dice,
+            came_from: None,
+        })))
+    }
+
+    /// The name of the game.
+    pub fn game(&self) -> &str {
+        &self.0.shared.origin.rules.game
+    }
+
+    /// The game's encoding.
+    pub fn encoder(&self) -> &Encoder {
+        &self.0.shared.encoder
+    }
+
+    /// The present position.
+    pub fn position(&self) -> &dyn Position {
+        &*self.0.position
+    }
+
+    /// Whether this is a copy of the other, and neither has changed since.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The seat to move, or why there is none.
+    pub fn mover(&self) -> Result<usize> {
+        match self.position().phase() {
+            Phase::Move(seat) => Ok(seat),
+            Phase::Over => Err(Error::value("the game is over")),
+            Phase::Chance(_) => Err(Error::value(
+                "the game waits for a roll or a draw; call `roll` or `resolve` first",
+            )),
+        }
+    }
+
+    /// The state after an event.
+    pub fn after(&self, event: Event) -> Result<Self> {
+        let mut dice = self.0.dice.clone();
+        let position = self.position().after(event, &mut dice);
+        let position =
+            position.ok_or_else(|| Error::Value(format!("{event:?} cannot happen here")))?;
+        Ok(Self(Arc::new(Node {
+            shared: self.0.shared.clone(),
+            position,
+            dice,
+            came_from: Some((event, self.0.clone())),
+        })))
+    }
+
+    /// The state before the last move, roll or chosen result.
+    pub fn before(&self) -> Result<Self> {
+        match &self.0.came_from {
+            // What lies before a sample would show the hands that it replaced.
+            None | Some((Event::Sample(_), _)) => Err(Error::value("there is nothing to undo")),
+            Some((_, node)) => Ok(Self(node.clone())),
+        }
+    }
+
+    /// A seat that the caller named, or else the one that moves or rolls.
+    pub fn seat_or_mover(&self, seat: Option<i64>) -> Result<usize> {
+        let seats = self.position().seats();
+        let Some(seat) = seat else {
+            let seat = self.position().seat();
+            return seat.ok_or_else(|| Error::value("the game is over, so name a seat"));
+        };
+        let known = usize::try_from(seat).ok().filter(|&seat| seat < seats);
+        known.ok_or_else(|| no_such_seat(seat, seats))
+    }
+
+    /// The error for a seat that has no view now.
+    pub fn no_view(&self) -> Error {
+        let game = self.game();
+        Error::Value(format!("in {game}, only the seat to move has a view"))
+    }
+
+    /// Calls `read` on a seat's turn after some actions, with the move that they complete, if any.
+    pub fn with_turn<T>(
+        &self,
+        seat: usize,
+        actions: &[i64],
+        read: impl FnOnce(&Turn, Option<usize>) -> T,
+    ) -> Result<T> {
+        let view = self.position().view_bytes(self.encoder(), seat);
+        let view = view.ok_or_else(|| self.no_view())?;
+        let is_mover = self.position().phase() == Phase::Move(seat);
+        let start = Turn {
+            seat,
+            view: &view,
+            moves: if is_mover {
+                self.position().move_bytes()
+            } else {
+                &[]
+            },
+            actions: &[],
+        };
+        let (mut taken, mut completed) = (Vec::new(), None);
+        for &action in actions {
+            if completed.is_some() {
+                let message = format!("the move is complete before action {action} of {actions:?}");
+                return Err(Error::Value(message));
+            }
+            let actions = &taken;
+            match self.encoder().act(&Turn { actions, ..start }, action)? {
+                Step::Move(index) => completed = Some(index),
+                Step::More => taken.push(action as u32),
+            }
+        }
+        let actions = &taken;
+        Ok(read(&Turn { actions, ..start }, completed))
+    }
+
+    /// Writes a row for each legal move: the mover's observation once that move is made.
+    pub fn write_afterstates(&self, rows: &mut [f32]) -> Result<()> {
+        let (seat, encoder) = (self.mover()?, self.encoder());
+        let rows = rows.chunks_exact_mut(encoder.observation_size());
+        for (index, row) in rows.enumerate() {
+            let view = self.position().view_bytes_after(encoder, seat, index);
+            let turn = Turn {
+                seat,
+                view: &view.ok_or_else(|| self.no_view())?,
+                moves: &[],
+                actions: &[],
+            };
+            encoder.observe(&turn, row);
+        }
+        Ok(())
+    }
+
+    /// The state as text, with all that led to it.
+    pub fn save(&self) -> String {
+        let steps = std::iter::successors(self.0.came_from.as_ref(), |(_, node)| {
+            node.came_from.as_ref()
+        });
+        let mut events: Vec<Event> = steps.map(|&(event, _)| event).collect();
+        events.reverse();
+        let saved = Saved {
+            format: FORMAT,
+            origin: self.0.shared.origin.clone(),
+            events,
+        };
+        serde_json::to_string(&saved).expect("a saved state is plain data")
+    }
+
+    /// The state that [`save`](Self::save) wrote.
+    pub fn load(text: &str) -> Result<Self> {
+        let saved = serde_json::from_str::<Saved>(text).ok();
+        let saved = saved
+            .filter(|saved| saved.format == FORMAT)
+            .ok_or_else(|| {
+                Error::value("this pickled state is damaged, or from a newer release of the arena")
+            })?;
+        let mut events = saved.events.into_iter();
+        events.try_fold(Self::new(saved.origin)?, |state, event| state.after(event))
+    }
+}
+
+pub(crate) fn no_such_seat(seat: i64, seats: usize) -> Error {
+    let last = seats - 1;
+    Error::Value(format!(
+        "there is no seat {seat}; the seats are 0 to {last}"
+    ))
+}

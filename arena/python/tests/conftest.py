@@ -1,0 +1,28 @@
+"""These tests run against an installed wheel: see scripts/test-python."""
+
+import textwrap
+
+import pytest
+
+import arena
+
+
+def pytest_generate_tests(metafunc):
+    if "game" in metafunc.fixturenames:
+        metafunc.parametrize("game", arena.games())
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write_bot(tmp_path):
+    def write(source, name="mine"):
+        path = tmp_path / "bots" / f"{name}.py"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(textwrap.dedent(source))
+        return path
+
+    return write
