@@ -3,6 +3,7 @@
 import argparse
 import shutil
 
+import package
 import scale
 import speed
 import strength
@@ -11,6 +12,7 @@ from measure import RUN
 GROUPS = {
     "speed": [speed.ur, speed.open_spiel, speed.rules_only, speed.stats, speed.course, speed.perft],
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
+    "package": [package.vector_env, package.alpha_beta],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
 }
 
