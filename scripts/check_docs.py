@@ -66,6 +66,7 @@ def main() -> int:
             "PATH": f"{clone}/target/release:{os.environ['PATH']}",
         }
         setup = "cargo build --release -p arena; source scripts/needs.sh; need_python pandas duckdb"
+        setup += "; ARENA_COMMAND=$PWD/target/release/arena need_python ."
         subprocess.check_call(["bash", "-ec", setup], cwd=clone)
         every = [clone / "README.md", *sorted(clone.glob("docs/**/*.md"))]
         problems = []
