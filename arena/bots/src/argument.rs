@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use arena_core::text::printable;
 
 use crate::archive::ZipLimits;
-use crate::build::{build_all, buildable_folders, library_of};
+use crate::build::{Profile, build_all, buildable_folders, library_of};
 use crate::class::{self, Contents, Scratch, Submission};
 use crate::command_line::split_command;
 use crate::files::{cache_folder, is_python_file, is_zip, name_of, stem_of};
@@ -208,7 +208,11 @@ fn bots_in(named: &Path, build_first: bool) -> Vec<Found> {
             .iter_mut()
             .filter_map(|(bot, source)| Some((bot, source.as_deref()?)));
         let (to_build, sources): (Vec<&mut Found>, Vec<&Path>) = with_source.unzip();
-        for ((bot, built), source) in to_build.into_iter().zip(build_all(&sources)).zip(sources) {
+        for ((bot, built), source) in to_build
+            .into_iter()
+            .zip(build_all(&sources, Profile::Speed))
+            .zip(sources)
+        {
             // A library that is older than its source is not the bot that was meant.
             let library = built.map_err(|error| format!("{error:#}"));
             if library.is_err() && bot.origin.is_none() {

@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use archive::{UnpackError, ZipLimits, unpack_zip};
 pub use argument::{Lineup, gather};
-pub use build::{build, build_all, buildable_folders, is_buildable, library_of};
+pub use build::{Profile, build, build_all, buildable_folders, is_buildable, library_of};
 pub use class::{Submission, SubmissionFiles, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
 pub use identity::ChangeDetector;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use arena_bots::{build_all, buildable_folders, is_buildable};
+use arena_bots::{Profile, build_all, buildable_folders, is_buildable};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,6 +20,9 @@ pub struct Args {
     /// A bot's folder, or a folder of them. `x/name/` becomes `x/name.so`
     #[arg(value_name = "PATH", default_value = "bots")]
     paths: Vec<PathBuf>,
+    /// Build for gdb or lldb: with debug information, and slower
+    #[arg(long)]
+    debug: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -36,9 +39,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         );
         folders.extend(found);
     }
+    let profile = if args.debug {
+        Profile::Debugger
+    } else {
+        Profile::Speed
+    };
     let mut failed = 0;
     let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
-    for (folder, built) in folders.iter().zip(build_all(&folders)) {
+    for (folder, built) in folders.iter().zip(build_all(&folders, profile)) {
         match built {
             Ok(library) => println!("{}", library.display()),
             Err(error) => {

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use anyhow::{Context, Result, ensure};
 use bot_api::abi::ENTRY_POINT;
 
-use super::DOES_NOT_COMPILE;
+use super::{DOES_NOT_COMPILE, Profile};
 use crate::files::{entries, has_extension};
 use crate::sdk;
 
@@ -56,7 +56,7 @@ pub fn is_bot(folder: &Path) -> bool {
 }
 
 /// The content of the folder's library.
-pub fn build(folder: &Path) -> Result<Vec<u8>> {
+pub fn build(folder: &Path, profile: Profile) -> Result<Vec<u8>> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let scratch = std::path::absolute(scratch.path())?;
     fs::write(scratch.join(sdk::HEADER_NAME), sdk::HEADER)?;
@@ -68,6 +68,9 @@ pub fn build(folder: &Path) -> Result<Vec<u8>> {
             // A path within the folder gives the same library wherever the folder is.
             let source = Path::new(".").join(source.strip_prefix(folder)?);
             let mut compile = compiler.command(folder)?;
+            if profile == Profile::Debugger {
+                compile.args(["-g", "-O0"]);
+            }
             // The bot's own copy of the header comes before ours.
             compile.args(["-I.", "-I"]).arg(&scratch);
             compiler.run(compile.arg("-c").arg(source).arg("-o").arg(&object))?;

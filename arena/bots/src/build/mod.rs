@@ -16,6 +16,14 @@ use crate::files::{entries, has_extension, is_real_folder};
 const SOURCE_FILES: &[&str] = &["rs", "toml", "c", "cc", "cpp", "cxx", "h", "hpp"];
 const DOES_NOT_COMPILE: &str = "it does not compile; mend the errors above";
 
+/// What a bot is built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    Speed,
+    /// With debug information, and the bot's own code unoptimised.
+    Debugger,
+}
+
 /// Whether the folder holds the source of a bot in Rust, C or C++.
 pub fn is_buildable(folder: &Path) -> bool {
     rust::is_crate(folder) || c::is_bot(folder)
@@ -72,11 +80,11 @@ pub fn newer_source(library: &Path) -> Option<PathBuf> {
 
 /// Builds one bot, and gives its library. The compilers write to this process's standard error.
 pub fn build(folder: &Path) -> Result<PathBuf> {
-    build_all(&[folder]).remove(0)
+    build_all(&[folder], Profile::Speed).remove(0)
 }
 
 /// Builds several bots, as [`build`] does each. One that fails does not stop the others.
-pub fn build_all(folders: &[&Path]) -> Vec<Result<PathBuf>> {
+pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<PathBuf>> {
     let is_crate: Vec<bool> = folders
         .iter()
         .map(|folder| rust::is_crate(folder))
@@ -86,11 +94,11 @@ pub fn build_all(folders: &[&Path]) -> Vec<Result<PathBuf>> {
         .zip(&is_crate)
         .filter(|(_, is_crate)| **is_crate);
     let crates: Vec<&Path> = crates.map(|(folder, _)| *folder).collect();
-    let mut built_crates = rust::build_all(&crates).into_iter();
+    let mut built_crates = rust::build_all(&crates, profile).into_iter();
     let finish = |(folder, is_crate): (&&Path, bool)| {
         let built = is_crate.then(|| built_crates.next()).flatten();
         let (built, library) = (
-            built.unwrap_or_else(|| c::build(folder))?,
+            built.unwrap_or_else(|| c::build(folder, profile))?,
             library_of(folder),
         );
         install(&built, &library).with_context(|| format!("cannot write {}", library.display()))?;

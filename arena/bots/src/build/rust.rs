@@ -9,7 +9,7 @@ use std::{env, io};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand, Package};
 
-use super::DOES_NOT_COMPILE;
+use super::{DOES_NOT_COMPILE, Profile};
 use crate::files::cache_folder;
 use crate::sdk;
 
@@ -23,13 +23,13 @@ pub fn is_crate(folder: &Path) -> bool {
 
 /// The content of each crate's library. The crates of one workspace are built in one call, so that
 /// they share one build of their dependencies.
-pub fn build_all(folders: &[&Path]) -> Vec<Result<Vec<u8>>> {
+pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<Vec<u8>>> {
     let mut built = BTreeMap::new();
     for &folder in folders {
         if built.contains_key(folder) {
             continue;
         }
-        let workspace = match Workspace::of(folder) {
+        let workspace = match Workspace::of(folder, profile) {
             Ok(workspace) => workspace,
             Err(error) => {
                 built.insert(folder, Err(error));
@@ -61,6 +61,7 @@ struct Workspace {
     metadata: Metadata,
     /// The target folder, if it is ours to choose.
     target: Option<PathBuf>,
+    profile: Profile,
 }
 
 /// What a call of cargo made.
@@ -71,7 +72,7 @@ struct Built {
 }
 
 impl Workspace {
-    fn of(folder: &Path) -> Result<Self> {
+    fn of(folder: &Path, profile: Profile) -> Result<Self> {
         let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
         let mut target = None;
         if manifest.contains(&format!("{}/bot-api", sdk::FOLDER)) {
@@ -86,6 +87,7 @@ impl Workspace {
             folder: folder.into(),
             metadata: MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))?,
             target,
+            profile,
         })
     }
 
@@ -181,6 +183,17 @@ impl Workspace {
                 .chain(self.running_package())
                 .map(selection),
         );
+        if self.profile == Profile::Debugger {
+            // Only the bots change, so their dependencies are not compiled again.
+            for bot in bots {
+                for setting in ["debug=true", "opt-level=0", "strip=false"] {
+                    build.arg(format!(
+                        "--config=profile.release.package.{}.{setting}",
+                        bot.name
+                    ));
+                }
+            }
+        }
         let output = run(&mut build)?;
         let artifact = |message| match message {
             Message::CompilerArtifact(artifact) => Some(artifact),
