@@ -64,12 +64,14 @@ impl Comparison {
         }
     }
 
-    /// In place of [`add`](Self::add), for every game of a test of two seats that takes the luck
+    /// In place of [`add`](Self::add), for every game of a test that takes the luck
     /// out. `luck` is the new bot's.
     pub fn add_adjusted(&mut self, row: &Row, luck: f64) {
         if !self.is_decided {
-            let score = row.scores[usize::from(row.bots[0] == Self::OLD)];
-            self.adjusted.get_or_insert_default().add(score, luck);
+            let seat = row.bots.iter().position(|&bot| bot != Self::OLD);
+            let score = row.scores[seat.expect("every game seats the new bot")];
+            let new = || AdjustedSamples::new(row.bots.len());
+            self.adjusted.get_or_insert_with(new).add(score, luck);
             self.add(row);
         }
     }

@@ -163,7 +163,7 @@ mod tests {
                 ..Sprt::default()
             };
             let verdicts = (0..100).map(|_| {
-                let mut samples = AdjustedSamples::default();
+                let mut samples = AdjustedSamples::new(2);
                 while sprt.verdict(samples.llr(&sprt)) == Verdict::Undecided {
                     for (score, luck) in [(); 2].map(|()| play(false, &mut rng)) {
                         samples.add(score, luck);
