@@ -1,20 +1,32 @@
 //! Plays a recorded game again with its bots.
 
-use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arena_core::end::{End, FaultKind};
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_core::text::printable;
+use arena_engine::saved_game::has_person;
 use arena_engine::single::play_single;
 use arena_run::{Entrant, Manifest};
 use arena_seat::{Hosting, Launcher, LoadedBot, Log};
-use arena_view::replay::{Narrator, Recorded};
+use arena_view::replay::Recorded;
 use games::Game;
+use serde_json::{Value, json};
 
-use crate::terminal::Terminal;
+use crate::debugger::terminal_debugger;
+use crate::terminal::Prints;
+use crate::transcript::Transcript;
+
+/// How the game went this time.
+pub struct Rerun {
+    pub record: GameRecord,
+    /// Of its fault.
+    pub message: Option<String>,
+    /// How it compares with the run, and what the bots printed.
+    pub json: Value,
+}
 
 /// Shows the game and the bots' output, and whether it went as it did in the run.
 pub fn rerun<G: Game>(
@@ -22,12 +34,18 @@ pub fn rerun<G: Game>(
     rules: &Rules<G>,
     recorded: &Recorded,
     hosting: &Hosting,
-    terminal: &Terminal<G>,
-) -> Result<()> {
+    transcript: &mut Transcript<G>,
+) -> Result<Rerun> {
+    ensure!(
+        !has_person(manifest),
+        "a person played this game, so it can be shown only without --rerun; `arena play --run` goes on from any of its turns"
+    );
+    let (prints, output) = (Prints::default(), transcript.terminal.output);
     let seat_bot = |(seat, &bot): (usize, &usize)| {
         let mut entrant = manifest.bots[bot].clone();
         entrant.bot = manifest.bot_in(&recorded.scheduled, seat);
-        loaded_bot(&entrant, seat, manifest, &rules.start, hosting).with_context(|| {
+        let log = prints.log(&entrant.name, output);
+        loaded_bot(&entrant, seat, manifest, &rules.start, hosting, log).with_context(|| {
             let name = printable(&entrant.name);
             format!("cannot seat {name}, so this game can be shown only without --rerun")
         })
@@ -36,31 +54,38 @@ pub fn rerun<G: Game>(
     let loaded_bots = scheduled.bots.iter().enumerate().map(seat_bot);
     let loaded_bots = loaded_bots.collect::<Result<_>>()?;
 
-    let mut narrator = Narrator::new(&rules.start, rules.opening_moves, None);
-    let mut codes = recorded.record.codes(G::CODE_BITS);
-    let (mut turn, mut parting) = (0, None);
-    terminal.show_board(&rules.start);
+    let mut codes = recorded.record.codes(G::info().code_bits);
+    let (mut turn, mut first_difference, mut printed) = (0, None, Vec::new());
+    let mut keep_prints = |turn: u32| {
+        let line = |(bot, line)| json!({"turn": turn, "bot": bot, "line": line});
+        printed.extend(prints.take().into_iter().map(line));
+    };
+    transcript.terminal.show_board(&rules.start);
     let on_step = |step: Step<G>| {
-        turn += u32::from(!matches!(step, Step::Chance { .. }));
+        if !matches!(step, Step::Chance { .. }) {
+            turn += 1;
+            keep_prints(turn);
+        }
         if let Step::Move { played, .. } = step
             && codes.next() != Some(G::encode(played))
         {
-            parting.get_or_insert(turn);
+            first_difference.get_or_insert(turn);
         }
-        terminal.show(&narrator.follow(step));
+        transcript.follow(step);
     };
-    let (record, message) = play_single(
-        rules,
-        loaded_bots,
-        scheduled.deal,
-        scheduled.rotation,
-        on_step,
-    )?;
-    terminal.show(&narrator.flush());
+    let (deal, rotation) = (scheduled.deal, scheduled.rotation);
+    let (record, message) = play_single(rules, loaded_bots, deal, rotation, None, on_step)?;
+    keep_prints(record.turns);
+    transcript.finish();
 
-    println!("{}", comparison(&recorded.record, &record, parting));
-    terminal.show_result(&record, message.as_deref());
-    Ok(())
+    let differs_from =
+        (recorded.record != record).then(|| first_difference.unwrap_or(record.turns));
+    output.say(comparison(&recorded.record, differs_from));
+    Ok(Rerun {
+        record,
+        message,
+        json: json!({"differs_from": differs_from, "printed": printed}),
+    })
 }
 
 fn loaded_bot<G: Game>(
@@ -69,6 +94,7 @@ fn loaded_bot<G: Game>(
     manifest: &Manifest,
     start: &G,
     hosting: &Hosting,
+    log: Arc<Log>,
 ) -> Result<LoadedBot> {
     let bot = &entrant.bot;
     let file = bot.source.file().map(|path| path.to_string_lossy());
@@ -79,25 +105,25 @@ fn loaded_bot<G: Game>(
     }
     let limits = manifest.settings.limits;
     let mut launcher = Launcher::new(bot, start, limits, hosting, Arc::default());
-    launcher.probe()?;
-    let name = printable(&entrant.name);
-    // A closed output must not cost a game.
-    let show = move |line: &str| _ = writeln!(std::io::stdout(), "[{name}] {line}");
-    launcher.log = Arc::new(Log::lines(show));
+    launcher.debugger = Some(terminal_debugger());
+    // Only a plugin that will load into this process needs a trial in another first.
+    if matches!(bot.source, arena_bots::Source::Plugin(_)) {
+        launcher.probe()?;
+    }
+    launcher.log = log;
     Ok(launcher.launch(seat)?)
 }
 
-/// `parting` is the first turn whose move is not the recorded one.
-fn comparison(recorded: &GameRecord, played: &GameRecord, parting: Option<u32>) -> String {
-    if recorded == played {
+/// `differs_from` is the first turn that did not go as recorded.
+fn comparison(recorded: &GameRecord, differs_from: Option<u32>) -> String {
+    let Some(turn) = differs_from else {
         return "The game went exactly as it did in the run.".to_owned();
-    }
+    };
     if recorded.end == End::Forfeit(FaultKind::Disqualified) {
         return "The run did not play this game, as one of its bots was disqualified.".to_owned();
     }
-    let (turn, end) = (parting.unwrap_or(played.turns), recorded.end.name());
+    let (turns, end) = (recorded.turns, recorded.end.name());
     format!(
-        "The game went differently from turn {turn} on. In the run it ended at turn {} ({end}).",
-        recorded.turns
+        "The game went differently from turn {turn} on. In the run it ended at turn {turns} ({end})."
     )
 }

@@ -1,55 +1,115 @@
 //! Prints a game as it goes.
 
+use std::fmt::Display;
+use std::io::{Write, stderr, stdout};
+use std::sync::{Arc, Mutex, PoisonError};
+
 use arena_core::record::GameRecord;
+use arena_core::text::printable;
+use arena_engine::judge::TurnReview;
+use arena_seat::Log;
+use arena_view::gnubg::GnubgId;
 use arena_view::replay::{Moment, SeatNames};
-use arena_view::review::Evaluator;
 use games::Game;
 
-pub struct Terminal<G> {
+/// Where text for people goes. Under `--json`, standard output holds only the JSON.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Standard,
+    Error,
+    Nowhere,
+}
+
+impl Output {
+    pub fn say(self, line: impl Display) {
+        match self {
+            Self::Standard => println!("{line}"),
+            Self::Error => eprintln!("{line}"),
+            Self::Nowhere => {}
+        }
+    }
+
+    /// Writes at once, with no line feed. A closed output is no error, as it must not cost a game.
+    pub fn write(self, text: &str) {
+        _ = match self {
+            Self::Standard => stdout()
+                .write_all(text.as_bytes())
+                .and_then(|()| stdout().flush()),
+            Self::Error => stderr().write_all(text.as_bytes()),
+            Self::Nowhere => Ok(()),
+        };
+    }
+}
+
+/// The lines that bots print, each with its bot's name. A [`Log`] bounds their size.
+#[derive(Clone, Default)]
+pub struct Prints(Arc<Mutex<Vec<(String, String)>>>);
+
+impl Prints {
+    /// A log for one bot, which keeps each line here and shows it on `output`.
+    pub fn log(&self, bot: &str, output: Output) -> Arc<Log> {
+        let (kept, bot) = (self.0.clone(), printable(bot));
+        Arc::new(Log::lines(move |line| {
+            output.write(&format!("[{bot}] {line}\n"));
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            kept.push((bot.clone(), line.to_owned()));
+        }))
+    }
+
+    /// The lines since the last call.
+    pub fn take(&self) -> Vec<(String, String)> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// The board as `viewer` may see it, between empty lines, with its ID if it has one.
+pub fn board<G: Game>(game: &G, viewer: Option<usize>) -> String {
+    let id = GnubgId::of(game).map(|id| format!("GNU Backgammon ID: {id}\n"));
+    format!(
+        "\n{}\n{}",
+        game.draw(viewer).trim_end(),
+        id.unwrap_or_default()
+    )
+}
+
+pub struct Terminal {
     pub seat_names: SeatNames,
     /// Whether the board follows each turn.
     pub boards: bool,
-    /// With one, each turn comes with its seat's chance to win.
-    pub evaluator: Option<Box<dyn Evaluator<G>>>,
+    pub output: Output,
 }
 
-impl<G: Game> Terminal<G> {
-    pub fn show_board(&self, game: &G) {
+impl Terminal {
+    pub fn show_board<G: Game>(&self, game: &G) {
         if self.boards {
-            println!("\n{}\n", game.draw(None).trim_end());
+            self.output.say(board(game, None));
         }
     }
 
-    pub fn show(&self, moments: &[Moment<G>]) {
-        for moment in moments {
-            let (who, words) = (self.seat_names.who(moment.seat), &moment.words);
-            match moment.turn {
-                Some(turn) => {
-                    println!("{turn:>3}. {who} {words}{}", self.odds(moment));
-                    self.show_board(&moment.after);
-                }
-                None => println!("     {who} {words}"),
-            }
-        }
+    /// With a review, a turn comes with its seat's chance to win.
+    pub fn show<G: Game>(&self, moment: &Moment<G>, review: Option<&TurnReview<G>>) {
+        let (who, words) = (self.seat_names.who(moment.seat), &moment.words);
+        let Some(turn) = moment.turn else {
+            return self.output.say(format_args!("     {who} {words}"));
+        };
+        let odds = review.map(odds).unwrap_or_default();
+        self.output
+            .say(format_args!("{turn:>3}. {who} {words}{odds}"));
+        self.show_board(&moment.after);
     }
 
     pub fn show_result(&self, record: &GameRecord, fault_message: Option<&str>) {
-        println!(
-            "{}",
-            self.seat_names.result(record, fault_message).join("\n")
-        );
+        let result = self.seat_names.result(record, fault_message);
+        self.output.say(result.join("\n"));
     }
+}
 
-    fn odds(&self, moment: &Moment<G>) -> String {
-        let Some(evaluator) = self.evaluator.as_deref() else {
-            return String::new();
-        };
-        let chance = 100.0 * evaluator.win_chance(&moment.after, moment.seat);
-        let loss = moment.loss(evaluator);
-        let loss = loss.map(|loss| format!(", gave away {:.1}", 100.0 * loss));
-        format!(
-            "  [chance to win {chance:.1} %{}]",
-            loss.unwrap_or_default()
-        )
-    }
+fn odds<G: Game>(review: &TurnReview<G>) -> String {
+    let (chance, loss) = (100.0 * review.chances[review.seat], 100.0 * review.loss);
+    let mistake =
+        (review.better).map(|better| format!(", gave away {loss:.1}; better is {better}"));
+    format!(
+        "  [chance to win {chance:.1} %{}]",
+        mistake.unwrap_or_default()
+    )
 }

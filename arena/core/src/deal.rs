@@ -31,6 +31,7 @@ enum Purpose {
     Opening = 1,
     Players = 2,
     Schedule = 3,
+    Playouts = 4,
 }
 
 /// The source of a run's streams.
@@ -88,6 +89,14 @@ impl Deals {
     /// What picks the tables of more than two seats, and a tuner's trials.
     pub fn schedule(&self) -> impl Random + use<> {
         Words(self.stream(0, Purpose::Schedule, 0))
+    }
+
+    /// The seed of the random games by which a review values a deal. It is independent of the dice.
+    pub fn playout_seed(&self, deal: u64) -> [u8; 32] {
+        let mut seed = [0; 32];
+        self.stream(deal, Purpose::Playouts, 0)
+            .fill_bytes(&mut seed);
+        seed
     }
 
     /// The seed of each seat's player, in order. They differ between mirror games, so that two

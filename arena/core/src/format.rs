@@ -20,6 +20,9 @@ pub enum FormatSettings {
         parameters: Vec<String>,
         /// Whether the luck is taken out of the scores.
         adjusted: bool,
+        /// The bot that estimates that luck, unless it is exact. Another would take the tuning elsewhere.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        judge: Option<String>,
     },
 }
 
@@ -33,13 +36,15 @@ impl fmt::Display for FormatSettings {
             Self::Tuning {
                 parameters,
                 adjusted,
+                judge,
             } => {
                 let adjusted = if *adjusted {
                     ", with the luck taken out"
                 } else {
                     ""
                 };
-                write!(f, "tuning of {}{adjusted}", parameters.join(" "))
+                write!(f, "tuning of {}{adjusted}", parameters.join(" "))?;
+                judge.iter().try_for_each(|judge| write!(f, " by {judge}"))
             }
         }
     }

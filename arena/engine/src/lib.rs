@@ -27,11 +27,15 @@ pub mod compare;
 mod event;
 #[doc(hidden)]
 pub mod format;
+#[doc(hidden)]
+pub mod judge;
 mod pool;
 #[doc(hidden)]
 pub mod referee;
 #[doc(hidden)]
 pub mod request;
+#[doc(hidden)]
+pub mod saved_game;
 #[doc(hidden)]
 pub mod single;
 #[doc(hidden)]

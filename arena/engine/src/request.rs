@@ -24,6 +24,9 @@ pub const MAX_OPENING_MOVES: u32 = 1000;
 pub trait Luck: Send + Sync {
     /// By seat, what the dice added to the chance to win. Its mean must be zero.
     fn luck(&self, run: &Manifest, game: &ScheduledGame, record: &GameRecord) -> Result<Vec<f64>>;
+
+    /// The name of the bot whose estimate it is. `None` if it is exact.
+    fn estimated_by(&self) -> Option<String>;
 }
 
 /// What every kind of run takes, apart from its bots.

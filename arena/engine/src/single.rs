@@ -5,18 +5,20 @@ use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::LoadedBot;
-use games::Game;
+use games::{Game, Random};
 
 use crate::referee::{BatchSize, GameQueue, Interruption, Participant, Referee};
 
 /// A queue of one deal.
-struct Single<F> {
+struct Single<'a, G: Game, F> {
+    /// The moves of the opening that are yet to be played. `None` leaves the opening to the deal.
+    opening: Option<&'a [G::Move]>,
     deal: Option<u64>,
     record: Option<GameRecord>,
     on_step: F,
 }
 
-impl<G: Game, F: FnMut(Step<G>)> GameQueue<G> for Single<F> {
+impl<G: Game, F: FnMut(Step<G>)> GameQueue<G> for Single<'_, G, F> {
     fn next_deal(&mut self) -> Option<u64> {
         self.deal.take()
     }
@@ -29,27 +31,39 @@ impl<G: Game, F: FnMut(Step<G>)> GameQueue<G> for Single<F> {
         false
     }
 
+    fn opening_move(&mut self, legal: &[G::Move], random: &mut impl Random) -> Option<G::Move> {
+        match &mut self.opening {
+            Some(moves) if !legal.is_empty() => moves.split_off_first().copied(),
+            _ => random.pick(legal).copied(),
+        }
+    }
+
     fn on_step(&mut self, _: &G, step: Step<G>) {
         (self.on_step)(step);
     }
 }
 
-/// Plays a deal with a seat for each seat. Gives the result, and the message of any fault.
+/// Plays a deal with a bot for each seat. Gives the result, and the message of any fault.
+///
+/// `opening` replaces the random opening. It holds the moves of the first `rules.opening_moves`
+/// turns of some game on this deal.
 pub fn play_single<G: Game>(
     rules: &Rules<G>,
     loaded_bots: Vec<LoadedBot>,
     deal: u64,
     rotation: usize,
+    opening: Option<&[G::Move]>,
     on_step: impl FnMut(Step<G>),
 ) -> Result<(GameRecord, Option<String>)> {
-    let mut habits = vec![(BatchSize::new(Some(1)), ThinkTime::default()); loaded_bots.len()];
-    let seated = loaded_bots.into_iter().zip(&mut habits);
+    let mut counters = vec![(BatchSize::new(Some(1)), ThinkTime::default()); loaded_bots.len()];
+    let seated = loaded_bots.into_iter().zip(&mut counters);
     let places = seated.map(|(loaded_bot, (batch_size, thinking))| Participant {
         loaded_bot,
         batch_size,
         thinking,
     });
     let mut queue = Single {
+        opening,
         deal: Some(deal),
         record: None,
         on_step,

@@ -64,6 +64,7 @@ impl Tune {
         request.settings.format = FormatSettings::Tuning {
             parameters,
             adjusted,
+            judge: request.luck.as_ref().and_then(|luck| luck.estimated_by()),
         };
 
         request.lineup = self.options.one_bot(&self.bot)?;

@@ -134,6 +134,9 @@ pub struct Manifest {
     format: u64,
     pub seed: String,
     pub settings: Settings,
+    /// Where a game of `arena play --position` began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
     pub bots: Vec<Entrant>,
     pub left_out: Vec<LeftOut>,
     /// In the order of play.
@@ -148,6 +151,7 @@ impl Manifest {
             format: 1,
             seed,
             settings,
+            position: None,
             bots: Vec::new(),
             left_out: Vec::new(),
             blocks: Vec::new(),
@@ -224,7 +228,10 @@ impl Manifest {
 
     /// The run's rules. `G` is the game that its settings name.
     pub fn rules<G: Game>(&self) -> Result<Rules<G>> {
-        let start: G = self.settings.start()?;
+        let mut start: G = self.settings.start()?;
+        if let Some(position) = &self.position {
+            start = start.with_position(position)?;
+        }
         ensure!(
             start.seats() == self.settings.seats,
             "run.json is damaged: its seats do not fit its options"

@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use arena_engine::compare::Compare;
+use arena_engine::judge::RunJudge;
 use arena_run::Settings;
-use arena_view::review::luck_for;
 
 use super::conclusion::{conclude, stop_on_signals};
+use super::judge_args::JudgeChoice;
 use super::match_args::MatchArgs;
 use super::monitor::Monitor;
 use super::sprt_args::SprtArgs;
@@ -26,9 +27,11 @@ pub struct Args {
     /// Stop undecided after this many games
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = super::count::up_to(Settings::MAX_GAMES))]
     games: u64,
-    /// Take the luck out of each game, which decides sooner. For Ur, after `arena solve ur`
+    /// Take the luck out of each game, which decides in fewer games. --judge implies it
     #[arg(long)]
     adjusted: bool,
+    #[command(flatten)]
+    judge: JudgeChoice,
     #[command(flatten)]
     flags: MatchArgs,
     #[command(flatten)]
@@ -40,9 +43,11 @@ const LARGE_LEAD: f64 = 100.0;
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let options = args.flags.options(args.games);
-    let luck = args.adjusted.then(|| luck_for(&options)).transpose();
+    let bot = args.judge.judge.as_deref();
+    let judge = (args.adjusted || bot.is_some()).then(|| RunJudge::new(&options, bot));
+    let judge = judge.transpose().context("cannot use --adjusted")?;
     let compare = Compare {
-        luck: luck.context("cannot use --adjusted")?,
+        luck: judge.as_ref().map(|judge| judge.luck.clone()),
         options,
         new: args.new,
         old: args.old,
@@ -50,8 +55,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let mut monitor = Monitor::new(&args.flags)?;
     let compared = compare.play(&stop_on_signals()?, &mut |event| monitor.show(event))?;
-    if let Some((json, finding)) = compared.to_json().zip(compared.finding) {
-        let text = format!("{}\n{finding}\n", compared.conclusion.summary);
+    if let Some((mut json, finding)) = compared.to_json().zip(compared.finding) {
+        let mut text = format!("{}\n", compared.conclusion.summary);
+        if let Some(RunJudge { about, .. }) = &judge {
+            json["judge"] = serde_json::to_value(about)?;
+            text += &format!("{}\n", about.on_luck());
+        }
+        text += &format!("{finding}\n");
         monitor.print_results(&compared.conclusion, json, text);
         if (finding.pairing.elo.low > LARGE_LEAD || finding.pairing.elo.high < -LARGE_LEAD)
             && args.sprt.test().is_none()

@@ -1,13 +1,16 @@
 //! The command line: one module a command.
 
+mod analyse;
 mod build;
 mod check;
 mod compare;
 mod completions;
 mod conclusion;
 mod count;
+mod export;
 mod game_args;
 mod games;
+mod judge_args;
 mod match_args;
 mod merge;
 mod monitor;
@@ -24,6 +27,7 @@ mod run;
 mod seat_args;
 mod solve;
 mod sprt_args;
+mod start_args;
 mod stats;
 mod submit;
 mod tune;
@@ -79,8 +83,13 @@ enum Command {
     Games(games::Args),
     /// Work out the exact value of every position of Ur
     Solve(solve::Args),
-    /// Tell luck from skill in a run of Ur, and list the worst moves
+    /// Tell luck from skill in a run, and list each bot's worst moves
     Review(review::Args),
+    /// Ask a bot about one position: its move, its values and what it prints
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Write a run's games of backgammon for GNU Backgammon
+    Export(export::Args),
     /// Print a script that completes commands in a shell
     Completions(completions::Args),
     /// Serve a Quoridor bot as a QTP engine, on standard input and output
@@ -119,6 +128,8 @@ pub fn main() -> ExitCode {
         Command::Games(args) => games::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Review(args) => review::run(args),
+        Command::Analyse(args) => analyse::run(args),
+        Command::Export(args) => export::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Qtp(args) => qtp::run(args),
         Command::Merge(args) => merge::run(args),

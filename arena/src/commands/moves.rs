@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use arena_core::deal::{Deals, DiceState};
 use arena_core::for_game;
+use arena_view::gnubg::GnubgId;
 use games::{Game, Phase};
 use serde_json::{Value, json};
 
@@ -48,20 +49,30 @@ fn list<G: Game>(args: &Args) -> Result<()> {
         let described = moves.iter().map(|&legal| {
             let mut after = game.clone();
             after.play(legal);
-            match after.position() {
-                Some(after) => json!({"move": legal.to_string(), "after": after}),
-                None => json!({"move": legal.to_string()}),
+            let mut described = json!({"move": legal.to_string()});
+            if let Some(position) = after.position() {
+                described["after"] = json!(position);
             }
+            if let Some(id) = GnubgId::of(&after) {
+                described["after_id"] = json!(id.position_id);
+            }
+            described
         });
         let points: Vec<i32> = (0..game.seats()).map(|seat| game.points(seat)).collect();
         let over = game.phase() == Phase::Over;
-        println!(
-            "{}",
-            json!({"over": over, "points": points, "moves": described.collect::<Value>()})
-        );
+        let mut listed =
+            json!({"over": over, "points": points, "moves": described.collect::<Value>()});
+        if let Some(id) = GnubgId::of(&game) {
+            listed["position_id"] = json!(id.position_id);
+            listed["match_id"] = json!(id.match_id);
+        }
+        println!("{listed}");
         return Ok(());
     }
     println!("{}", game.draw(None));
+    if let Some(id) = GnubgId::of(&game) {
+        println!("GNU Backgammon ID: {id}");
+    }
     match (game.phase(), moves.len()) {
         (Phase::Move(seat), 0) => println!("Seat {} has no legal move, and passes.", seat + 1),
         (Phase::Move(seat), count) => println!("Legal moves of seat {} ({count}):", seat + 1),

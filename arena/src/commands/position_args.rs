@@ -1,6 +1,7 @@
 //! The flags that set up a position.
 
 use anyhow::{Context, Result, ensure};
+use arena_view::gnubg::read_position;
 use games::{Game, Phase};
 
 use super::game_args::GameArgs;
@@ -9,17 +10,31 @@ use super::game_args::GameArgs;
 pub struct PositionArgs {
     #[command(flatten)]
     pub game: GameArgs,
-    /// Start from this position, in the games that have a text for it
+    /// Start from this position, in the games that have a text for it. Backgammon also takes a GNU Backgammon ID
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub position: Option<String>,
     /// Play these moves first, in a game without chance
     #[arg(long, value_name = "MOVES")]
-    after: Option<String>,
+    pub after: Option<String>,
+}
+
+/// A position, with the way to it.
+pub struct Setup<G: Game> {
+    /// Before the moves of `--after`.
+    pub start: G,
+    pub moves: Vec<G::Move>,
+    /// Those moves, and the passes among them.
+    pub turns: u32,
+    pub game: G,
 }
 
 impl PositionArgs {
     /// `G` is the game that `--game` names.
     pub fn reach<G: Game>(&self) -> Result<G> {
+        Ok(self.set_up()?.game)
+    }
+
+    pub fn set_up<G: Game>(&self) -> Result<Setup<G>> {
         let mut game: G = self.game.start()?;
         ensure!(
             !G::info().has_chance
@@ -29,8 +44,9 @@ impl PositionArgs {
             G::info().name
         );
         if let Some(text) = &self.position {
-            game = game.with_position(text)?;
+            game = read_position(&game, text)?;
         }
+        let (start, mut moves, mut turns) = (game.clone(), Vec::new(), 0);
         let after = self.after.as_deref().unwrap_or_default();
         let texts = after.split(|c: char| c.is_whitespace() || c == ',');
         for (number, text) in (1..).zip(texts.filter(|text| !text.is_empty())) {
@@ -46,6 +62,7 @@ impl PositionArgs {
             // A pass may be written or left out.
             if game.moves().is_empty() {
                 game.pass();
+                turns += 1;
                 if text.eq_ignore_ascii_case("pass") {
                     continue;
                 }
@@ -54,7 +71,14 @@ impl PositionArgs {
                 .parse_move(text)
                 .with_context(|| format!("move {number} of --after"))?;
             game.play(legal);
+            moves.push(legal);
+            turns += 1;
         }
-        Ok(game)
+        Ok(Setup {
+            start,
+            moves,
+            turns,
+            game,
+        })
     }
 }

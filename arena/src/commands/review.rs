@@ -4,31 +4,54 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use arena_core::for_game;
 use arena_run::Run;
-use arena_view::review::{Review, evaluator, review};
-use games::{Game, with_game};
-use indicatif::ProgressBar;
+use arena_seat::Isolation;
+use arena_view::review::{Request, Review, review};
+use games::Game;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::judge_args::JudgeChoice;
+use super::seat_args::hosting;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arena review results/latest
+  arena review results/latest --sample 100 --worst 10
+  arena review results/latest --judge builtin:negamax:depth=6")]
 pub struct Args {
-    /// The folder of a run of Ur
+    /// The run's folder
     run: PathBuf,
     /// How many of each bot's worst moves to list
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=1000))]
     worst: u16,
+    /// Review only the first N games of each pairing [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+    #[command(flatten)]
+    judge: JudgeChoice,
+    /// Let the judge read and write your files and use the network
+    #[arg(long, requires = "judge")]
+    no_sandbox: bool,
+    /// How many games to review at once. It changes no figure [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let run = Run::open(&args.run)?;
-    let (game, path) = (&run.manifest.settings.game, args.run.display());
-    let review = with_game!(game, G => review_as::<G>(&run, args.worst.into()));
-    let review = review.with_context(|| format!("{path} is a run of an unknown game, {game:?}"))?;
+    let (run, path) = (Run::open(&args.run)?, args.run.display());
+    if let Some(threads) = args.threads {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.into())
+            .build_global()?;
+    }
+    let review = for_game!(&run.manifest.settings.game, G => review_as::<G>(&args, &run));
     let review = review.with_context(|| format!("cannot review {path}"))?;
 
-    let (found, planned) = (review.games, run.manifest.total_games());
+    let (found, planned) = (review.recorded_games, run.manifest.total_games());
     ensure!(found > 0, "{path} has no recorded game to review");
     if found < planned {
         eprintln!("warning: the record holds only {found} of the run's {planned} games");
@@ -41,10 +64,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn review_as<G: Game>(run: &Run, worst: usize) -> Result<Review> {
-    let evaluator = evaluator(&run.manifest.rules::<G>()?.start)?;
-    let bar = ProgressBar::new(run.manifest.total_games());
-    let review = review(run, &*evaluator, worst, |games| bar.set_position(games));
+fn review_as<G: Game>(args: &Args, run: &Run) -> Result<Review> {
+    let isolation = if args.no_sandbox {
+        Isolation::Unsandboxed
+    } else {
+        Isolation::ChildProcess
+    };
+    let judge = args
+        .judge
+        .judge(&run.manifest.rules::<G>()?.start, &hosting(isolation))?;
+    let request = Request {
+        worst: args.worst.into(),
+        sample: args.sample,
+    };
+    let style = "{wide_bar} {human_pos}/{human_len} games, {eta} left (--sample N reviews fewer)";
+    let bar =
+        ProgressBar::new(request.games(run)?).with_style(ProgressStyle::with_template(style)?);
+    let review = review(run, &judge, request, || bar.inc(1));
     bar.finish_and_clear();
     review
 }

@@ -39,6 +39,16 @@ impl SeatArgs {
         }
     }
 
+    /// The limits that the flags set, and otherwise those of a stored run.
+    pub fn limits_or(&self, stored: Limits) -> Limits {
+        Limits {
+            move_time: self.move_time.or(stored.move_time),
+            game_time: self.game_time.or(stored.game_time),
+            load_time: self.load_time.or(stored.load_time),
+            memory: self.memory.or(stored.memory),
+        }
+    }
+
     /// Warns of the guards that will be missing.
     pub fn hosting(&self) -> Hosting {
         static WARNING: Once = Once::new();

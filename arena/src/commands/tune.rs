@@ -3,14 +3,15 @@
 use std::fmt::Write;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use arena_core::text::{printable, shell_word};
 use arena_engine::format::Parameter;
+use arena_engine::judge::RunJudge;
 use arena_engine::tune::{Tune, Tuned};
 use arena_run::Settings;
-use arena_view::review::luck_for;
 
 use super::conclusion::{conclude, stop_on_signals};
+use super::judge_args::JudgeChoice;
 use super::match_args::MatchArgs;
 use super::monitor::Monitor;
 use super::sprt_args::SprtArgs;
@@ -35,8 +36,13 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = super::count::up_to(Settings::MAX_GAMES))]
     test_games: Option<u64>,
     /// Leave the luck in the scores, even in a solved game
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["adjusted", "judge"])]
     unadjusted: bool,
+    /// Take the luck out in an unsolved game too, which pays if the bot is slow. --judge implies it
+    #[arg(long)]
+    adjusted: bool,
+    #[command(flatten)]
+    judge: JudgeChoice,
     #[command(flatten)]
     flags: MatchArgs,
     #[command(flatten)]
@@ -45,12 +51,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let options = args.flags.options(args.games);
+    let bot = args.judge.judge.as_deref();
+    let judge = if args.adjusted || bot.is_some() {
+        Some(RunJudge::new(&options, bot).context("cannot use --adjusted")?)
+    } else if args.unadjusted {
+        None
+    } else {
+        RunJudge::new(&options, None)
+            .ok()
+            .filter(|judge| judge.about.exact)
+    };
     let tune = Tune {
-        luck: if args.unadjusted {
-            None
-        } else {
-            luck_for(&options).ok()
-        },
+        luck: judge.map(|judge| judge.luck),
         options,
         bot: args.bot,
         parameters: args.parameters,

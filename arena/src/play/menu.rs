@@ -6,46 +6,50 @@ use std::fmt::Display;
 const WIDTH: usize = 80;
 
 pub struct Menu {
-    /// In the order shown: each move's index among the legal moves, and its text.
-    items: Vec<(usize, String)>,
+    /// The text of each legal move, in order.
+    texts: Vec<String>,
+    /// Where moves are themselves numbers the list has none of its own, so that a number is the move.
+    is_numbered: bool,
 }
 
 impl Menu {
-    /// A move whose text is one of the list's numbers goes in that very place, so that no number
-    /// can mean two moves. The others keep their order.
     pub fn new(moves: &[impl Display]) -> Self {
-        let mut places = vec![None; moves.len()];
-        let mut others = Vec::new();
-        for item in moves.iter().map(ToString::to_string).enumerate() {
-            match place_of(&item.1).and_then(|place| places.get_mut(place)) {
-                Some(place @ None) => *place = Some(item),
-                _ => others.push(item),
-            }
-        }
-        let mut others = others.into_iter();
-        let items = places
-            .into_iter()
-            .filter_map(|item| item.or_else(|| others.next()));
-        Self {
-            items: items.collect(),
-        }
+        let texts: Vec<String> = moves.iter().map(ToString::to_string).collect();
+        let is_numbered = texts.iter().all(|text| text.parse::<i64>().is_err());
+        Self { texts, is_numbered }
     }
 
     /// If the text is a number in the list, the index of its move.
     pub fn pick(&self, text: &str) -> Option<usize> {
-        self.items.get(place_of(text)?).map(|&(index, _)| index)
+        let index = text.parse::<usize>().ok()?.checked_sub(1)?;
+        (self.is_numbered && index < self.texts.len()).then_some(index)
+    }
+
+    /// What to type, for someone who typed something else.
+    pub fn advice(&self) -> String {
+        if self.is_numbered {
+            format!("Type a move, or a number from 1 to {}.", self.texts.len())
+        } else {
+            "Type one of the moves in the list.".to_owned()
+        }
     }
 
     /// The list in aligned columns, cut after this many lines.
-    pub fn lines(&self, most: usize) -> Vec<String> {
-        let count = self.items.len();
+    pub fn lines(&self, max_lines: usize) -> Vec<String> {
+        let count = self.texts.len();
         let digits = count.to_string().len();
-        let texts = self.items.iter().map(|(_, text)| text);
+        let texts = self.texts.iter();
         let longest = texts.clone().map(String::len).max().unwrap_or_default();
-        let cell = |(number, text)| format!("  {number:>digits$}) {text:longest$}");
+        let cell = |(number, text)| {
+            if self.is_numbered {
+                format!("  {number:>digits$}) {text:longest$}")
+            } else {
+                format!("  {text:longest$}")
+            }
+        };
         let cells: Vec<String> = (1..).zip(texts).map(cell).collect();
         let columns = (WIDTH / (digits + longest + 4)).max(1);
-        let rows = cells.chunks(columns).take(most);
+        let rows = cells.chunks(columns).take(max_lines);
         let mut lines: Vec<_> = rows.map(|row| row.concat().trim_end().to_owned()).collect();
         if lines.len() * columns < count {
             lines.push(format!("  ... type `list` to see all {count}"));
@@ -54,27 +58,15 @@ impl Menu {
     }
 }
 
-fn place_of(text: &str) -> Option<usize> {
-    text.parse::<usize>().ok()?.checked_sub(1)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_number_never_means_two_moves() {
-        for set in 1..1u32 << 12 {
-            let pits: Vec<usize> = (1..=12).filter(|pit| set >> (pit - 1) & 1 == 1).collect();
-            let menu = Menu::new(&pits);
-            let pick = |number: usize| pits[menu.pick(&number.to_string()).unwrap()];
-            let mut picked: Vec<usize> = (1..=pits.len()).map(pick).collect();
-            for (number, &pit) in (1..).zip(&picked) {
-                assert!(pit == number || !pits.contains(&number), "{pits:?}");
-            }
-            picked.sort_unstable();
-            assert_eq!(picked, pits);
-        }
+    fn where_moves_are_numbers_the_list_has_no_numbers_of_its_own() {
+        let menu = Menu::new(&[2, 4, 5, 6]);
+        assert_eq!(menu.lines(9), ["  2  4  5  6"]);
+        assert!((0..9).all(|number| menu.pick(&number.to_string()).is_none()));
     }
 
     #[test]

@@ -1,71 +1,84 @@
 //! A person against bots. The person is one more seat of the usual referee.
+//!
+//! To take a move back, the game begins again with the moves before it as its opening. The dice are
+//! then the same, and the bots are fresh players that never saw the move.
 
 mod menu;
 mod person;
+mod screen;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use arena_core::limits::Limits;
-use arena_core::rules::Rules;
+use arena_core::record::GameRecord;
 use arena_engine::single::play_single;
 use arena_seat::LoadedBot;
 use arena_seat::wire::Shape;
-use arena_view::replay::{Narrator, SeatNames};
+use arena_view::replay::StartingPoint;
 use games::Game;
 
-use crate::terminal::Terminal;
-use person::Person;
+use person::{HELP, Person};
+use screen::Stop;
+pub use screen::{LazyJudge, Screen};
 
-/// What the person is shown of the game, by the referee's steps and by their own prompt in turn.
-struct Screen<G> {
-    seat: usize,
-    narrator: Narrator<G>,
-    terminal: Terminal<G>,
+/// How a game went.
+pub struct Played {
+    pub record: GameRecord,
+    /// Of its fault. A person who leaves forfeits.
+    pub message: Option<String>,
+    pub is_finished: bool,
 }
 
-impl<G: Game> Screen<G> {
-    /// Shows the latest rolls or draws, and the board.
-    fn catch_up(&mut self) {
-        self.terminal.show(&self.narrator.flush());
-        let board = self.narrator.game().draw(Some(self.seat));
-        println!("\n{}\n", board.trim_end());
-    }
-}
-
-/// Plays one game, with the person in `seat` and `bots` in the other seats, in order.
+/// Plays one game, with the person in `seat`. `launch` gives the bots of the other seats, in order.
 pub fn play<G: Game>(
-    rules: &Rules<G>,
-    seat_names: SeatNames,
+    point: &StartingPoint<G>,
     seat: usize,
-    bots: Vec<LoadedBot>,
-) -> Result<()> {
-    let screen = Arc::new(Mutex::new(Screen {
-        seat,
-        narrator: Narrator::new(&rules.start, rules.opening_moves, Some(seat)),
-        terminal: Terminal {
-            seat_names,
-            boards: false,
-            evaluator: None,
-        },
-    }));
-    let person = Box::new(Person(screen.clone()));
-    let mut loaded_bots = bots;
-    loaded_bots.insert(
-        seat,
-        LoadedBot::local(person, Shape::of::<G>(), Limits::default())?,
-    );
+    screen: Screen<G>,
+    mut launch: impl FnMut() -> Result<Vec<LoadedBot>>,
+) -> Result<Played> {
+    let output = screen.terminal.output;
+    let screen = Arc::new(Mutex::new(screen));
+    let (mut rules, mut opening) = (point.rules.clone(), point.moves.clone());
+    output.say(format_args!("{HELP}\n"));
+    loop {
+        let (mut bots, person) = (launch()?, Box::new(Person(screen.clone())));
+        bots.insert(
+            seat,
+            LoadedBot::local(person, Shape::of::<G>(), Limits::default())?,
+        );
+        let follow = |step| lock(&screen).follow(step);
+        let (record, message) = play_single(
+            &rules,
+            bots,
+            point.deal,
+            point.rotation,
+            Some(&opening),
+            follow,
+        )?;
 
-    let (record, message) = play_single(rules, loaded_bots, 0, 0, |step| {
-        let screen = &mut *screen.lock().unwrap();
-        screen.terminal.show(&screen.narrator.follow(step));
-    })?;
-    if record.at_fault == Some(seat) {
-        println!("You left the game unfinished.");
-    } else {
-        let mut screen = screen.lock().unwrap();
-        screen.catch_up();
-        screen.terminal.show_result(&record, message.as_deref());
+        let mut screen = lock(&screen);
+        let stop = screen.stop.take();
+        match stop {
+            Some(Stop::Undo) => {
+                (rules.opening_moves, opening) = screen.rewind(&point.rules);
+                continue;
+            }
+            Some(Stop::Leave) => output.say("You left the game unfinished."),
+            None => {
+                screen.show_board();
+                screen.terminal.show_result(&record, message.as_deref());
+            }
+        }
+        return Ok(Played {
+            record,
+            message,
+            is_finished: stop.is_none(),
+        });
     }
-    Ok(())
+}
+
+/// The referee and the person's seat take turns at the screen, on one thread.
+fn lock<G: Game>(screen: &Mutex<Screen<G>>) -> MutexGuard<'_, Screen<G>> {
+    screen.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! The driver that asks a person, on standard input.
 
-use std::io::{BufRead, IsTerminal, Read, Write, stdin, stdout};
+use std::io::{BufRead, IsTerminal, Read, stdin};
 use std::sync::{Arc, Mutex};
 
 use arena_core::end::{Fault, FaultKind};
@@ -8,28 +8,34 @@ use arena_core::text::printable;
 use arena_seat::{Decision, Driver};
 use games::Game;
 
-use super::Screen;
+use super::lock;
 use super::menu::Menu;
+use super::screen::{Screen, Stop};
+use crate::terminal::Output;
 
 /// How much of the list is shown unasked. It takes all of Quoridor's first moves.
 const MENU_LINES: usize = 17;
 /// Far more than any move takes.
 const MAX_LINE_BYTES: u64 = 200;
-const HELP: &str = "Type a move or its number. `list` shows every move, `board` the board, and `quit` ends the game.";
+pub const HELP: &str = "Type a move from the list, or one of these words:
+  hint    the judge's best moves        list   every move
+  undo    take your last move back      board  the board again
+  prints  what the bots have printed    quit   save the game and leave";
 
-pub struct Person<G>(pub Arc<Mutex<Screen<G>>>);
+pub struct Person<G: Game>(pub Arc<Mutex<Screen<G>>>);
 
 impl<G: Game> Driver for Person<G> {
     fn start(&mut self, _: usize, _: &[u8; 32]) -> Result<(), Fault> {
-        println!("{HELP}\n");
         Ok(())
     }
 
-    /// A person's only fault is to leave.
-    fn choose(&mut self, _: usize, decision: &Decision) -> Result<u32, Fault> {
-        let chosen = ask(&mut self.0.lock().unwrap(), decision.moves::<G>());
-        let index = chosen.ok_or_else(|| Fault::new(FaultKind::Crash, "left the game"))?;
-        Ok(index as u32)
+    /// A fault is the only way to stop the referee, so leaving and taking a move back both are one.
+    fn choose(&mut self, _: usize, _: &Decision) -> Result<u32, Fault> {
+        let screen = &mut *lock(&self.0);
+        ask(screen).map(|index| index as u32).map_err(|stop| {
+            screen.stop = Some(stop);
+            Fault::new(FaultKind::Crash, "left the game")
+        })
     }
 
     fn end(&mut self, _: usize) -> Result<(), Fault> {
@@ -37,49 +43,50 @@ impl<G: Game> Driver for Person<G> {
     }
 }
 
-/// Asks until it has the index of a move, or the person leaves.
-fn ask<G: Game>(screen: &mut Screen<G>, moves: &[G::Move]) -> Option<usize> {
-    let menu = Menu::new(moves);
-    let list = |most| println!("{}", menu.lines(most).join("\n"));
-    screen.catch_up();
+/// Asks until it has the index of a legal move, or a reason to stop the game.
+fn ask<G: Game>(screen: &mut Screen<G>) -> Result<usize, Stop> {
+    let (menu, output) = (Menu::new(&screen.game().moves()), screen.terminal.output);
+    let list = |max_lines| output.say(menu.lines(max_lines).join("\n"));
+    screen.show_board();
     list(MENU_LINES);
     loop {
-        let line = prompt()?;
+        let line = prompt(output).ok_or(Stop::Leave)?;
         match &*line.to_ascii_lowercase() {
-            "quit" | "exit" | "q" => return None,
+            "quit" | "exit" | "q" => return Err(Stop::Leave),
+            "undo" | "back" if screen.can_undo() => return Err(Stop::Undo),
+            "undo" | "back" => output.say("You have no move to take back."),
+            "hint" => screen.show_hint(),
+            "prints" => screen.show_prints(),
             "list" => list(usize::MAX),
-            "board" => screen.catch_up(),
-            "help" | "?" | "" => println!("{HELP}"),
-            _ => match interpret(&line, &menu, screen.narrator.game(), moves) {
-                Ok(index) => return Some(index),
-                Err(why) => println!("{why}. Type a move, or a number from 1 to {}.", moves.len()),
+            "board" => screen.show_board(),
+            "help" | "?" | "" => output.say(HELP),
+            _ => match interpret(&line, &menu, screen.game()) {
+                Ok(index) => {
+                    screen.note_choice();
+                    return Ok(index);
+                }
+                Err(why) => output.say(format_args!("{why}. {}", menu.advice())),
             },
         }
     }
 }
 
-fn interpret<G: Game>(
-    text: &str,
-    menu: &Menu,
-    game: &G,
-    moves: &[G::Move],
-) -> Result<usize, String> {
+fn interpret<G: Game>(text: &str, menu: &Menu, game: &G) -> Result<usize, String> {
     if let Some(index) = menu.pick(text) {
         return Ok(index);
     }
     let wanted = game.parse_move(text).map_err(|error| error.to_string())?;
-    let index = moves.iter().position(|&legal| legal == wanted);
+    let index = game.moves().iter().position(|&legal| legal == wanted);
     index.ok_or_else(|| format!("`{text}` is not in the list"))
 }
 
 /// The next line, safe to print, or `None` where the input ends.
-fn prompt() -> Option<String> {
-    print!("Your move: ");
-    stdout().flush().ok()?;
+fn prompt(output: Output) -> Option<String> {
+    output.write("Your move: ");
     let line = read_line();
     // A terminal has already shown what was typed.
     if line.is_none() || !stdin().is_terminal() {
-        println!("{}", line.as_deref().unwrap_or_default());
+        output.say(line.as_deref().unwrap_or_default());
     }
     line
 }

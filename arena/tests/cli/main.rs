@@ -1,6 +1,7 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
 
 mod accidents;
+mod analyse;
 mod browser;
 mod building;
 mod check;
@@ -11,6 +12,7 @@ mod confined_build;
 mod course;
 mod events;
 mod exec;
+mod export;
 mod faults;
 mod formats;
 mod frozen;
@@ -18,6 +20,7 @@ mod games;
 mod house;
 mod identity;
 mod loading;
+mod luck;
 mod mcts;
 mod negamax;
 mod new;

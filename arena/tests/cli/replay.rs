@@ -36,7 +36,10 @@ fn every_game_replays_to_its_recorded_result_and_reruns_alike() {
         ))
         .ok();
         let row = &dir.rows(&format!("{game}/games.csv"))[3];
-        let replay = dir.arena(&format!("replay {game} 3")).ok().stdout;
+        let replay = dir
+            .arena(&format!("replay {game} 3 --no-judge"))
+            .ok()
+            .stdout;
         let turns = turn_lines(&replay);
         assert_eq!(turns.len().to_string(), row["turns"], "{game}");
         let verdict = replay.lines().last().unwrap();
@@ -47,7 +50,7 @@ fn every_game_replays_to_its_recorded_result_and_reruns_alike() {
                 "{game}: {verdict}"
             ),
         }
-        let rerun = dir.arena(&format!("replay {game} 3 --rerun --no-boards"));
+        let rerun = dir.arena(&format!("replay {game} 3 --rerun --no-boards --no-judge"));
         let rerun = rerun.ok().prints("went exactly as").stdout;
         assert_eq!(turn_lines(&rerun), turns);
     }
@@ -88,7 +91,9 @@ fn a_forfeit_replays_with_its_message_after_the_bot_is_gone() {
 #[test]
 fn a_rerun_shows_what_bots_print_without_escape_codes() {
     let dir = talkers_run("0", "--games 2");
-    let ran = dir.arena("replay run 0 --rerun --no-boards").ok();
+    let ran = dir
+        .arena("replay run 0 --rerun --no-boards --no-judge")
+        .ok();
     let lines: Vec<&str> = ran.stdout.lines().collect();
     assert!(
         lines[1].starts_with("[talker] ") && lines[1].ends_with("weighing 7 moves"),
@@ -120,7 +125,7 @@ fn solved_ur_adds_the_chance_to_win_to_each_turn() {
     let dir = Scratch::new();
     dir.arena("run --game ur --set pieces=2 --games 2 --seed 1 --out run")
         .ok();
-    assert!(!dir.arena("replay run 0").ok().stdout.contains("chance"));
+    dir.arena("replay run 0").ok().prints("an estimate");
 
     dir.arena("solve ur --set pieces=2").ok();
     let ran = dir.arena("replay run 0").ok().prints("gave away");
@@ -134,4 +139,43 @@ fn solved_ur_adds_the_chance_to_win_to_each_turn() {
         dir.rows("run/games.csv")[0]["turns"]
     );
     assert!(chances.last().unwrap().ends_with("[chance to win 100.0 %]"));
+}
+
+#[test]
+fn json_holds_each_turn_and_its_losses_add_up_to_the_reviews() {
+    let dir = Scratch::new();
+    for game in ["backgammon", "dominoes", "othello"] {
+        dir.arena(&format!(
+            "run --game {game} --games 1 --seed 1 --out {game}"
+        ))
+        .ok();
+        let replay = dir.arena(&format!("replay {game} 0 --json")).json();
+        let lines = replay["turns"].as_array().unwrap().iter();
+        let turns: Vec<_> = lines.filter(|line| line["turn"].is_u64()).collect();
+        assert_eq!(replay["result"]["turns"], turns.len(), "{game}");
+        assert_eq!(
+            turns.last().unwrap()["chances"],
+            replay["result"]["scores"],
+            "{game}"
+        );
+
+        let first_seat = turns.iter().filter(|turn| turn["seat"] == 1);
+        let loss: f64 = first_seat.map(|turn| turn["loss"].as_f64().unwrap()).sum();
+        let review = dir.arena(&format!("review {game} --json")).json();
+        let mut bots = review["bots"].as_array().unwrap().iter();
+        let bot = bots.find(|bot| bot["bot"] == replay["bots"][0]).unwrap();
+        assert!(
+            (bot["loss_per_game"].as_f64().unwrap() - loss).abs() < 1e-9,
+            "{game}"
+        );
+    }
+}
+
+#[test]
+fn json_of_a_rerun_holds_what_the_bots_printed() {
+    let dir = talkers_run("0", "--games 2");
+    let rerun = &dir.arena("replay run 0 --rerun --json").json()["rerun"];
+    assert!(rerun["differs_from"].is_null());
+    assert_eq!(rerun["printed"][0]["turn"], 1);
+    assert_eq!(rerun["printed"][0]["bot"], "talker");
 }

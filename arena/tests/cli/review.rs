@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::luck::build_bad_judge;
 use crate::support::Scratch;
 
 const UR: &str = "--game ur --set pieces=2 --seed 1";
@@ -97,13 +98,17 @@ fn what_cannot_be_reviewed_is_explained() {
     dir.arena("review run").ok().warns("of the run's 40 games");
     fs::remove_file(dir.path("run/moves.bin")).unwrap();
     dir.arena("review run").exits(2).warns("no recorded game");
-    fs::remove_dir_all(dir.path("data")).unwrap();
-    dir.arena("review run")
-        .exits(2)
-        .warns("`arena solve ur --set pieces=2`");
     dir.arena("review nowhere").exits(2).warns("nowhere");
     dir.arena("run --game oware --games 2 --out oware").ok();
-    dir.arena("review oware").exits(2).warns("only for ur");
+    for (judge, cause) in [
+        ("builtin:simple", "offers no win chances"),
+        ("builtin:neural", "does not play oware"),
+        ("missing.so", "missing.so"),
+    ] {
+        dir.arena(&format!("review oware --judge {judge}"))
+            .exits(2)
+            .warns(cause);
+    }
 }
 
 #[test]
@@ -113,9 +118,6 @@ fn an_adjusted_comparison_decides_sooner_and_agrees_with_the_review() {
         let bots = "builtin:simple builtin:random";
         dir.arena(&format!("compare {bots} {UR} --sprt 0,20 --json {flags}"))
     };
-    compare("--adjusted")
-        .exits(2)
-        .warns("`arena solve ur --set pieces=2`");
     dir.arena("solve ur --set pieces=2").ok();
     compare("--adjusted --sprt-model normalized")
         .exits(2)
@@ -146,4 +148,95 @@ fn a_replay_shows_the_loss_of_a_worst_move_unless_the_table_is_damaged() {
 
     dir.write("data/ur-2.table", "");
     assert!(!replay().warns("cut short").stdout.contains("chance to win"));
+}
+
+#[test]
+fn in_every_game_the_better_bot_gives_less_away_and_the_judge_is_called_an_estimate() {
+    let dir = Scratch::new();
+    for game in games::names() {
+        let bots = format!("builtin:random builtin:{}", arena_house::strongest(game));
+        dir.arena(&format!(
+            "run {bots} --game {game} --games 2 --seed 1 --out {game}"
+        ))
+        .ok();
+        let review = dir.arena(&format!("review {game} --json")).json();
+        assert_eq!(review["bots"][1]["bot"], "random", "{game}");
+        assert_eq!(review["judge"]["exact"], false, "{game}");
+        let luck = match game {
+            "dominoes" => "playouts",
+            "ur" | "backgammon" => "judge",
+            _ => "none",
+        };
+        assert_eq!(review["judge"]["luck"], luck, "{game}");
+    }
+    let ran = dir.arena("review ur").ok();
+    ran.prints("an estimate")
+        .prints("`arena solve ur` makes them exact");
+}
+
+#[test]
+fn a_sample_takes_whole_deals_from_every_pairing_on_any_number_of_threads() {
+    let dir = Scratch::new();
+    let bots = "builtin:random builtin:simple builtin:heuristic";
+    dir.arena(&format!("run {bots} {UR} --games 40 --out run"))
+        .ok();
+    dir.arena(&format!("run {bots} {UR} --games 12 --out short"))
+        .ok();
+    build_bad_judge(&dir, "ur");
+    let review = |flags: &str| {
+        dir.arena(&format!("review {flags} --judge bad.so --json"))
+            .json()
+    };
+    let (sampled, short) = (
+        review("run --sample 11 --threads 3"),
+        review("short --threads 1"),
+    );
+    assert_eq!([&sampled["games"], &sampled["recorded_games"]], [36, 120]);
+    assert_eq!(sampled["pairings"], short["pairings"]);
+    assert_eq!(sampled["judge"]["name"], "bad");
+    dir.arena("review run --sample 11")
+        .ok()
+        .prints("a sample: 36 of the run's 120 games");
+}
+
+#[test]
+fn with_three_seats_luck_is_shared_out_and_a_comparison_can_take_it_out() {
+    let dir = Scratch::new();
+    let game = "--game dominoes --set players=3 --set max-pip=4 --set hand=3 --seed 1";
+    let compare = format!("compare builtin:heuristic builtin:random {game} --games 90 --adjusted");
+    let compared = dir.arena(&format!("{compare} --out run --json")).json();
+    let gap = number(&compared["adjusted_score"]) - number(&compared["score"]);
+    assert!(gap != 0.0 && gap.abs() < 0.15, "{compared}");
+    assert_eq!(compared["judge"]["exact"], false);
+
+    let review = dir.arena("review run --sample 30 --json").json();
+    let bots = review["pairings"].as_array().unwrap();
+    let total = |key: &str| bots.iter().map(|bot| number(&bot[key])).sum::<f64>();
+    assert_eq!(bots.len(), 3);
+    assert!((total("score") - 1.0).abs() < 1e-9 && total("luck").abs() < 1e-9);
+}
+
+#[test]
+fn a_python_bot_can_judge_and_its_failure_is_explained() {
+    let dir = Scratch::new();
+    let judge = |chance: &str| {
+        let class = "class Judge:\n    def choose(self, turn):\n        return 0\n";
+        let method = "    def win_chances(self, turn):\n        return";
+        dir.write(
+            "judge.py",
+            format!("{class}{method} [{chance} for i in range(len(turn.moves))]\n"),
+        );
+        dir.arena("review run --judge judge.py --json")
+    };
+    dir.arena("run --game oware-abapa --games 4 --seed 1 --out run")
+        .ok();
+    // To a judge that likes the first move best, `simple` never errs.
+    let review = judge("0.5 - i / 100").json();
+    assert_eq!(review["bots"][0]["bot"], "simple");
+    assert_eq!(review["bots"][0]["loss_per_game"], 0.0);
+    assert!(number(&review["bots"][1]["loss_per_game"]) > 0.0);
+    judge("50.0")
+        .exits(2)
+        .warns("the judge, judge, failed")
+        .warns("from 0 to 1");
 }

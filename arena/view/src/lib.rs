@@ -1,6 +1,8 @@
 //! Stored games as people read them: replays, reviews and the report.
 #![allow(missing_docs)]
 
+pub mod analysis;
+pub mod gnubg;
 pub mod replay;
 pub mod report;
 pub mod review;

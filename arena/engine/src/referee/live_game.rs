@@ -6,7 +6,7 @@ use arena_core::prefetch;
 use arena_core::record::{CodeWriter, GameRecord};
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::{NewMoves, Page};
-use games::{Game, MoveList, Phase, Random};
+use games::{Game, MoveList, Phase};
 
 use super::GameQueue;
 use super::history::History;
@@ -98,8 +98,8 @@ impl<G: Game> LiveGame<G> {
             let Some(seat) = self.next_turn(&rules.deals, dice_states, queue) else {
                 return;
             };
-            match opening.pick(moves.fill(&self.game)) {
-                Some(&picked) => self.play(seat, picked, queue),
+            match queue.opening_move(moves.fill(&self.game), &mut opening) {
+                Some(picked) => self.play(seat, picked, queue),
                 None => self.pass(seat, queue),
             }
         }

@@ -17,7 +17,7 @@ use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::{Abilities, Page, Request};
 use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError, SeatHome};
-use games::{Game, MoveList};
+use games::{Game, MoveList, Random};
 
 pub use batch_size::BatchSize;
 
@@ -35,6 +35,11 @@ pub trait GameQueue<G: Game> {
 
     /// Whether to give up the live games.
     fn is_cancelled(&mut self) -> bool;
+
+    /// The next move of the opening, which no bot is asked for. `None` passes.
+    fn opening_move(&mut self, legal: &[G::Move], random: &mut impl Random) -> Option<G::Move> {
+        random.pick(legal).copied()
+    }
 
     /// Sees each step just before it is taken.
     #[inline(always)]

@@ -3,7 +3,9 @@
 mod narrator;
 mod recorded;
 mod seat_names;
+mod starting_point;
 
 pub use narrator::{Moment, Narrator};
 pub use recorded::Recorded;
 pub use seat_names::SeatNames;
+pub use starting_point::StartingPoint;

@@ -8,14 +8,16 @@ use games::Game;
 use crate::review::Evaluator;
 
 /// What one seat did at a stretch.
-pub struct Moment<G> {
+pub struct Moment<G: Game> {
     pub seat: usize,
     /// From 1. `None` for rolls or draws that no move follows, as in a deal.
     pub turn: Option<u32>,
     /// Such as `rolls 3, plays 2:w-2`.
     pub words: String,
     /// The game in which the seat chose its move, if it had a choice.
-    choice: Option<G>,
+    pub choice: Option<G>,
+    /// `None` for a pass, and where there is no turn.
+    pub played: Option<G::Move>,
     pub after: G,
 }
 
@@ -34,6 +36,8 @@ pub struct Narrator<G> {
     /// The seat whose knowledge limits what is told. `None` is told everything.
     viewer: Option<usize>,
     opening_moves: u32,
+    /// What is said of each move of the opening.
+    opening_remark: &'static str,
     turns: u32,
     /// By seat, the rolls or draws that are not yet told.
     chances: Vec<Vec<String>>,
@@ -45,8 +49,17 @@ impl<G: Game> Narrator<G> {
             game: start.clone(),
             viewer,
             opening_moves,
+            opening_remark: " (random opening)",
             turns: 0,
             chances: vec![Vec::new(); start.seats()],
+        }
+    }
+
+    /// For a game whose opening a person chose, where a run's is random.
+    pub fn with_given_opening(self) -> Self {
+        Self {
+            opening_remark: " (given)",
+            ..self
         }
     }
 
@@ -75,6 +88,7 @@ impl<G: Game> Narrator<G> {
         moments.push(Moment {
             turn: Some(self.turns),
             choice,
+            played,
             ..self.moment(seat, &phrases)
         });
         moments
@@ -97,7 +111,7 @@ impl<G: Game> Narrator<G> {
             return ("passes".to_owned(), None);
         };
         let (remark, choice) = match self.game.moves().len() {
-            _ if self.turns < self.opening_moves => (" (random opening)", None),
+            _ if self.turns < self.opening_moves => (self.opening_remark, None),
             // To say that another seat had no choice would give away its hand.
             1 if self.viewer.is_none_or(|viewer| viewer == seat) => (" (forced)", None),
             _ => ("", Some(self.game.clone())),
@@ -112,6 +126,7 @@ impl<G: Game> Narrator<G> {
             turn: None,
             words: phrases.join(", "),
             choice: None,
+            played: None,
             after: self.game.clone(),
         }
     }

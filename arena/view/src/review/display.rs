@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use arena_core::text::printable;
+use arena_core::text::{printable, with_commas};
+use arena_engine::judge::LuckSource;
 use arena_stats::{Column, write_table};
 
 use super::mistakes::{BotReview, WorstMove};
@@ -22,17 +23,26 @@ const PAIRINGS: &[Column<PairingReview>] = &[
     }),
 ];
 
+/// How many of those columns a game without luck fills.
+const COLUMNS_WITHOUT_LUCK: usize = 3;
+
 const BOTS: &[Column<BotReview>] = &[
     ("Bot", |line| printable(&line.bot)),
     ("Games", |line| line.games.to_string()),
-    ("Loss a game %", |line| percent(line.loss_per_game)),
+    ("Loss a game %", |line| match line.loss_error {
+        Some(error) => measured(line.loss_per_game, error),
+        None => percent(line.loss_per_game),
+    }),
 ];
 
 const WORST_MOVES: &[Column<WorstMove>] = &[
     ("Loss %", |line| percent(line.loss)),
     ("Game", |line| line.game_id.to_string()),
     ("Turn", |line| line.turn.to_string()),
-    ("Position", |line| line.position.clone().unwrap_or_default()),
+    ("Position", |line| match &line.gnubg {
+        Some(id) => id.to_string(),
+        None => line.position.clone().unwrap_or_default(),
+    }),
     ("Played", |line| line.played.clone()),
     ("Best", |line| line.best.clone()),
 ];
@@ -47,7 +57,11 @@ fn measured(share: f64, error: f64) -> String {
 
 impl Display for Review {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write_table(f, PAIRINGS, &self.pairings)?;
+        let columns = match self.judge.luck {
+            LuckSource::None => &PAIRINGS[..COLUMNS_WITHOUT_LUCK],
+            _ => PAIRINGS,
+        };
+        write_table(f, columns, &self.pairings)?;
         if !self.bots.is_empty() {
             write_table(f, BOTS, &self.bots)?;
         }
@@ -55,13 +69,28 @@ impl Display for Review {
             writeln!(f, "The worst moves of {}:", printable(&bot.bot))?;
             write_table(f, WORST_MOVES, &bot.worst_moves)?;
         }
-        writeln!(
-            f,
-            "Adjusted is the score with the luck taken out; ± is one standard error."
-        )?;
-        writeln!(
-            f,
-            "Loss is the chance to win given away, against perfect play."
-        )
+        if self.games < self.recorded_games {
+            let [some, all] = [self.games, self.recorded_games].map(with_commas);
+            writeln!(
+                f,
+                "These figures rest on a sample: {some} of the run's {all} games."
+            )?;
+        }
+        if self.judge.luck == LuckSource::None {
+            writeln!(f, "± is one standard error.")?;
+        } else {
+            writeln!(
+                f,
+                "Adjusted is the score with the luck taken out; ± is one standard error."
+            )?;
+        }
+        writeln!(f, "{}", self.judge.on_luck())?;
+        let best = if self.judge.exact {
+            "perfect play"
+        } else {
+            "the judge's own moves"
+        };
+        writeln!(f, "Loss is the chance to win given away, against {best}.")?;
+        writeln!(f, "{}", self.judge)
     }
 }

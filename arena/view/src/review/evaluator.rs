@@ -4,7 +4,7 @@ use std::any::Any;
 
 use anyhow::{Result, bail};
 use games::{Game, ur::Ur};
-use solver::{TableError, UrTable};
+use solver::UrTable;
 
 /// Values the positions of a game of two seats.
 pub trait Evaluator<G: Game>: Send + Sync {
@@ -32,14 +32,4 @@ pub fn evaluator<G: Game>(start: &G) -> Result<Box<dyn Evaluator<G>>> {
     let table = UrTable::open(&solver::data_folder()?, ur.pieces())?;
     let found: Box<dyn Any> = Box::new(Box::new(table) as Box<dyn Evaluator<Ur>>);
     Ok(*found.downcast().expect("the game is Ur"))
-}
-
-/// The same, for a command that can do without. Only a damaged table is worth a warning.
-pub fn evaluator_at_hand<G: Game>(start: &G) -> Option<Box<dyn Evaluator<G>>> {
-    let found = evaluator(start).inspect_err(|error| {
-        if let Some(TableError::Damaged { .. }) = error.downcast_ref() {
-            eprintln!("warning: chances to win are left out, as {error}");
-        }
-    });
-    found.ok()
 }

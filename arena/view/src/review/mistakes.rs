@@ -1,40 +1,21 @@
 //! The chance to win that a bot gave away, and its worst moves.
 
+use arena_engine::judge::{Mistake, SeatLoss};
 use games::Game;
 use serde::Serialize;
 
-use super::Evaluator;
+use crate::gnubg::GnubgId;
 
-/// A smaller loss is within the evaluator's own error.
+/// A smaller loss is within the solved table's own error.
 const LEAST_MISTAKE: f64 = 1e-5;
-
-pub struct Mistake<G: Game> {
-    pub game_id: u64,
-    pub turn: u32,
-    pub seat: usize,
-    pub before: G,
-    pub played: G::Move,
-    pub loss: f64,
-}
-
-/// What one seat gave away in one game.
-pub struct SeatLoss<G: Game> {
-    pub loss: f64,
-    pub mistakes: Vec<Mistake<G>>,
-}
-
-impl<G: Game> SeatLoss<G> {
-    pub fn new() -> Self {
-        let (loss, mistakes) = (0.0, Vec::new());
-        Self { loss, mistakes }
-    }
-}
 
 #[derive(Debug, Serialize)]
 pub struct BotReview {
     pub bot: String,
     pub games: u64,
     pub loss_per_game: f64,
+    /// The standard error of `loss_per_game`, once there are two games.
+    pub loss_error: Option<f64>,
     pub worst_moves: Vec<WorstMove>,
 }
 
@@ -44,6 +25,8 @@ pub struct WorstMove {
     /// From 1.
     pub turn: u32,
     pub position: Option<String>,
+    #[serde(flatten)]
+    pub gnubg: Option<GnubgId>,
     pub played: String,
     pub best: String,
     pub loss: f64,
@@ -53,18 +36,23 @@ pub struct WorstMove {
 pub struct Losses<G: Game> {
     games: u64,
     loss: f64,
-    /// The worst first, and of equals the earliest.
-    worst: Vec<Mistake<G>>,
+    squares: f64,
+    /// With its game's id. The worst comes first, and of equals the earliest.
+    worst: Vec<(u64, Mistake<G>)>,
     room: usize,
+    judge_is_exact: bool,
 }
 
 impl<G: Game> Losses<G> {
-    pub fn new(room: usize) -> Self {
+    /// Keeps the `room` worst moves.
+    pub fn new(room: usize, judge_is_exact: bool) -> Self {
         Self {
             games: 0,
             loss: 0.0,
+            squares: 0.0,
             worst: Vec::new(),
             room,
+            judge_is_exact,
         }
     }
 
@@ -73,54 +61,54 @@ impl<G: Game> Losses<G> {
         if self.worst.len() < self.room {
             LEAST_MISTAKE
         } else {
-            self.worst.last().map_or(f64::INFINITY, |least| least.loss)
+            (self.worst.last()).map_or(f64::INFINITY, |(_, least)| least.loss)
         }
     }
 
-    pub fn add(&mut self, game: SeatLoss<G>) {
+    pub fn add(&mut self, game_id: u64, game: SeatLoss<G>) {
         self.games += 1;
         self.loss += game.loss;
+        self.squares += game.loss * game.loss;
         for new in game.mistakes {
-            if new.loss > self.floor() && !self.worst.iter().any(|known| known.is_like(&new)) {
-                let place = self.worst.partition_point(|known| known.loss >= new.loss);
-                self.worst.insert(place, new);
+            if new.loss > self.floor() && !self.is_listed(&new) {
+                let place = (self.worst).partition_point(|(_, known)| known.loss >= new.loss);
+                self.worst.insert(place, (game_id, new));
                 self.worst.truncate(self.room);
             }
         }
     }
 
+    /// A bot repeats itself, and its list should not. Exact losses that are equal also catch
+    /// positions that differ only in how the tokens are numbered. Estimates can be equal by chance.
+    fn is_listed(&self, new: &Mistake<G>) -> bool {
+        self.worst.iter().any(|(_, known)| {
+            (known.loss - new.loss).abs() < 1e-12
+                && (self.judge_is_exact || known.before.view() == new.before.view())
+        })
+    }
+
     /// `None` for a bot that never played.
-    pub fn review(&self, bot: String, evaluator: &dyn Evaluator<G>) -> Option<BotReview> {
+    pub fn review(&self, bot: String) -> Option<BotReview> {
+        let games = self.games as f64;
+        let spread = (self.squares - self.loss * self.loss / games).max(0.0);
         (self.games > 0).then(|| BotReview {
             bot,
             games: self.games,
-            loss_per_game: self.loss / self.games as f64,
-            worst_moves: self.worst.iter().map(|m| m.explain(evaluator)).collect(),
+            loss_per_game: self.loss / games,
+            loss_error: (self.games > 1).then(|| (spread / (games - 1.0) / games).sqrt()),
+            worst_moves: self.worst.iter().map(describe).collect(),
         })
     }
 }
 
-impl<G: Game> Mistake<G> {
-    /// A bot repeats itself, and its list should not. Equal losses, rather than equal views, also
-    /// catch positions that differ only in how the tokens are numbered.
-    fn is_like(&self, other: &Self) -> bool {
-        (self.loss - other.loss).abs() < 1e-12
-    }
-
-    fn explain(&self, evaluator: &dyn Evaluator<G>) -> WorstMove {
-        let valued = self.before.moves().into_iter().map(|legal| {
-            let mut after = self.before.clone();
-            after.play(legal);
-            (legal, evaluator.win_chance(&after, self.seat))
-        });
-        let best = valued.reduce(|best, next| if next.1 > best.1 { next } else { best });
-        WorstMove {
-            game_id: self.game_id,
-            turn: self.turn,
-            position: self.before.position(),
-            played: self.played.to_string(),
-            best: best.map_or(self.played, |(best, _)| best).to_string(),
-            loss: self.loss,
-        }
+fn describe<G: Game>((game_id, mistake): &(u64, Mistake<G>)) -> WorstMove {
+    WorstMove {
+        game_id: *game_id,
+        turn: mistake.turn,
+        position: mistake.before.position(),
+        gnubg: GnubgId::of(&mistake.before),
+        played: mistake.played.to_string(),
+        best: mistake.best.to_string(),
+        loss: mistake.loss,
     }
 }

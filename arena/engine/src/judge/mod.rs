@@ -1,0 +1,162 @@
+//! The judge: what says how good a position is, for reviews and for scores with the luck taken out.
+//!
+//! It is the solved table of Ur, which is exact, or a bot that offers win chances, which is an
+//! estimate. `docs/review.md` gives the methods.
+
+mod about;
+mod for_run;
+mod luck;
+mod mistakes;
+mod playouts;
+mod session;
+mod solved;
+mod turns;
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+use arena_bots::{Bot, Source};
+use arena_core::limits::Limits;
+use arena_core::text::printable;
+use arena_seat::{Hosting, Launcher};
+use games::{Game, Phase};
+use rayon::prelude::*;
+
+pub use about::{About, LuckSource};
+pub use for_run::RunJudge;
+pub use mistakes::{Assessment, Mistake, SeatLoss};
+pub use session::{Session, best_index};
+pub use turns::{Commentary, TurnReview};
+
+use session::Advisors;
+use solved::Solution;
+
+/// Values the positions of one game, with one set of options.
+pub struct Judge<G: Game> {
+    about: About,
+    method: Method<G>,
+    /// Those that no session is using, so that a bot's processes serve many games.
+    idle: Mutex<Vec<Advisors<G>>>,
+}
+
+enum Method<G: Game> {
+    Solved(Box<dyn Solution<G>>),
+    Bot {
+        for_moves: Arc<Launcher>,
+        /// Luck asks about every roll that might have come, so it may have a quicker bot.
+        for_rolls: Option<Arc<Launcher>>,
+    },
+}
+
+impl<G: Game> Judge<G> {
+    /// The judge of games that begin at `start`. Without a `bot`, it is the solved table if there
+    /// is one, and otherwise the strongest house bot.
+    pub fn new(start: &G, bot: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
+        if let Some(bot) = bot {
+            return Self::of_bots(start, bot, None, hosting);
+        }
+        let remedy = match solved::look_up(start)? {
+            solved::Lookup::Found(solution) => {
+                let (about, method) = (About::solved(), Method::Solved(solution));
+                return Ok(Self {
+                    about,
+                    method,
+                    idle: Mutex::default(),
+                });
+            }
+            solved::Lookup::Missing { remedy } => remedy,
+        };
+        let strongest = arena_house::strongest(G::info().name);
+        let quick = (strongest == "neural").then_some("builtin:neural:plies=0");
+        let (bot, quick) = (
+            one_bot(&format!("builtin:{strongest}"))?,
+            quick.map(one_bot).transpose()?,
+        );
+        let mut judge = Self::of_bots(start, &bot, quick.as_ref(), hosting)?;
+        judge.about.remedy = remedy;
+        Ok(judge)
+    }
+
+    fn of_bots(start: &G, bot: &Bot, quick: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
+        let launcher = |bot| {
+            let (limits, stop) = (Limits::default(), Arc::default());
+            Arc::new(Launcher::new(bot, start, limits, hosting, stop))
+        };
+        let for_moves = launcher(bot);
+        let cannot = || format!("{} cannot be the judge", printable(&bot.argument));
+        for_moves.probe().with_context(cannot)?;
+        let judge = Self {
+            about: About::bot(name_of(bot), playouts::luck_source(start)),
+            method: Method::Bot {
+                for_moves,
+                for_rolls: quick.map(launcher),
+            },
+            idle: Mutex::default(),
+        };
+        judge.ask_a_first_question(start)?;
+        Ok(judge)
+    }
+
+    /// Finds out now, rather than after a run's first games, whether the bot offers win chances.
+    fn ask_a_first_question(&self, start: &G) -> Result<()> {
+        let can_move =
+            |game: &G| matches!(game.phase(), Phase::Move(_)) && !game.moves().is_empty();
+        match playouts::sample_game(start).find(can_move) {
+            Some(game) => self.session().move_values(&game, &[]).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// Who the judge is, and how far to trust it.
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    /// A way to ask the judge from one thread.
+    pub fn session(&self) -> Session<'_, G> {
+        Session::new(self)
+    }
+
+    /// Does a job for each item, on all of rayon's threads, and gives the results in order. It
+    /// stops soon after an item fails.
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        job: impl Fn(&mut Session<G>, &T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let items = items.par_iter();
+        items.map_init(|| self.session(), &job).collect()
+    }
+}
+
+/// The bot that an argument names, such as `builtin:mcts:nodes=100` or `mybot.so`.
+pub fn one_bot(argument: &str) -> Result<Bot> {
+    let mut lineup = arena_bots::gather(&[argument.to_owned()], false)?;
+    if let Some(left_out) = lineup.left_out.first() {
+        anyhow::bail!("{left_out}");
+    }
+    let (argument, count) = (printable(argument), lineup.bots.len());
+    ensure!(
+        count == 1,
+        "{argument} holds {count} bots; name one of them"
+    );
+    Ok(lineup.bots.remove(0))
+}
+
+/// The bot's name with its options. It holds no path, as it goes into reports.
+fn name_of(bot: &Bot) -> String {
+    let prefix = match bot.source {
+        Source::Builtin(_) => "builtin:",
+        _ => "",
+    };
+    let options = bot.options.iter();
+    let options: Vec<_> = options
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect();
+    let colon = if options.is_empty() { "" } else { ":" };
+    printable(&format!(
+        "{prefix}{}{colon}{}",
+        bot.label,
+        options.join(",")
+    ))
+}

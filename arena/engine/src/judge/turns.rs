@@ -1,0 +1,115 @@
+//! A game turn by turn: each seat's chance to win, and what each move gave away.
+
+use anyhow::Result;
+use arena_core::record::GameRecord;
+use arena_core::retrace::retrace;
+use arena_core::rules::{Rules, Step};
+use games::{Game, Rng};
+
+use super::session::{Purpose, Session};
+use super::{LuckSource, playouts};
+
+/// A smaller loss would show as 0.0 %.
+const LEAST_SHOWN: f64 = 0.0005;
+
+/// What the judge makes of one move or pass.
+pub struct TurnReview<G: Game> {
+    pub seat: usize,
+    /// By seat, the chance to win after the turn.
+    pub chances: Vec<f64>,
+    /// The chance that the move gave away. It is 0 if no bot chose it.
+    pub loss: f64,
+    /// The judge's own move, unless the loss is too small to show.
+    pub better: Option<G::Move>,
+}
+
+/// Reviews a game step by step, as it is played or retraced.
+pub struct Commentary<G: Game> {
+    game: G,
+    history: Vec<G::Move>,
+    turns: u32,
+    opening_moves: u32,
+    /// By seat, after the last turn.
+    chances: Vec<f64>,
+    rng: Rng,
+}
+
+impl<G: Game> Session<'_, G> {
+    /// Reviews each turn of a recorded game, passes included.
+    pub fn turns(
+        &mut self,
+        rules: &Rules<G>,
+        deal: u64,
+        record: &GameRecord,
+    ) -> Result<Vec<TurnReview<G>>> {
+        let (mut steps, mut commentary) = (Vec::new(), Commentary::new(rules, deal));
+        retrace(rules, deal, record, |_, step| steps.push(step))?;
+        let reviews = steps.iter().map(|step| commentary.follow(self, step));
+        reviews.filter_map(Result::transpose).collect()
+    }
+}
+
+impl<G: Game> Commentary<G> {
+    pub fn new(rules: &Rules<G>, deal: u64) -> Self {
+        let seats = rules.start.seats();
+        Self {
+            game: rules.start.clone(),
+            history: Vec::new(),
+            turns: 0,
+            opening_moves: rules.opening_moves,
+            chances: vec![1.0 / seats as f64; seats],
+            rng: Rng::from_seed(rules.deals.playout_seed(deal)),
+        }
+    }
+
+    /// Takes the game's next step. A move or a pass gets a review.
+    pub fn follow(
+        &mut self,
+        session: &mut Session<G>,
+        step: &Step<G>,
+    ) -> Result<Option<TurnReview<G>>> {
+        // A mover that sees only part of the game, or has several opponents, cannot speak for them.
+        let plays_out = self.game.seats() > 2 || session.judge.about.luck == LuckSource::Playouts;
+        let (seat, verdict) = match *step {
+            Step::Chance { chance, .. } => {
+                self.game.resolve(chance);
+                return Ok(None);
+            }
+            Step::Pass { seat } => {
+                self.game.pass();
+                (seat, None)
+            }
+            Step::Move { seat, played } => {
+                let is_needed = !plays_out || self.game.moves().len() > 1;
+                let verdict = is_needed.then(|| session.verdict(&self.game, &self.history, played));
+                self.game.play(played);
+                self.history.push(played);
+                (seat, verdict.transpose()?)
+            }
+        };
+        self.turns += 1;
+        if let Some(outcome) = self.game.outcome() {
+            self.chances = playouts::scores(outcome, self.game.seats());
+        } else if plays_out {
+            self.chances = playouts::values(&self.game, self.turns, &mut self.rng);
+        } else {
+            let first = match (session.solution(), &verdict) {
+                (Some(solution), _) => Some(solution.win_chance(&self.game, 0)),
+                (None, Some(verdict)) => Some([verdict.value, 1.0 - verdict.value][seat]),
+                (None, None) => session.value(Purpose::Moves, &self.game, 1)?,
+            };
+            let first = first.unwrap_or(self.chances[0]);
+            self.chances = vec![first, 1.0 - first];
+        }
+        let chosen = verdict.filter(|_| self.turns > self.opening_moves);
+        let loss = chosen.as_ref().map_or(0.0, |verdict| verdict.loss);
+        Ok(Some(TurnReview {
+            seat,
+            chances: self.chances.clone(),
+            loss,
+            better: chosen
+                .map(|verdict| verdict.best)
+                .filter(|_| loss >= LEAST_SHOWN),
+        }))
+    }
+}
