@@ -4,6 +4,7 @@ import argparse
 import shutil
 
 import package
+import review
 import scale
 import speed
 import strength
@@ -14,6 +15,7 @@ GROUPS = {
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
     "package": [package.vector_env, package.alpha_beta],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
+    "review": [review.dice_luck, review.tile_luck, review.ranking],
 }
 
 

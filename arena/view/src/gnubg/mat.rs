@@ -36,6 +36,8 @@ pub struct ExportedFile {
     pub a: String,
     pub b: String,
     pub games: u64,
+    /// In the order of the file, which has no place for them: GNU Backgammon warns of a comment between games.
+    pub game_ids: Vec<u64>,
     /// The points that each has won so far.
     #[serde(skip)]
     points: [i64; 2],
@@ -81,6 +83,7 @@ pub fn export_mat(
             a: run.manifest.bots[pair[0]].name.clone(),
             b: run.manifest.bots[pair[1]].name.clone(),
             games: 0,
+            game_ids: Vec::new(),
             points: [0; 2],
         });
         let writer = match &mut open {
@@ -162,7 +165,8 @@ impl ExportedFile {
         retraced.with_context(|| format!("cannot export game {}", scheduled.id))?;
 
         self.games += 1;
-        let mut text = format!("\n; game_id {}\n Game {}\n", scheduled.id, self.games);
+        self.game_ids.push(scheduled.id);
+        let mut text = format!("\n Game {}\n", self.games);
         let [left, right] = self.points;
         text += &line(&format!(" {a} : {left}"), &format!("{b} : {right}"));
         for (number, cells) in (1..).zip(cells.chunks(2)) {
