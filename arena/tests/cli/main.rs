@@ -3,6 +3,7 @@
 mod accidents;
 mod analyse;
 mod browser;
+mod callbacks;
 mod building;
 mod check;
 mod class;
@@ -28,6 +29,8 @@ mod play;
 mod processes;
 mod programs;
 mod python;
+mod python_batch;
+mod python_host;
 mod qtp_engine;
 mod qtp_seat;
 mod replay;

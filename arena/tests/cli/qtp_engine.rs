@@ -42,6 +42,13 @@ fn every_line_but_an_empty_one_or_a_comment_gets_one_reply() {
 }
 
 #[test]
+fn control_characters_are_discarded() {
+    let input = b"na\x01m\re\x7f\n\x00\x1b\n\x02# note\nknown_command\tqu\x0cit\n";
+    let ran = converse(&Scratch::new(), "builtin:random", input).ok();
+    assert_eq!(ran.stdout, "= arena random\n\n= true\n\n");
+}
+
+#[test]
 fn long_replies_hold_no_empty_line() {
     let ran = converse(&Scratch::new(), "", "list_commands\nwalls 7\nshowboard").ok();
     let replies: Vec<_> = ran.stdout.split_terminator("\n\n").collect();
