@@ -32,7 +32,12 @@ impl<const FOLLOWS: bool> Player<Ur> for Follower<FOLLOWS> {
     }
 
     fn on_game_over(&mut self, result: GameOver) {
-        self.0.push(format!("{:?} {:?} {}", result.scores(), result.points(), result.ending()));
+        self.0.push(format!(
+            "{:?} {:?} {}",
+            result.scores(),
+            result.points(),
+            result.ending()
+        ));
     }
 }
 
@@ -46,11 +51,22 @@ fn only_a_player_that_follows_its_game_asks_for_events() {
 fn a_player_gets_events_and_the_result_and_gives_a_chance_for_each_move() {
     let table = export::table::<Ur, Follower<true>>();
     let failure = &mut abi::Failure::default();
-    let played = ur::Move { token: 0, from: 1, to: 3, roll: 2 };
-    let view = ur::View { mine: [1; 7], roll: 2, theirs: [1; 7], pieces: 7 };
+    let played = ur::Move {
+        token: 0,
+        from: 1,
+        to: 3,
+        roll: 2,
+    };
+    let view = ur::View {
+        mine: [1; 7],
+        roll: 2,
+        theirs: [1; 7],
+        pieces: 7,
+    };
     let (moves, mut chances) = ([played; 2], [0.0; 2]);
     let mut turn = abi::Turn::default();
-    (turn.view, turn.moves, turn.move_count) = (ptr::from_ref(&view).cast(), moves.as_ptr().cast(), 2);
+    (turn.view, turn.moves, turn.move_count) =
+        (ptr::from_ref(&view).cast(), moves.as_ptr().cast(), 2);
     let (scores, points) = ([1.0, 0.0], [7, 4]);
     let mut result = abi::GameOver::default();
     (result.seats, result.scores, result.points) = (2, scores.as_ptr(), points.as_ptr());
@@ -61,7 +77,13 @@ fn a_player_gets_events_and_the_result_and_gives_a_chance_for_each_move() {
         let bot = table.load.unwrap()(&abi::Setup::default(), failure);
         let player = table.create.unwrap()(bot, &abi::Start::default(), failure);
         let unknown = abi::CHANCE_UNKNOWN;
-        let kinds = [abi::EVENT_MOVE, abi::EVENT_PASS, abi::EVENT_CHANCE, abi::EVENT_CHANCE, 99];
+        let kinds = [
+            abi::EVENT_MOVE,
+            abi::EVENT_PASS,
+            abi::EVENT_CHANCE,
+            abi::EVENT_CHANCE,
+            99,
+        ];
         for (kind, chance) in kinds.into_iter().zip([unknown, unknown, 3, unknown, 0]) {
             let mut event = abi::Event::default();
             (event.kind, event.seat, event.chance) = (kind, 1, chance);

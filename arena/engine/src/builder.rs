@@ -27,6 +27,7 @@ pub struct Tournament {
     pub balances_seats: bool,
     bots: Vec<String>,
     gauntlet: Vec<String>,
+    learner: Option<String>,
     format: FormatSettings,
 }
 
@@ -39,6 +40,7 @@ impl Tournament {
             balances_seats: true,
             bots: bots.into_iter().map(Into::into).collect(),
             gauntlet: Vec::new(),
+            learner: None,
             format: FormatSettings::RoundRobin,
         }
     }
@@ -82,6 +84,12 @@ impl Tournament {
     /// Keeps only the pairings of this bot, and of any others that this method was given.
     pub fn gauntlet(mut self, bot: impl Into<String>) -> Self {
         self.gauntlet.push(bot.into());
+        self
+    }
+
+    /// Plays only this bot's pairings, in one process at a time, and lets it write to its files.
+    pub fn train(mut self, bot: impl Into<String>) -> Self {
+        self.learner = Some(bot.into());
         self
     }
 
@@ -142,6 +150,20 @@ impl Tournament {
                 .find_or_add(&mut request.lineup, bot)
                 .context("--gauntlet")?;
             request.gauntlet.push(index);
+        }
+        if let Some(bot) = &self.learner {
+            ensure!(
+                self.format == FormatSettings::RoundRobin
+                    && self.gauntlet.is_empty()
+                    && self.shard.is_none()
+                    && self.options.threads.is_none_or(|threads| threads == 1),
+                "--train plays one bot's games in one process at a time; leave out --format, --gauntlet, --shard and --threads"
+            );
+            let index = self
+                .find_or_add(&mut request.lineup, bot)
+                .context("--train")?;
+            request.learner = Some(request.lineup.bots[index].clone());
+            (request.gauntlet, request.threads) = (vec![index], 1);
         }
         if let FormatSettings::Swiss { rounds: rounds @ 0 } = &mut request.settings.format {
             *rounds = request.lineup.bots.len().next_power_of_two().ilog2().max(1);

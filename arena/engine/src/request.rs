@@ -100,6 +100,7 @@ impl RunOptions {
         Ok(Request {
             lineup: Lineup::default(),
             gauntlet: Vec::new(),
+            learner: None,
             settings: for_game!(&self.game, G => self.settings::<G>())?,
             seed: self
                 .seed
@@ -154,6 +155,8 @@ pub struct Request {
     pub lineup: Lineup,
     /// Indices into the lineup's bots. If there are any, only their pairings are played.
     pub gauntlet: Vec<usize>,
+    /// The bot that is being trained. It runs without the sandbox, and its files may change.
+    pub learner: Option<Bot>,
     pub settings: Settings,
     pub seed: Option<String>,
     pub out: Option<PathBuf>,
@@ -167,9 +170,13 @@ pub struct Request {
 impl Request {
     /// What starts a bot's processes in this run. Setting `stop` ends any wait for them.
     pub(crate) fn launcher(&self, bot: &Bot, stop: &Arc<AtomicBool>) -> Result<Launcher> {
-        let (settings, hosting) = (&self.settings, &self.hosting);
+        let (settings, mut hosting) = (&self.settings, self.hosting.clone());
+        let is_learner = self.learner.as_ref().is_some_and(|it| it.is_same_as(bot));
+        if is_learner {
+            hosting.isolation = Isolation::Unsandboxed;
+        }
         let mut launcher = for_game!(&settings.game, G => settings.start::<G>().map(|start| {
-            Launcher::new(bot, &start, settings.limits, hosting, stop.clone())
+            Launcher::new(bot, &start, settings.limits, &hosting, stop.clone())
         }))?;
         if let Some(out) = &self.out {
             launcher.run_folder.clone_from(out);

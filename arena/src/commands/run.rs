@@ -41,6 +41,9 @@ pub struct Args {
     /// Play only this bot's pairings. It is one of the bots' names, or a bot to add. Repeat it for several
     #[arg(long, value_name = "BOT")]
     gauntlet: Vec<String>,
+    /// Play only this bot's pairings, and let it save what it learns. It runs without the sandbox
+    #[arg(long, value_name = "BOT")]
+    train: Option<String>,
     /// Who meets whom. In a Swiss or a knockout, name the strongest bot first
     #[arg(long, default_value = "round-robin", ignore_case = true)]
     format: Format,
@@ -74,6 +77,7 @@ impl Args {
             tournament.balances_seats = submission.settings.balances_seats;
         }
         let tournament = self.gauntlet.iter().fold(tournament, Tournament::gauntlet);
+        let tournament = self.train.iter().fold(tournament, Tournament::train);
         Ok(match (self.format, self.rounds) {
             (Format::Swiss, rounds) => tournament.swiss(rounds.unwrap_or(0)),
             (_, Some(_)) => bail!("--rounds is for --format swiss"),

@@ -17,12 +17,20 @@ fn followers() -> (Scratch, [String; 3]) {
     dir.copy_in("arena/tests/fixtures/follower.py", "follower.py");
     dir.arena("build follower").ok();
     let path = |name| dir.path(name).display().to_string();
-    let names = [path("follower.so"), path("follower.py"), format!("exec:python3 {}", path("follower.py"))];
+    let names = [
+        path("follower.so"),
+        path("follower.py"),
+        format!("exec:python3 {}", path("follower.py")),
+    ];
     (dir, names)
 }
 
 fn log_of(dir: &Scratch, bot: &str, flags: &str) -> String {
-    dir.duel(&format!("{bot}:name=it"), &format!("--strict --batch 1 {flags}")).ok();
+    dir.duel(
+        &format!("{bot}:name=it"),
+        &format!("--strict --batch 1 {flags}"),
+    )
+    .ok();
     dir.text("run/logs/it.log")
 }
 
@@ -42,7 +50,10 @@ fn every_kind_of_bot_is_told_the_same_events_and_never_a_hidden_tile() {
     // In a run's first game, the bot has seat 0.
     let log = log_of(&dir, &names[1], "--game dominoes --games 1");
     let count = |start| log.lines().filter(|line| line.starts_with(start)).count();
-    assert_eq!((count("0 chance is dealt"), count("1 chance is dealt")), (7, 7));
+    assert_eq!(
+        (count("0 chance is dealt"), count("1 chance is dealt")),
+        (7, 7)
+    );
     for line in log.lines().filter(|line| line.contains("chance")) {
         assert_eq!(line.ends_with("a tile 0"), line.starts_with('1'), "{line}");
     }
@@ -54,7 +65,9 @@ fn the_events_are_the_whole_game_and_the_result_is_the_runs() {
     for game in games::names() {
         let log = log_of(&dir, &bot, &format!("--game {game} --games 1"));
         let row = &dir.rows("run/games.csv")[0];
-        let turns = log.lines().filter(|line| line.contains(" move ") || line.contains(" pass "));
+        let turns = log
+            .lines()
+            .filter(|line| line.contains(" move ") || line.contains(" pass "));
         assert_eq!(turns.count().to_string(), row["turns"], "{game}");
         let last: Vec<&str> = log.lines().last().unwrap().split(' ').collect();
         assert_eq!(last[..2], ["over", &row["end"]], "{game}");
@@ -67,8 +80,17 @@ fn advisor<G: Game>(bot: &str, game: &G) -> Advisor<G> {
         isolation: Isolation::ChildProcess,
         program: env!("CARGO_BIN_EXE_arena").into(),
     };
-    let bot = arena_bots::gather(&[bot.to_owned()], false).unwrap().bots.remove(0);
-    Advisor::new(Arc::new(Launcher::new(&bot, game, Limits::default(), &hosting, Arc::default())))
+    let bot = arena_bots::gather(&[bot.to_owned()], false)
+        .unwrap()
+        .bots
+        .remove(0);
+    Advisor::new(Arc::new(Launcher::new(
+        &bot,
+        game,
+        Limits::default(),
+        &hosting,
+        Arc::default(),
+    )))
 }
 
 #[test]
@@ -84,7 +106,11 @@ fn every_kind_of_bot_gives_its_win_chances_in_the_order_of_the_legal_moves() {
                 (_, moves) if moves.is_empty() => game.pass(),
                 (_, moves) => {
                     let expected = (0..moves.len()).map(|index| index as f64 / 100.0).collect();
-                    assert_eq!(advisor.win_chances(&game, &[], &[0; 32]).unwrap(), Some(expected), "{bot}");
+                    assert_eq!(
+                        advisor.win_chances(&game, &[], &[0; 32]).unwrap(),
+                        Some(expected),
+                        "{bot}"
+                    );
                     assert_eq!(advisor.choose(&game, &[], &[0; 32]).unwrap(), moves[0]);
                     counts.push(moves.len());
                     game.play(moves[0]);
@@ -99,19 +125,41 @@ fn every_kind_of_bot_gives_its_win_chances_in_the_order_of_the_legal_moves() {
 fn win_chances_are_optional_and_wrong_ones_are_named() {
     let dir = Scratch::new();
     let game = OwareAbapa::new(&Options::default()).unwrap();
-    let ask = |bot: &str| advisor(bot, &game).win_chances(&game, &[], &[0; 32]).map_err(|error| error.to_string());
+    let ask = |bot: &str| {
+        advisor(bot, &game)
+            .win_chances(&game, &[], &[0; 32])
+            .map_err(|error| error.to_string())
+    };
     assert_eq!(ask("builtin:random"), Ok(None));
     for (method, words) in [
         ("evaluate(self, turn): return 7", None),
-        ("win_chances(self, turn): return [0.5]", Some("gave 1 values for 6 legal moves")),
-        ("win_chances(self, turn): return [50] * 6", Some("gave 50, but a chance is from 0 to 1")),
-        ("win_chances(self, turn): return [float('nan')] * 6", Some("gave nan")),
-        ("win_chances(self, turn): return 0.5", Some("return a number for each move")),
+        (
+            "win_chances(self, turn): return [0.5]",
+            Some("gave 1 values for 6 legal moves"),
+        ),
+        (
+            "win_chances(self, turn): return [50] * 6",
+            Some("gave 50, but a chance is from 0 to 1"),
+        ),
+        (
+            "win_chances(self, turn): return [float('nan')] * 6",
+            Some("gave nan"),
+        ),
+        (
+            "win_chances(self, turn): return 0.5",
+            Some("return a number for each move"),
+        ),
     ] {
-        dir.write("bot.py", format!("class Bot:\n    def choose(self, turn): return 0\n    def {method}\n"));
+        dir.write(
+            "bot.py",
+            format!("class Bot:\n    def choose(self, turn): return 0\n    def {method}\n"),
+        );
         match (ask(dir.path("bot.py").to_str().unwrap()), words) {
             (Err(error), Some(words)) => assert!(error.contains(words), "{error}"),
-            (answer, _) => assert!(answer == Ok(None) && words.is_none(), "{method}: {answer:?}"),
+            (answer, _) => assert!(
+                answer == Ok(None) && words.is_none(),
+                "{method}: {answer:?}"
+            ),
         }
     }
 }
@@ -122,7 +170,8 @@ fn a_dollar_in_a_plugins_path_is_not_expanded() {
     for path in ["$LIB/bot.so", "${ORIGIN}/$PLATFORM.so"] {
         dir.write(path, dir.bytes("follower.so"));
         for flag in ["", "--in-process"] {
-            dir.duel(path, &format!("--game dominoes --games 2 --strict {flag}")).ok();
+            dir.duel(path, &format!("--game dominoes --games 2 --strict {flag}"))
+                .ok();
         }
     }
 }

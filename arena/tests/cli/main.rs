@@ -3,8 +3,8 @@
 mod accidents;
 mod analyse;
 mod browser;
-mod callbacks;
 mod building;
+mod callbacks;
 mod check;
 mod class;
 mod compare;

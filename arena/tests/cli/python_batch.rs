@@ -28,7 +28,11 @@ fn a_batch_bot_plays_every_game_and_its_results_do_not_depend_on_the_batch() {
     );
     for game in games::names() {
         let games = |batch| {
-            dir.duel("bot.py", &format!("--game {game} --games 8 --strict --batch {batch}")).ok();
+            dir.duel(
+                "bot.py",
+                &format!("--game {game} --games 8 --strict --batch {batch}"),
+            )
+            .ok();
             dir.text("run/games.csv")
         };
         assert_eq!(games(1), games(4), "{game}");
@@ -44,7 +48,8 @@ fn an_action_is_the_move_that_the_encoding_names() {
     let flags = "--game oware-abapa --games 6 --strict";
     dir.duel("bot.py", flags).ok();
     let games = dir.text("run/games.csv");
-    let first = "class Bot:\n    def choose(self, turn): return min(turn.moves, key=lambda m: m.pit)";
+    let first =
+        "class Bot:\n    def choose(self, turn): return min(turn.moves, key=lambda m: m.pit)";
     dir.write("bot.py", first);
     dir.duel("bot.py", flags).ok();
     assert_eq!(dir.text("run/games.csv"), games);
@@ -54,16 +59,30 @@ fn an_action_is_the_move_that_the_encoding_names() {
 #[ignore = "needs numpy; scripts/test runs it"]
 fn a_fault_in_a_batch_is_pinned_on_its_game() {
     for (body, end, words) in [
-        ("assert batch.random.min() > 0.003; return sample(batch)", "panic", "AssertionError"),
-        ("return np.where(batch.random > 0.003, sample(batch), 99)", "illegal_move", "action 99 is not legal"),
+        (
+            "assert batch.random.min() > 0.003; return sample(batch)",
+            "panic",
+            "AssertionError",
+        ),
+        (
+            "return np.where(batch.random > 0.003, sample(batch), 99)",
+            "illegal_move",
+            "action 99 is not legal",
+        ),
     ] {
         let dir = with_batch(body);
         let games = |batch| {
-            dir.duel("bot.py", &format!("--game ur --games 24 --batch {batch}")).ok();
+            dir.duel("bot.py", &format!("--game ur --games 24 --batch {batch}"))
+                .ok();
             let faults = dir.rows("run/faults.csv");
             assert!(!faults.is_empty());
             for row in faults {
-                assert!(row["forfeit"] == "true" && row["kind"] == end && row["message"].contains(words), "{row:?}");
+                assert!(
+                    row["forfeit"] == "true"
+                        && row["kind"] == end
+                        && row["message"].contains(words),
+                    "{row:?}"
+                );
             }
             dir.text("run/games.csv")
         };
@@ -94,8 +113,15 @@ fn a_batch_bot_is_told_how_each_of_its_games_ended() {
         self.live.remove(result.game_id)
         print(result.score)",
     );
-    dir.duel("bot.py", "--game ur --games 12 --batch 6 --strict").ok();
-    let wins = dir.rows("run/games.csv").into_iter().filter(|row| row["winner"] == "bot");
+    dir.duel("bot.py", "--game ur --games 12 --batch 6 --strict")
+        .ok();
+    let wins = dir
+        .rows("run/games.csv")
+        .into_iter()
+        .filter(|row| row["winner"] == "bot");
     let log = dir.text("run/logs/bot.log");
-    assert_eq!((log.lines().count(), log.matches("1.0").count()), (12, wins.count()));
+    assert_eq!(
+        (log.lines().count(), log.matches("1.0").count()),
+        (12, wins.count())
+    );
 }

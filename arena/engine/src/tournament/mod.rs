@@ -80,7 +80,9 @@ fn play_until(
         stop,
         by_bot,
     };
-    let is_sandboxed = request.hosting.isolation == Isolation::ChildProcess;
+    // A bot in training may write beside its file.
+    let is_sandboxed =
+        request.hosting.isolation == Isolation::ChildProcess && request.learner.is_none();
     let mut progress = Progress::new(opened, &entrants, &folder, format, is_sandboxed, events);
     let played = with_pool(request, &entrants, &launchers, stop, |pool| {
         progress.drive(pool)
