@@ -59,6 +59,9 @@ def libraries_of(path: str) -> Iterator[str]:
             pending += statement.body[::-1]
         elif isinstance(statement, ast.FunctionDef) and statement.name == "action":
             yield "arena_course"
+        elif "torch" in sys.modules and makes_optimizer(statement):
+            # torch imports this for its first optimizer, which takes as long as torch itself.
+            yield "torch._dynamo"
     if "numpy" in sys.modules:
         yield "numpy.random"
 
@@ -85,9 +88,23 @@ def imported_by(statement: ast.stmt) -> list[str]:
     return []
 
 
+def makes_optimizer(statement: ast.stmt) -> bool:
+    """Whether it calls something in `optim` as the file loads, or as an instance is made."""
+    if isinstance(statement, ast.ClassDef):
+        return any(map(makes_optimizer, statement.body))
+    if isinstance(statement, ast.Assign) or getattr(statement, "name", "") == "__init__":
+        called = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+        return any(name_of(getattr(function, "value", None)) == "optim" for function in called)
+    return False
+
+
+def name_of(node: object) -> str:
+    """The last part of a name such as `os.environ`."""
+    return getattr(node, "attr", getattr(node, "id", ""))
+
+
 def sets_up_libraries(statement: ast.stmt) -> bool:
     """Whether it may set a variable of the environment, which a later import must see."""
     if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
         return False
-    names = (getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(statement))
-    return any(name in ("environ", "putenv") for name in names)
+    return any(name_of(node) in ("environ", "putenv") for node in ast.walk(statement))

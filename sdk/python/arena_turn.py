@@ -16,6 +16,23 @@ if TYPE_CHECKING:
 
 # The fields of a request's line. All kinds have the first three.
 KIND, SLOT, EVENTS, TIME_LEFT, VIEW, MOVES, HISTORY = range(7)
+# What separates the JSON of the legal moves. JSON itself never has it unescaped.
+BETWEEN_MOVES = "\x1f"
+MAX_KNOWN_MOVES = 10_000
+
+
+class KnownMoves(dict):  # type: ignore[type-arg]
+    """Moves by their JSON, as copying one costs far less than parsing it again."""
+
+    def __missing__(self, text: str) -> Any:
+        move = decode(text)
+        # A copy would share a list inside the move, which the bot might change.
+        if len(self) < MAX_KNOWN_MOVES and "[" not in text and text.count("{") == 1:
+            self[text] = dict(move)
+        return move
+
+
+_known_move = KnownMoves().__getitem__
 
 
 class lazy:
@@ -27,7 +44,8 @@ class lazy:
     def __get__(self, turn: object, _: object = None) -> Any:
         if turn is None:
             return self
-        value = turn.__dict__[self._name] = self._read(turn)
+        value = self._read(turn)
+        setattr(turn, self._name, value)
         return value
 
 
@@ -60,7 +78,7 @@ class Turn:
 
     @lazy
     def moves(self) -> Any:
-        moves = decode(self._fields[MOVES])
+        moves = list(map(Record, map(_known_move, self._fields[MOVES].split(BETWEEN_MOVES))))
         self._legal = tuple(moves)
         return moves
 
@@ -93,7 +111,8 @@ class Turn:
 
     @lazy
     def _indices(self) -> dict[str, int]:
-        return {move["text"]: index for index, move in enumerate(decode(self._fields[MOVES]))}
+        moves = map(_known_move, self._fields[MOVES].split(BETWEEN_MOVES))
+        return {move["text"]: index for index, move in enumerate(moves)}
 
     @lazy
     def _after(self) -> Any:
@@ -111,14 +130,17 @@ class Turn:
         return self._channel.receive()
 
     def _index_of(self, move: object) -> int | None:
-        if type(move) is Record and move in self._legal:
-            return self._legal.index(move)
+        for place, legal in enumerate(self._legal):
+            if legal is move:
+                return place
         index: int | None = self._indices.get(text_of(move))
         return index
 
     def _answer(self, choice: Any) -> str:
         """What `choose` returned, as the JSON of the arena's index or of a move's text."""
         self._is_over = True
+        if type(choice) is Record and (index := self._index_of(choice)) is not None:
+            return str(index)
         if type(choice) is not int:
             if isinstance(choice, str):
                 return json.dumps(choice[:200].encode(errors="replace").decode())

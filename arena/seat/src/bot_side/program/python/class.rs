@@ -16,10 +16,13 @@ use super::arrays::{Arrays, Row};
 use super::connection::{Connection, Question, header};
 use crate::bot_side::driver::{Decision, Driver};
 use crate::bot_side::program::illegal;
-use crate::bot_side::program::message::{Choice, Event, GameOver, Labelled, Wants};
+use crate::bot_side::program::message::{Choice, Event, GameOver, Labelled, Listed, Wants};
 use crate::bot_side::program::player::Player;
 use crate::wire::news::News;
 use crate::wire::{Abilities, MAX_LIVE_GAMES};
+
+/// What separates the JSON of the legal moves, so that the host can look each one up.
+const BETWEEN_MOVES: u8 = 0x1f;
 
 /// How the host plays a class.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -133,7 +136,11 @@ impl<G: Game> ClassDriver<G> {
         );
         write_json(frame, &game.player.view);
         frame.push(b'\t');
-        write_json(frame, &game.player.listed_moves());
+        for legal in &game.player.moves {
+            write_json(frame, &Listed::new(legal));
+            frame.push(BETWEEN_MOVES);
+        }
+        frame.pop();
         frame.push(b'\t');
         frame.extend_from_slice(&game.history);
     }
