@@ -4,6 +4,7 @@ import argparse
 import shutil
 
 import package
+import python_bots
 import review
 import scale
 import speed
@@ -14,6 +15,7 @@ GROUPS = {
     "speed": [speed.ur, speed.open_spiel, speed.rules_only, speed.stats, speed.course, speed.perft],
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
     "package": [package.vector_env, package.alpha_beta],
+    "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
 }
