@@ -5,6 +5,7 @@ import shutil
 
 import package
 import python_bots
+import rating
 import review
 import scale
 import speed
@@ -16,6 +17,7 @@ GROUPS = {
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
     "package": [package.vector_env, package.alpha_beta],
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
+    "rating": [rating.players],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
 }

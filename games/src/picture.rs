@@ -21,7 +21,8 @@ pub enum Paint {
 }
 
 impl Paint {
-    fn colour(self) -> &'static str {
+    /// The colour as CSS writes it.
+    pub fn colour(self) -> &'static str {
         match self {
             Self::Board => "#d9b98a",
             Self::Cell => "#f3e5c8",
@@ -48,6 +49,7 @@ impl Paint {
 pub struct Picture {
     size: (i32, i32),
     elements: Vec<String>,
+    sides: Vec<(Option<Paint>, String)>,
 }
 
 impl Picture {
@@ -56,6 +58,7 @@ impl Picture {
         let mut picture = Self {
             size: (width, height),
             elements: Vec::new(),
+            sides: Vec::new(),
         };
         picture.rect((0, 0), (width, height), Paint::Board);
         picture
@@ -92,6 +95,17 @@ impl Picture {
         self.elements.push(format!(
             "<text x='{x}' y='{y}' font-size='{height}' fill='{fill}'>{text}</text>"
         ));
+    }
+
+    /// Tells a reader how to know a seat on the board: by the paint of its pieces, if they have one
+    /// of their own, and in words such as `white` or `bottom row`. Call it for each seat in turn.
+    pub fn name_side(&mut self, paint: Option<Paint>, words: &str) {
+        self.sides.push((paint, words.to_owned()));
+    }
+
+    /// What [`name_side`](Self::name_side) was told, by seat.
+    pub fn sides(&self) -> &[(Option<Paint>, String)] {
+        &self.sides
     }
 
     /// The width and height.

@@ -24,6 +24,24 @@ pub fn printable_lines(text: &str) -> String {
     text.trim().lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// What stands for a line break where several lines must be stored as one.
+const LINE_BREAK: &str = " ↵ ";
+
+/// Like [`printable`], but [`restore_lines`] can bring back the line breaks.
+pub fn one_line(text: &str) -> String {
+    printable(&text.trim().lines().collect::<Vec<_>>().join(LINE_BREAK))
+}
+
+/// Text with its line breaks, those of [`one_line`] included, and each line safe to print.
+pub fn restore_lines(text: &str) -> String {
+    let indented = |line: &str| {
+        let indent = line.trim_end().chars().take_while(|c| c.is_whitespace());
+        " ".repeat(indent.count()) + &printable(line)
+    };
+    let lines = text.trim().lines().flat_map(|line| line.split(LINE_BREAK));
+    lines.map(indented).collect::<Vec<_>>().join("\n")
+}
+
 /// Text that a spreadsheet will not take for a formula.
 pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@']) {

@@ -1,7 +1,7 @@
 //! `faults.csv`: a row a fault.
 
 use arena_core::end::Fault;
-use arena_core::text::{printable, spreadsheet_text};
+use arena_core::text::{one_line, spreadsheet_text};
 use serde::{Deserialize, Serialize};
 
 pub const HEADER: &str = "game_id,bot,kind,forfeit,message\n";
@@ -23,7 +23,7 @@ impl FaultRow {
             bot: bot.to_owned(),
             kind: fault.kind.name().to_owned(),
             forfeit,
-            message: spreadsheet_text(&printable(&fault.message)).into(),
+            message: spreadsheet_text(&one_line(&fault.message)).into(),
         }
     }
 

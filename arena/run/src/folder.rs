@@ -171,8 +171,7 @@ impl Folder {
 
     /// Where a bot's output is kept.
     pub fn log_path(&self, bot: &str) -> PathBuf {
-        let name = bot.replace('%', "%25").replace('/', "%2F");
-        self.path.join("logs").join(format!("{name}.log"))
+        self.path.join(arena_core::files::log_file(bot))
     }
 
     /// Replaces a file in one step, unless it already has this content.

@@ -16,6 +16,7 @@ pub mod moves_file;
 mod reader;
 mod recover;
 mod rows;
+mod shown;
 mod writer;
 
 pub use faults::FaultRow;

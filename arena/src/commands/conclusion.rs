@@ -1,6 +1,5 @@
 //! How a run ends for its user: what went wrong, where the results are, and how to go on.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
@@ -14,6 +13,7 @@ use arena_core::text::{printable, shell_path};
 use arena_engine::{Cancel, Conclusion};
 use arena_run::{FaultRow, Run};
 use arena_stats::Summary;
+use arena_view::faults::{Message, group_by};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
@@ -52,31 +52,22 @@ pub fn command_to_go_on(folder: &Path, flags: &MatchArgs) -> String {
 
 /// For each bot with faults, the first that cost it a game, and how to see it.
 fn describe_faults(folder: &Path, faults: &[FaultRow]) -> String {
-    let mut by_bot: BTreeMap<&str, Vec<&FaultRow>> = BTreeMap::new();
-    for fault in faults
+    let played = faults
         .iter()
-        .filter(|fault| fault.kind != FaultKind::Disqualified.name())
-    {
-        by_bot.entry(&fault.bot).or_default().push(fault);
-    }
+        .filter(|fault| fault.kind != FaultKind::Disqualified.name());
     let mut text = String::new();
-    for (bot, faults) in by_bot {
-        let forfeits = faults.iter().filter(|fault| fault.forfeit).count();
-        let first = faults
-            .iter()
-            .find(|fault| fault.forfeit)
-            .unwrap_or(&faults[0]);
-        let count = match faults.len() - forfeits {
+    for group in group_by(played, |fault| &fault.bot) {
+        let (first, forfeits) = (group.example, group.forfeits);
+        let count = match group.unconfirmed {
             0 => format!("{forfeits} forfeited"),
             others => {
                 format!("{forfeits} forfeited, and {others} that did not recur when played alone")
             }
         };
         let (id, kind, folder) = (first.game_id, &first.kind, shell_path(folder));
-        text += &printable(&format!(
-            "{bot}: {count}. Game {id}, {kind}: {:.300}",
-            first.message
-        ));
+        let (bot, Message { cause, details }) = (&first.bot, Message::new(&first.message));
+        text += &printable(&format!("{bot}: {count}. Game {id}, {kind}: {cause}"));
+        text.extend(details.lines().flat_map(|line| ["\n    | ", line]));
         text += &format!("\n    arena replay {folder} {id} --rerun\n");
     }
     if !text.is_empty() {

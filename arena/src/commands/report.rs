@@ -1,21 +1,32 @@
 //! `arena report`.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use arena_core::for_game;
 use arena_run::Run;
-use arena_view::report::render;
+use arena_view::report::{Destination, Report, Request, render};
+use arena_view::web::Judging;
+use games::Game;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use signal_hook::consts::SIGXFSZ;
+
+use super::judge_args::JudgeArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arena report results/latest
+  arena report results/latest --for ann
   arena report results/latest --game-id 17 --game-id 230 --out league.html")]
 pub struct Args {
     /// The run's folder
     run: PathBuf,
+    /// Write a report for this bot's author: its own results, games, faults and log
+    #[arg(long = "for", value_name = "BOT")]
+    for_bot: Option<String>,
     /// Also show the game with this id. Repeat it, or list ids with commas
     #[arg(
         long,
@@ -24,21 +35,56 @@ pub struct Args {
         allow_negative_numbers = true
     )]
     game_id: Vec<String>,
-    /// The file to write [default: RUN/report.html]
+    /// The file to write [default: RUN/report.html, or RUN/report-BOT.html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let run = Run::open(&args.run)?;
-    let html = for_game!(&run.manifest.settings.game, G => render::<G>(&run, &args.game_id))?;
-    let file = args.out.unwrap_or_else(|| args.run.join("report.html"));
-    fs::write(&file, html).with_context(|| {
-        format!(
-            "cannot write {}; name another file with --out",
-            file.display()
-        )
-    })?;
-    println!("{}", file.display());
+    let usual_path = || Destination::usual_path(&run.path, args.for_bot.as_deref());
+    let path = args.out.clone().unwrap_or_else(usual_path);
+    let destination = Destination::new(&path)?;
+    let report = for_game!(&run.manifest.settings.game, G => render_as::<G>(&run, &args))?;
+
+    // With a handler, a write past the limit on a file's size is an error that can be explained.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    destination.write(&report.html)?;
+    if let Err(error) = run.mark_deals_shown(report.first_unshown_deal) {
+        eprintln!(
+            "warning: {error:#}\nA bot that joins this run later will be dealt the dice that the report shows."
+        );
+    }
+    if args.json {
+        let path = path.to_string_lossy();
+        println!("{:#}", json!({"path": path, "game_ids": report.game_ids}));
+    } else {
+        println!("{}", path.display());
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn render_as<G: Game>(run: &Run, args: &Args) -> Result<Report> {
+    let request = Request {
+        game_ids: args.game_id.clone(),
+        for_bot: args.for_bot.clone(),
+    };
+    let judge = args.judge.if_available(&run.manifest.rules::<G>()?.start)?;
+    let style = ProgressStyle::with_template("Judging {pos} of {len} games {wide_bar} {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let judging = Judging {
+        judge: judge.as_ref(),
+        progress: &|done, games| {
+            bar.set_length(games as u64);
+            bar.set_position(done as u64);
+        },
+    };
+    let report = render(run, &request, &judging);
+    bar.finish_and_clear();
+    report
 }

@@ -20,6 +20,15 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --window-size=1280,900 -
     --disable-quic --no-first-run --disable-background-networking --disable-component-update \
     --disable-sync";
 
+/// What a test can do in any browser.
+pub trait Driver {
+    /// Loads a page afresh, in a window of this width and height.
+    fn open_sized(&mut self, url: &str, size: [u32; 2]);
+    /// The value of a JavaScript expression in the page, or of the promise that it gives.
+    fn evaluate(&mut self, expression: &str) -> Value;
+    fn press_key(&mut self, key: &str);
+}
+
 pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
@@ -57,11 +66,17 @@ impl Browser {
     }
 
     pub fn open(&mut self, file: &Path) {
+        self.navigate(&format!("file://{}", file.display()));
+    }
+
+    pub fn prefer_dark(&mut self) {
+        let features = json!([{"name": "prefers-color-scheme", "value": "dark"}]);
+        self.call("Emulation.setEmulatedMedia", json!({"features": features}));
+    }
+
+    pub fn navigate(&mut self, url: &str) {
         self.events.clear();
-        self.call(
-            "Page.navigate",
-            json!({"url": format!("file://{}", file.display())}),
-        );
+        self.call("Page.navigate", json!({"url": url}));
         while self.events_of("Page.loadEventFired").next().is_none() {
             let event = self.read();
             self.events.push(event);
@@ -71,15 +86,17 @@ impl Browser {
     /// The value of a JavaScript expression in the page.
     #[track_caller]
     pub fn eval(&mut self, expression: &str) -> Value {
-        let params = json!({"expression": expression, "returnByValue": true});
+        let params = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
         let mut answer = self.call("Runtime.evaluate", params);
         assert!(answer["exceptionDetails"].is_null(), "{answer:#}");
         answer["result"]["value"].take()
     }
 
     pub fn press(&mut self, key: &str) {
+        let text = if key.len() == 1 { key } else { "" };
         for kind in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key}));
+            let event = json!({"type": kind, "key": key, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 
@@ -136,6 +153,24 @@ impl Browser {
             "Chromium is missing or has stopped: put `chromium` on PATH, or name it in ARENA_CHROMIUM"
         );
         serde_json::from_slice(&bytes).unwrap()
+    }
+}
+
+impl Driver for Browser {
+    fn open_sized(&mut self, url: &str, [width, height]: [u32; 2]) {
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.navigate("about:blank");
+        self.navigate(url);
+    }
+
+    fn evaluate(&mut self, expression: &str) -> Value {
+        self.eval(expression)
+    }
+
+    fn press_key(&mut self, key: &str) {
+        self.press(key);
     }
 }
 

@@ -12,8 +12,8 @@ fn text_of(browser: &mut Browser, selector: &str) -> String {
 }
 
 /// Writes the run's report, and opens it at the board of game 1.
-fn open_report(browser: &mut Browser, dir: &Scratch, run: &str) {
-    dir.arena(&format!("report {run} --game-id 1")).ok();
+fn open_report(browser: &mut Browser, dir: &Scratch, run: &str, flags: &str) {
+    dir.arena(&format!("report {run} --game-id 1 {flags}")).ok();
     browser.open(&dir.path(format!("{run}/report.html")));
     browser.eval("board.scrollIntoView()");
 }
@@ -33,7 +33,7 @@ fn a_replay_of_each_game_steps_through_with_no_console_error() {
             "run --game {game} --games 2 --seed 1 --out {game}"
         ))
         .ok();
-        open_report(&mut browser, &dir, game);
+        open_report(&mut browser, &dir, game, "--no-judge");
         let row = &dir.rows(&format!("{game}/games.csv"))[1];
         assert!(
             text_of(&mut browser, "#result").contains(&format!("after {} turns", row["turns"]))
@@ -80,7 +80,7 @@ fn names_and_messages_are_shown_as_text() {
         "run {bots} --game ur --games 12 --seed 1 --out run"
     ))
     .ok();
-    open_report(&mut browser, &dir, "run");
+    open_report(&mut browser, &dir, "run", "--no-judge");
 
     let name = &dir.rows("run/games.csv")[0]["bot_1"];
     assert!(name.contains("<img"), "{name}");
@@ -105,15 +105,22 @@ fn names_and_messages_are_shown_as_text() {
 
 #[test]
 #[ignore = "needs Chromium; scripts/test runs it"]
-fn solved_ur_adds_the_chance_to_win() {
+fn the_chances_to_win_come_with_who_judged_them() {
     let (dir, mut browser) = (Scratch::new(), Browser::start());
     dir.arena("run --game ur --set pieces=2 --games 2 --seed 1 --out run")
         .ok();
-    open_report(&mut browser, &dir, "run");
+    open_report(&mut browser, &dir, "run", "--no-judge");
     assert_eq!(browser.eval("odds.hidden"), true);
+    assert!(text_of(&mut browser, "#judge").contains("without --no-judge"));
+
+    open_report(&mut browser, &dir, "run", "");
+    assert_eq!(browser.eval("odds.hidden"), false);
+    let about = text_of(&mut browser, "#judge");
+    assert!(about.contains("an estimate") && about.contains("arena solve ur"));
 
     dir.arena("solve ur --set pieces=2").ok();
-    open_report(&mut browser, &dir, "run");
+    open_report(&mut browser, &dir, "run", "");
+    assert!(text_of(&mut browser, "#judge").contains("are exact"));
     browser.press("End");
     let winner = &dir.rows("run/games.csv")[1]["winner"];
     assert!(text_of(&mut browser, "#odds").contains(&format!("{winner} 100.0 %")));
@@ -126,7 +133,9 @@ fn the_figures_are_those_of_the_run() {
     let bots = "builtin:random builtin:simple builtin:random:name=third";
     let run = format!("run {bots} --game dominoes --set players=3 --games 60 --seed 1 --out run");
     let table = dir.arena(&run).ok().stdout;
-    dir.arena("report run").ok().prints("run/report.html");
+    dir.arena("report run --no-judge")
+        .ok()
+        .prints("run/report.html");
     let page = dir.text("run/report.html").replace("<small>", "");
     for line in table.lines().skip(1).take(3) {
         let words: Vec<&str> = line.split_whitespace().collect();
@@ -141,7 +150,7 @@ fn any_game_can_be_added_and_a_wrong_id_names_the_range() {
     let dir = Scratch::new();
     dir.arena("run --game ur --games 40 --seed 1 --out run")
         .ok();
-    dir.arena("report run --game-id 37,38 --game-id 39 --game-id 39 --out page.html")
+    dir.arena("report run --game-id 37,38 --game-id 39 --game-id 39 --no-judge --out page.html")
         .ok();
     for id in [37, 38, 39] {
         assert_eq!(
@@ -167,7 +176,7 @@ fn a_record_that_is_cut_short_or_repeats_itself_is_flagged() {
     .ok();
     let record = dir.bytes("run/moves.bin");
     dir.write("run/moves.bin", &record[..record.len() - 1]);
-    dir.arena("report run").ok();
+    dir.arena("report run --no-judge").ok();
     let page = dir.text("run/report.html");
     assert!(
         page.contains("holds 19 of the 20 games") && page.contains("of 19 games, only 2 differ")

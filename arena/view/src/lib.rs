@@ -2,9 +2,11 @@
 #![allow(missing_docs)]
 
 pub mod analysis;
+pub mod faults;
 pub mod gnubg;
 pub mod replay;
 pub mod report;
 pub mod review;
 pub mod rounds;
 pub mod stats;
+pub mod web;

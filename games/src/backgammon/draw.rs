@@ -89,6 +89,8 @@ fn draw_pile(picture: &mut Picture, (x, y, inward): (i32, i32, i32), seat: usize
 
 pub(super) fn picture(game: &Backgammon) -> Picture {
     let mut picture = Picture::new(600, HEIGHT);
+    picture.name_side(Some(Paint::Light), "white");
+    picture.name_side(Some(Paint::Dark), "black");
     let depth = HEIGHT - 2 * MARGIN;
     picture.rect((10, MARGIN), (13 * PITCH, depth), Paint::Cell);
     for x in [BAR_X, TRAY_X] {

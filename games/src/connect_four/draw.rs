@@ -30,6 +30,8 @@ pub(super) fn terminal(game: &ConnectFour) -> String {
 pub(super) fn picture(game: &ConnectFour) -> Picture {
     let (width, height) = (CELL * i32::from(game.columns), CELL * i32::from(game.rows));
     let mut picture = Picture::new(width + 2 * MARGIN, height + 2 * MARGIN + 76);
+    picture.name_side(Some(Paint::Red), "red");
+    picture.name_side(Some(Paint::Gold), "yellow");
     picture.rect((MARGIN, MARGIN), (width, height), Paint::Accent);
     let bottom = MARGIN + height;
     for (column, cells) in (0..game.columns.into()).zip(game.view().cells) {

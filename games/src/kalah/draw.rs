@@ -41,6 +41,8 @@ pub(super) fn terminal(game: &Kalah) -> String {
 pub(super) fn picture(game: &Kalah) -> Picture {
     let width = PITCH * (i32::from(game.pit_count) + 2) + 24;
     let mut picture = Picture::new(width, 360);
+    picture.name_side(None, "bottom row");
+    picture.name_side(None, "top row");
     for (seat, outward) in [(0, 1), (1, -1)] {
         let y = 180 + 70 * outward;
         picture.text(

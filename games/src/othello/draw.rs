@@ -28,6 +28,8 @@ pub(super) fn terminal(game: &Othello) -> String {
 pub(super) fn picture(game: &Othello) -> Picture {
     let side = 8 * SQUARE + 2 * MARGIN;
     let mut picture = Picture::new(side, side + 8);
+    picture.name_side(Some(Paint::Dark), "black");
+    picture.name_side(Some(Paint::Light), "white");
     let middle = |index: i32| MARGIN + SQUARE * index + SQUARE / 2;
     for (index, letter) in (0..).zip('a'..='h') {
         picture.text((middle(index), 16), 20, Paint::Dark, &letter.to_string());

@@ -85,6 +85,8 @@ pub(super) fn picture(game: &Quoridor) -> Picture {
     };
     let (width, height) = (span + 2 * MARGIN, span + 2 * CAPTION + 20);
     let mut picture = Picture::new(width, height);
+    picture.name_side(Some(Paint::Dark), "black");
+    picture.name_side(Some(Paint::Light), "white");
     for line in 0..game.size() {
         for column in 0..game.size() {
             picture.rect(corner(Cell::new(column, line)), (side, side), Paint::Cell);

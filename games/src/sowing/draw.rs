@@ -34,6 +34,8 @@ pub(crate) fn picture<const COLOURS: usize>(
     seeds: impl Fn(usize) -> [(Paint, u8); COLOURS],
 ) -> Picture {
     let mut picture = Picture::new(600, 340);
+    picture.name_side(None, "bottom row");
+    picture.name_side(None, "top row");
     for seat in 0..2 {
         let outward = [1, -1][seat];
         let y = 170 + 68 * outward;

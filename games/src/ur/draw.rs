@@ -59,6 +59,8 @@ pub(super) fn picture(game: &Ur) -> Picture {
         (55 + PITCH * column as i32, 105 + PITCH * row as i32)
     };
     let mut picture = Picture::new(600, 350);
+    picture.name_side(Some(Paint::Light), "white");
+    picture.name_side(Some(Paint::Dark), "black");
     for seat in 0..2 {
         for tile in (0..HOME).filter(|&tile| seat == 0 || !is_shared(tile)) {
             let (x, y) = centre(seat, tile);
@@ -74,7 +76,7 @@ pub(super) fn picture(game: &Ur) -> Picture {
     for (seat, (paint, ink)) in inks.into_iter().enumerate() {
         let edge = [36, 314][seat];
         picture.text((262, edge), 13, Paint::Dark, "waiting");
-        picture.text((346, edge), 13, Paint::Dark, "home");
+        picture.text((338, edge), 13, Paint::Dark, "home");
         for (number, place) in numbered(game, seat) {
             let (at, radius) = match place {
                 WAITING => ((6 + 30 * number, edge), 14),

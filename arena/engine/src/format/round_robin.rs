@@ -19,6 +19,8 @@ pub struct RoundRobin {
     lineup: Vec<usize>,
     /// Indices into `lineup`.
     gauntlet: Vec<usize>,
+    /// Of the tables that are new: a report may have given away the deals before it.
+    first_deal: u64,
 }
 
 impl Format for RoundRobin {
@@ -27,6 +29,7 @@ impl Format for RoundRobin {
             run.manifest.settings.shard.is_none() || !entries.have_changed,
             "a shard's bots cannot change, or it would not merge with the others; choose another --out"
         );
+        self.first_deal = run.first_unshown_deal()?;
         self.lineup = sorted(entries.ids);
         let place = |&bot: &usize| self.lineup.binary_search(&entries.ids[bot]);
         self.gauntlet = entries.gauntlet.iter().flat_map(place).collect();
@@ -76,6 +79,7 @@ impl RoundRobin {
                 let mut block = Block {
                     bots,
                     games: 0..games,
+                    first_deal: self.first_deal,
                     reorders: settings.balances_seats && settings.seats > 2,
                     gauntlet: !self.gauntlet.is_empty() && settings.seats > 2,
                     ..Block::default()

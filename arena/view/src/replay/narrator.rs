@@ -5,8 +5,6 @@ use std::mem;
 use arena_core::rules::Step;
 use games::Game;
 
-use crate::review::Evaluator;
-
 /// What one seat did at a stretch.
 pub struct Moment<G: Game> {
     pub seat: usize,
@@ -19,16 +17,6 @@ pub struct Moment<G: Game> {
     /// `None` for a pass, and where there is no turn.
     pub played: Option<G::Move>,
     pub after: G,
-}
-
-impl<G: Game> Moment<G> {
-    /// The chance to win that the seat's choice gave away, unless it is too small to show.
-    pub fn loss(&self, evaluator: &dyn Evaluator<G>) -> Option<f64> {
-        const LEAST_SHOWN: f64 = 0.0005;
-        let chance = |game| evaluator.win_chance(game, self.seat);
-        let loss = chance(self.choice.as_ref()?) - chance(&self.after);
-        (loss >= LEAST_SHOWN).then_some(loss)
-    }
 }
 
 pub struct Narrator<G> {

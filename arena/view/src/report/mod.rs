@@ -2,74 +2,115 @@
 //!
 //! The record streams by twice: once for the figures, and once to choose games by those figures.
 
-mod animation;
-mod axis;
+mod bot_view;
 mod charts;
+mod content;
 mod convergence;
-mod faults;
+mod destination;
+mod figures;
+mod format_views;
+mod heading;
 mod page;
 mod sample;
+mod short_names;
 
-use anyhow::{Result, ensure};
-use arena_engine::tournament::{RepeatFinder, Repeats, Scorer};
-use arena_run::{FaultRow, Run};
-use arena_stats::Summary;
+use anyhow::{Result, bail, ensure};
+use arena_core::text::printable;
+use arena_run::Run;
 use askama::Template;
 use games::Game;
 
-use crate::replay::{Recorded, SeatNames};
-use crate::review::evaluator;
-use animation::Animations;
-use convergence::{Checkpoints, Course};
-use page::Page;
-use sample::Pick;
+pub use destination::Destination;
 
-/// What one pass over the record gives.
-struct Figures {
-    summary: Summary,
-    courses: Vec<Course>,
-    repeats: Vec<Repeats>,
+use crate::replay::Recorded;
+use crate::web::viewer::Viewer;
+use crate::web::{FaultsOf, Judging};
+use bot_view::BotView;
+use content::Content;
+use figures::Figures;
+use page::{AuthorPage, Page};
+use sample::Sample;
+
+/// What a report should hold.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Games to show beside the report's own choice, as the user wrote their ids.
+    pub game_ids: Vec<String>,
+    /// The bot whose author the report is for. Without one, it is for everybody.
+    pub for_bot: Option<String>,
 }
 
-/// The page of a run, with the games of these ids beside its own choice of games.
-pub fn render<G: Game>(run: &Run, game_ids: &[String]) -> Result<String> {
-    let asked_for = game_ids.iter().map(|id| Recorded::find(run, id));
+pub struct Report {
+    pub html: String,
+    /// The games that it shows.
+    pub game_ids: Vec<u64>,
+    /// It gives away the rolls or openings of no deal from this one on.
+    pub first_unshown_deal: u64,
+}
+
+/// The page of a run. `G` is the run's game.
+pub fn render<G: Game>(run: &Run, request: &Request, judging: &Judging<G>) -> Result<Report> {
+    let author = request.for_bot.as_deref();
+    let author = author.map(|name| find_bot(run, name)).transpose()?;
+    let author = author.as_deref();
+    let asked_for = request.game_ids.iter().map(|id| find_game(run, id, author));
     let asked_for = asked_for.collect::<Result<_>>()?;
-    let (figures, faults) = (figures::<G>(run)?, run.faults()?);
-    let picks = sample::choose(run, &figures.summary, asked_for)?;
-    let animations = animations::<G>(run, &picks, &faults)?;
-    Ok(Page::new(&run.manifest, &figures, &faults, &picks, &animations)?.render()?)
-}
 
-fn figures<G: Game>(run: &Run) -> Result<Figures> {
-    let (mut scorer, mut checkpoints) = (Scorer::new(&run.manifest), Checkpoints::default());
-    let (mut games, mut repeats) = (run.games()?, RepeatFinder::default());
-    while let Some((scheduled, record)) = games.read()? {
-        checkpoints.add(&scorer.tally, scheduled, record);
-        scorer.add(scheduled, record);
-        if !G::HAS_CHANCE {
-            repeats.add(scheduled, record);
+    let figures = Figures::of(run, G::info().has_chance)?;
+    let faults = author.map_or(FaultsOf::All, FaultsOf::Bot).read(run)?;
+    let sample = Sample::choose(run, &figures.summary, asked_for, author)?;
+    let games = sample.games();
+    let viewer = Viewer::new(run, &games, &faults, judging)?;
+    let content = Content::new(run, &figures, &faults, &sample, author);
+    let html = match author {
+        Some(name) => {
+            let viewer = (!games.is_empty()).then_some(viewer);
+            AuthorPage::new(&content, BotView::new(&content, name), viewer)?.render()?
         }
-    }
-    let summary = scorer.summary(&run.manifest, &run.thinking());
-    ensure!(
-        summary.games > 0,
-        "{} has no recorded game",
-        run.path.display()
-    );
-    Ok(Figures {
-        courses: checkpoints.courses(&summary),
-        repeats: repeats.finish(),
-        summary,
+        None => Page::new(&content, viewer).render()?,
+    };
+    let has_secrets = G::info().has_chance || run.manifest.settings.opening_moves > 0;
+    Ok(Report {
+        html,
+        game_ids: games.iter().map(|game| game.scheduled.id).collect(),
+        // A bot's log may tell of any deal that it played.
+        first_unshown_deal: if has_secrets { figures.deals } else { 0 },
     })
 }
 
-fn animations<G: Game>(run: &Run, picks: &[Pick], faults: &[FaultRow]) -> Result<Animations> {
-    let rules = run.manifest.rules::<G>()?;
-    let (mut animations, evaluator) = (Animations::new(&rules.start), evaluator(&rules.start).ok());
-    for Pick { game, .. } in picks {
-        let seat_names = SeatNames::of(&run.manifest, &game.scheduled);
-        animations.add(&rules, game, &seat_names, faults, evaluator.as_deref())?;
+/// The run's name for a bot, which may have been left out. Letter case matters only if it must.
+fn find_bot(run: &Run, wanted: &str) -> Result<String> {
+    const MAX_LISTED: usize = 60;
+    let entrants = run.manifest.bots.iter().map(|entrant| &*entrant.name);
+    let left_out = run.manifest.left_out.iter().map(content::name_of_left_out);
+    let names: Vec<&str> = entrants.chain(left_out).collect();
+    let is_alike = |name: &&str| name.to_lowercase() == wanted.trim().to_lowercase();
+    match names.iter().copied().filter(is_alike).collect::<Vec<_>>()[..] {
+        _ if names.contains(&wanted) => Ok(wanted.into()),
+        [only] => Ok(only.into()),
+        _ => {
+            let listed = names[..names.len().min(MAX_LISTED)].join(", ");
+            let more = if names.len() > MAX_LISTED {
+                ", …"
+            } else {
+                ""
+            };
+            let (wanted, listed) = (printable(wanted), printable(&listed));
+            bail!("the run has no bot named `{wanted}`; its bots are {listed}{more}")
+        }
     }
-    Ok(animations)
+}
+
+fn find_game(run: &Run, id: &str, author: Option<&str>) -> Result<Recorded> {
+    let game = Recorded::find(run, id)?;
+    if let Some(author) = author {
+        let mut bots = game.scheduled.bots.iter();
+        ensure!(
+            bots.any(|&bot| run.manifest.bots[bot].name == author),
+            "{} did not play in game {}, and its report shows only its own games",
+            printable(author),
+            game.scheduled.id
+        );
+    }
+    Ok(game)
 }

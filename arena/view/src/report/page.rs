@@ -1,143 +1,140 @@
-//! All that the templates show. They escape every value but the games' JSON, which escapes itself.
+//! The two kinds of report. Their templates escape every value but other templates' output.
 
-use anyhow::Result;
-use arena_core::text::{printable, with_commas};
-use arena_run::{FaultRow, Manifest};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use arena_core::files::log_file;
+use arena_core::text::{printable, restore_lines};
+use arena_run::Run;
 use arena_stats::Summary;
 use askama::Template;
 
-use super::Figures;
-use super::animation::Animations;
-use super::axis::Axis;
-use super::charts::{Convergence, Histogram};
-use super::faults::{self, FaultGroup};
-use super::sample::Pick;
-use crate::replay::SeatNames;
+use super::bot_view::BotView;
+use super::charts;
+use super::content::{Content, FaultView, PickView, bot_address, name_of_left_out};
+use super::format_views;
+use super::heading::Heading;
+use super::short_names::short_names;
+use crate::faults::Message;
+use crate::web::axis::Axis;
+use crate::web::plot::Plot;
+use crate::web::viewer::Viewer;
 
 /// A crosstable of more bots could not be read, and grows with their square.
 const MAX_CROSSED: usize = 64;
 /// A round robin of ten bots.
 const MAX_PAIRINGS: usize = 45;
-const MAX_NAMED_REPEATS: usize = 5;
-const MAX_MESSAGE_CHARS: usize = 400;
 
+/// The report for everybody.
 #[derive(Template)]
 #[template(path = "report/page.html")]
 pub struct Page<'a> {
-    manifest: &'a Manifest,
+    content: &'a Content<'a>,
+    heading: Heading,
     summary: &'a Summary,
-    /// What makes the figures less than they seem.
-    warnings: Vec<String>,
+    /// The name and the HTML of the section that the run's format adds.
+    format: Option<(&'static str, String)>,
     /// In percent of a standing's bar.
     elo_axis: Axis,
-    histogram: Histogram,
-    convergence: Option<Convergence>,
-    faults: Vec<FaultGroup<'a>>,
-    picks: &'a [Pick],
-    animations_json: String,
+    crossed: Vec<CrossedBot>,
+    convergence: Option<Plot>,
+    histogram: Plot,
+    bot_views: Vec<BotView<'a>>,
+    picks: Vec<PickView>,
+    viewer: Viewer,
+    faults: Vec<FaultView>,
+    /// Each with its name, what the user wrote for it, and the cause.
+    left_out: Vec<(String, String, Message)>,
+}
+
+/// A row and a column of the crosstable.
+struct CrossedBot {
+    name: String,
+    short_name: String,
+    link: String,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(
-        manifest: &'a Manifest,
-        figures: &'a Figures,
-        faults: &'a [FaultRow],
-        picks: &'a [Pick],
-        animations: &Animations,
-    ) -> Result<Self> {
-        let summary = &figures.summary;
-        let ranked = summary.standings.iter().filter(|line| !line.disqualified);
-        let elos = ranked.flat_map(|line| [line.elo.low, line.elo.high]);
-        Ok(Self {
-            manifest,
+    pub fn new(content: &'a Content<'a>, viewer: Viewer) -> Self {
+        let (summary, manifest) = (&content.figures.summary, &content.run.manifest);
+        let rated = summary.standings.iter().filter(|line| !line.disqualified);
+        let elos = rated.flat_map(|line| [line.elo.low, line.elo.high]);
+        let left_out = manifest.left_out.iter().map(|bot| {
+            let [name, argument] = [name_of_left_out(bot), &bot.argument]
+                .map(|text| content.paths.hide(&printable(text)));
+            (name, argument, content.message(&bot.cause))
+        });
+        let entrants = manifest.bots.iter().map(|entrant| &*entrant.name);
+        let absent = manifest.left_out.iter().map(name_of_left_out);
+        let names = entrants.chain(absent.filter(|name| !content.numbers.contains_key(name)));
+        let picks = content.sample.general.iter();
+        Self {
+            content,
+            heading: Heading::new(content),
             summary,
-            warnings: warnings(manifest, figures),
-            elo_axis: Axis::linear(elos.chain([0.0]), [4.0, 96.0]),
-            histogram: Histogram::new(&summary.histogram),
-            convergence: Convergence::new(&figures.courses),
-            faults: faults::group(faults),
-            picks,
-            animations_json: animations.to_json()?,
-        })
-    }
-
-    /// The game's options, and the settings that are in force.
-    fn conditions(&self) -> Vec<String> {
-        let settings = &self.manifest.settings;
-        let options = settings
-            .options
-            .iter()
-            .map(|(key, value)| format!("{key}={value}"));
-        let (limits, time) = (settings.limits, humantime::format_duration);
-        let opening = Some(settings.opening_moves).filter(|&moves| moves > 0);
-        let others = [
-            opening.map(|moves| format!("{moves} random opening moves")),
-            limits
-                .move_time
-                .map(|limit| format!("{} a move", time(limit))),
-            limits
-                .game_time
-                .map(|limit| format!("{} a game", time(limit))),
-            limits.memory.map(|bytes| format!("{} MiB", bytes >> 20)),
-            settings.shard.map(|shard| format!("shard {shard}")),
-        ];
-        options.chain(others.into_iter().flatten()).collect()
-    }
-
-    fn crossed(&self) -> usize {
-        self.summary.standings.len().min(MAX_CROSSED)
+            format: format_views::section(content),
+            elo_axis: Axis::linear(elos.chain([0.0]), [6.0, 94.0]),
+            crossed: crossed(summary),
+            convergence: charts::convergence(&content.figures.courses),
+            histogram: charts::histogram(&summary.histogram),
+            bot_views: names.map(|name| BotView::new(content, name)).collect(),
+            picks: picks.map(|pick| content.pick_view(pick, "")).collect(),
+            viewer,
+            faults: content.fault_views(None),
+            left_out: left_out.collect(),
+        }
     }
 
     fn lists_pairings(&self) -> bool {
         self.summary.pairings.len() <= MAX_PAIRINGS
     }
+}
 
-    fn bots_of(&self, pick: &Pick) -> String {
-        SeatNames::of(self.manifest, &pick.game.scheduled)
-            .names()
-            .join(" v ")
-    }
+fn crossed(summary: &Summary) -> Vec<CrossedBot> {
+    let lines = summary.standings.iter().take(MAX_CROSSED);
+    let names: Vec<_> = lines.map(|line| printable(&line.bot)).collect();
+    let bot = |(short_name, name): (String, &String)| CrossedBot {
+        link: bot_address(name),
+        name: name.clone(),
+        short_name,
+    };
+    short_names(&names)
+        .into_iter()
+        .zip(&names)
+        .map(bot)
+        .collect()
+}
 
-    fn shows_game_of(&self, fault: &FaultRow) -> bool {
-        self.picks
-            .iter()
-            .any(|pick| pick.game.scheduled.id == fault.game_id)
-    }
+/// The report for one bot's author.
+#[derive(Template)]
+#[template(path = "report/author.html")]
+pub struct AuthorPage<'a> {
+    heading: Heading,
+    view: BotView<'a>,
+    viewer: Option<Viewer>,
+    log: String,
+}
 
-    /// Text from outside, on one line and of a bounded length.
-    fn tidy(&self, text: &str) -> String {
-        let text = printable(text);
-        match text.char_indices().nth(MAX_MESSAGE_CHARS) {
-            Some((cut, _)) => format!("{}…", &text[..cut]),
-            None => text,
-        }
-    }
-
-    /// Such as `1,000,000`.
-    fn count(&self, number: &u64) -> String {
-        with_commas(*number)
+impl<'a> AuthorPage<'a> {
+    pub fn new(content: &Content, view: BotView<'a>, viewer: Option<Viewer>) -> Result<Self> {
+        let log = content
+            .author
+            .map(|bot| read_log(content.run, bot))
+            .transpose()?;
+        Ok(Self {
+            heading: Heading::new(content),
+            view,
+            viewer,
+            log: content.paths.hide(&restore_lines(&log.unwrap_or_default())),
+        })
     }
 }
 
-fn warnings(manifest: &Manifest, figures: &Figures) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let (found, planned) = (figures.summary.games, manifest.total_games());
-    if found < planned {
-        warnings.push(format!(
-            "The record holds {found} of the {planned} games that were planned."
-        ));
+fn read_log(run: &Run, bot: &str) -> Result<String> {
+    let path = run.path.join(log_file(bot));
+    match fs::read(&path) {
+        Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
     }
-    for repeats in figures.repeats.iter().take(MAX_NAMED_REPEATS) {
-        let bots = SeatNames::new(repeats.bots.iter().map(|&bot| &*manifest.bots[bot].name));
-        warnings.push(format!(
-            "The intervals of {} are too narrow: of {} games, only {} differ.",
-            bots.names().join(" v "),
-            repeats.games,
-            repeats.distinct
-        ));
-    }
-    if let Some(more @ 1..) = figures.repeats.len().checked_sub(MAX_NAMED_REPEATS) {
-        warnings.push(format!("{more} more pairings mostly repeat their games."));
-    }
-    warnings
 }

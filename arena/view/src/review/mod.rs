@@ -1,7 +1,6 @@
 //! Luck and mistakes in a run, by a [`Judge`]. `docs/review.md` gives the methods.
 
 mod display;
-mod evaluator;
 mod mistakes;
 mod sample;
 mod scores;
@@ -12,7 +11,6 @@ use arena_run::Run;
 use games::Game;
 use serde::Serialize;
 
-pub use evaluator::{Evaluator, evaluator};
 pub use sample::Sample;
 
 use crate::replay::Recorded;

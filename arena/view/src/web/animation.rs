@@ -2,23 +2,31 @@
 
 use anyhow::Result;
 use arena_core::rules::Rules;
-use arena_run::FaultRow;
+use arena_engine::judge::TurnReview;
 use games::{Game, Picture};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::replay::{Recorded, SeatNames};
-use crate::review::Evaluator;
 
 #[derive(Serialize)]
 pub struct Animations {
     /// Of every picture.
     size: (i32, i32),
-    /// SVG elements, which only the game's own code writes.
+    /// By seat. A game's picture may give none.
+    sides: Vec<Side>,
+    /// SVG elements, which only [`Picture`] writes.
     shapes: Vec<String>,
     #[serde(skip)]
     numbers: FxHashMap<String, usize>,
     games: Vec<Animation>,
+}
+
+/// How to tell a seat's pieces on the board.
+#[derive(Serialize)]
+struct Side {
+    colour: Option<&'static str>,
+    words: String,
 }
 
 #[derive(Serialize)]
@@ -37,12 +45,21 @@ struct Frame {
     #[serde(skip_serializing_if = "Option::is_none")]
     turn: Option<u32>,
     words: String,
-    /// The first seat's chance to win, in percent.
+    /// By seat, the chance to win in percent. Only a turn that was judged has them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    chances: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    chance: Option<f64>,
-    /// What the move gave away, in percent.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    loss: Option<f64>,
+    better: Option<BetterMove>,
+    /// Drawn from the frame before.
+    draw: Vec<Stroke>,
+}
+
+#[derive(Serialize)]
+struct BetterMove {
+    text: String,
+    /// The chance to win that the move which was played gave away, in percent.
+    loss: f64,
+    /// The board after it, drawn from the frame before.
     draw: Vec<Stroke>,
 }
 
@@ -58,50 +75,61 @@ enum Stroke {
 
 impl Animations {
     pub fn new(start: &impl Game) -> Self {
+        let picture = start.picture();
+        let sides = picture.sides().iter().map(|(paint, words)| Side {
+            colour: paint.map(|paint| paint.colour()),
+            words: words.clone(),
+        });
         Self {
-            size: start.picture().size(),
+            size: picture.size(),
+            sides: sides.collect(),
             shapes: Vec::new(),
             numbers: FxHashMap::default(),
             games: Vec::new(),
         }
     }
 
+    /// `reviews` has an entry for each turn, or none at all. `fault` is the cause of a forfeit.
     pub fn add<G: Game>(
         &mut self,
         rules: &Rules<G>,
         game: &Recorded,
         seat_names: &SeatNames,
-        faults: &[FaultRow],
-        evaluator: Option<&dyn Evaluator<G>>,
+        fault: Option<&str>,
+        reviews: &[TurnReview<G>],
     ) -> Result<()> {
         let percent = |share: f64| (1000.0 * share).round() / 10.0;
-        let mut shown = Vec::new();
-        let mut still = |game: &G| {
-            let before = std::mem::replace(&mut shown, self.number(&game.picture()));
-            Frame {
-                chance: evaluator.map(|evaluator| percent(evaluator.win_chance(game, 0))),
-                draw: strokes(&before, &shown),
-                ..Frame::default()
-            }
-        };
-        let mut frames = vec![still(&rules.start)];
+        let mut shown = self.number(&rules.start.picture());
+        let mut frames = vec![Frame {
+            draw: strokes(&[], &shown),
+            ..Frame::default()
+        }];
         game.narrate(rules, |moment| {
+            let review = moment.turn.and_then(|turn| reviews.get(turn as usize - 1));
+            let better = review.and_then(|review| {
+                let (better, mut instead) = (review.better?, moment.choice?);
+                instead.play(better);
+                Some(BetterMove {
+                    text: better.to_string(),
+                    loss: percent(review.loss),
+                    draw: strokes(&shown, &self.number(&instead.picture())),
+                })
+            });
+            let chances = review.iter().flat_map(|review| &review.chances);
+            let before = std::mem::replace(&mut shown, self.number(&moment.after.picture()));
             frames.push(Frame {
                 seat: Some(moment.seat),
                 turn: moment.turn,
-                loss: evaluator
-                    .and_then(|evaluator| moment.loss(evaluator))
-                    .map(percent),
                 words: moment.words,
-                ..still(&moment.after)
+                chances: chances.map(|&chance| percent(chance)).collect(),
+                better,
+                draw: strokes(&before, &shown),
             });
         })?;
         self.games.push(Animation {
             id: game.scheduled.id,
             bots: seat_names.names().to_vec(),
-            result: seat_names
-                .result(&game.record, game.fault_message(faults))
-                .join("\n"),
+            result: seat_names.result(&game.record, fault).join("\n"),
             frames,
         });
         Ok(())
@@ -110,7 +138,8 @@ impl Animations {
     /// The index of each of a picture's shapes.
     fn number(&mut self, picture: &Picture) -> Vec<usize> {
         let number = |shape: &String| {
-            *self.numbers.entry(shape.clone()).or_insert_with(|| {
+            self.numbers.get(shape).copied().unwrap_or_else(|| {
+                self.numbers.insert(shape.clone(), self.shapes.len());
                 self.shapes.push(shape.clone());
                 self.shapes.len() - 1
             })

@@ -13,6 +13,8 @@ pub struct Axis {
     /// Where the lowest and the highest value are drawn.
     places: [f64; 2],
     is_logarithmic: bool,
+    /// Whether only whole numbers are marked.
+    is_of_counts: bool,
 }
 
 impl Axis {
@@ -28,6 +30,7 @@ impl Axis {
             values,
             places,
             is_logarithmic: false,
+            is_of_counts: false,
         }
     }
 
@@ -36,6 +39,14 @@ impl Axis {
         Self {
             is_logarithmic: true,
             ..Self::linear(values, places)
+        }
+    }
+
+    /// The same axis, with marks at whole numbers only.
+    pub fn of_counts(self) -> Self {
+        Self {
+            is_of_counts: true,
+            ..self
         }
     }
 
@@ -53,13 +64,13 @@ impl Axis {
         (10.0 * (start + share * (end - start))).round() / 10.0
     }
 
-    /// A few round values within the axis. They are whole numbers.
+    /// A few round values within the axis.
     pub fn ticks(&self) -> Vec<Tick> {
         let [low, high] = self.values;
         let values = if self.is_logarithmic && high >= 10.0 * low {
             magnitudes(low, high)
         } else {
-            multiples(low, high)
+            multiples(low, high, if self.is_of_counts { 0 } else { -9 })
         };
         let tick = |value: f64| Tick {
             at: self.at(value),
@@ -73,15 +84,15 @@ impl Axis {
     }
 }
 
-/// 1, 2, 5, 10, 20 and so on.
-fn round_numbers() -> impl Iterator<Item = f64> {
-    (0..15).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)))
+/// 1, 2, 5, 10, 20 and so on, times a power of ten.
+fn round_numbers(first_power: i32) -> impl Iterator<Item = f64> {
+    (first_power..15).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)))
 }
 
 /// The round numbers in a range, or only its powers of ten if they are too many.
 fn magnitudes(low: f64, high: f64) -> Vec<f64> {
     let within = |stride| -> Vec<f64> {
-        let numbers = round_numbers().step_by(stride);
+        let numbers = round_numbers(0).step_by(stride);
         numbers
             .filter(|number| (low..=high).contains(number))
             .collect()
@@ -90,11 +101,14 @@ fn magnitudes(low: f64, high: f64) -> Vec<f64> {
 }
 
 /// The multiples of a round number that are in a range.
-fn multiples(low: f64, high: f64) -> Vec<f64> {
-    let step = round_numbers().find(|step| high - low < step * MAX_TICKS as f64);
+fn multiples(low: f64, high: f64, least_power: i32) -> Vec<f64> {
+    let step = round_numbers(least_power).find(|step| high - low < step * MAX_TICKS as f64);
     let step = step.unwrap_or(high - low);
     let factors = (low / step).ceil() as i64..=(high / step).floor() as i64;
-    factors.map(|factor| factor as f64 * step).collect()
+    // Rounded, so that three tenths print as 0.3.
+    let scale = 10f64.powi(-step.log10().floor().min(0.0) as i32);
+    let multiple = |factor| (factor as f64 * step * scale).round() / scale;
+    factors.map(multiple).collect()
 }
 
 #[cfg(test)]
@@ -113,6 +127,8 @@ mod tests {
             labels(Axis::linear([-130.0, 95.0], places)),
             "-100 -50 0 50"
         );
+        assert_eq!(labels(Axis::linear([0.1, 0.45], places)), "0.1 0.2 0.3 0.4");
+        assert_eq!(labels(Axis::linear([0.0, 1.0], places).of_counts()), "0 1");
         assert_eq!(labels(Axis::logarithmic([4.0, 60.0], places)), "5 10 20 50");
         assert_eq!(
             labels(Axis::logarithmic([304.0, 456.0], places)),

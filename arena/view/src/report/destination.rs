@@ -1,0 +1,93 @@
+//! The file that a report goes to. Nothing but an older page is ever replaced, and only in one step.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use arena_core::files::{MANIFEST, file_stem};
+
+const PAGE_START: &[u8] = b"<!doctype html";
+
+/// A place that is fit to take a report.
+pub struct Destination {
+    /// As the caller named it.
+    path: PathBuf,
+    /// With links followed.
+    target: PathBuf,
+}
+
+impl Destination {
+    /// An error says why the report must not go there.
+    pub fn new(path: &Path) -> Result<Self> {
+        let (target, shown) = (
+            fs::canonicalize(path).unwrap_or(path.into()),
+            path.display(),
+        );
+        ensure!(
+            !target.is_dir(),
+            "{shown} is a folder; name a file with --out, such as {}",
+            path.join("report.html").display()
+        );
+        let extension = target.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension != "html" && extension != "htm" {
+            let folder = folder_of(&target);
+            let is_in_a_run = folder.join(MANIFEST).exists()
+                || folder.ends_with("logs") && folder.with_file_name(MANIFEST).exists();
+            ensure!(
+                !is_in_a_run,
+                "{shown} could replace one of a run's own files; give --out a name that ends in .html"
+            );
+            ensure!(
+                !target.is_file() || is_empty_or_a_page(&target),
+                "{shown} exists and is not a report, so it is left as it is; name another file with --out"
+            );
+        }
+        let path = path.into();
+        Ok(Self { path, target })
+    }
+
+    /// In a run's folder: `report.html`, or `report-NAME.html` for one bot's author.
+    pub fn usual_path(run: &Path, for_bot: Option<&str>) -> PathBuf {
+        let suffix = for_bot.map(|bot| format!("-{}", file_stem(bot)));
+        run.join(format!("report{}.html", suffix.unwrap_or_default()))
+    }
+
+    /// If this fails, the file is as it was.
+    pub fn write(&self, html: &str) -> Result<()> {
+        self.replace(html).with_context(|| {
+            let path = self.path.display();
+            format!("cannot write {path}; name another file with --out")
+        })
+    }
+
+    fn replace(&self, html: &str) -> io::Result<()> {
+        let old = fs::metadata(&self.target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A pipe or a device.
+            return fs::write(&self.target, html);
+        }
+        let mut builder = tempfile::Builder::new();
+        builder.permissions(old.map_or(Permissions::from_mode(0o666), |old| old.permissions()));
+        let mut file = builder.tempfile_in(folder_of(&self.target))?;
+        file.write_all(html.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&self.target)?;
+        Ok(())
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    let folder = file
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    folder.unwrap_or(Path::new("."))
+}
+
+fn is_empty_or_a_page(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read =
+        File::open(path).and_then(|f| f.take(PAGE_START.len() as u64).read_to_end(&mut start));
+    read.is_ok() && (start.is_empty() || start.eq_ignore_ascii_case(PAGE_START))
+}

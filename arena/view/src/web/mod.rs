@@ -1,0 +1,22 @@
+//! The parts of a page that the report and the league's site share: the styles, the plots and the
+//! game viewer. Their markup, style and script are in `templates/web`.
+//!
+//! No part has an inline script or a `style` attribute, so a strict content policy allows them.
+
+pub(crate) mod animation;
+pub(crate) mod axis;
+pub(crate) mod local_paths;
+pub(crate) mod plot;
+pub(crate) mod viewer;
+
+pub use plot::{Line, LinePlot, line_plot};
+pub use viewer::{FaultsOf, Judging, game_viewer};
+
+/// Colours for light and dark, type, tables, forms, plots and the viewer.
+pub const STYLE: &str = concat!(
+    include_str!("../../templates/web/page.css"),
+    include_str!("../../templates/web/viewer.css"),
+);
+
+/// Brings a page's one viewer to life. It is a JavaScript module.
+pub const VIEWER_SCRIPT: &str = include_str!("../../templates/web/viewer.js");
