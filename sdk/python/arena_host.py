@@ -7,6 +7,7 @@ import sys
 from types import ModuleType
 
 import arena_debugger
+import arena_locks
 import arena_seeding
 from arena_channel import Channel, Declined, IllegalMove, Record
 from arena_imports import when_imported
@@ -68,6 +69,7 @@ def load(path: str) -> ModuleType:
     sys.argv[:] = [path]
     arena_seeding.install()
     when_imported("multiprocessing", prefer_fork)
+    arena_locks.install()
     exec(code, vars(module))
     arena_seeding.watch_late_imports(folder)
     return module

@@ -165,9 +165,18 @@ fn pythons_pools_work() {
         "import concurrent.futures, multiprocessing.pool
 for pool in multiprocessing.Pool, multiprocessing.pool.ThreadPool, concurrent.futures.ProcessPoolExecutor:
     with pool(2) as workers:
-        assert list(workers.map(abs, [-1, -2])) == [1, 2]",
+        assert list(workers.map(abs, [-1, -2])) == [1, 2]
+total = multiprocessing.Value('i')
+def add():
+    for _ in range(500):
+        with total.get_lock(): total.value += 1
+adders = [multiprocessing.Process(target=add) for _ in range(2)]
+for step in 'start', 'join':
+    for adder in adders: getattr(adder, step)()
+assert total.value == 1000",
     );
     assert_plays(&dir, Allowed, "");
+    assert_plays(&dir, Forbidden, "");
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn modules() -> BTreeMap<&'static str, &'static str> {
         "arena_imports",
         "arena_independence",
         "arena_libraries",
+        "arena_locks",
         "arena_options",
         "arena_parent",
         "arena_player",
