@@ -3,7 +3,7 @@
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use arena_core::end::{Cause, Fault, FaultKind};
@@ -38,10 +38,10 @@ pub struct ChildSeat {
     log: Arc<Log>,
     tail: Tail,
     stop: Arc<AtomicBool>,
-    pub may_pin: bool,
     abilities: Abilities,
-    /// How many batches in a row were quick.
-    streak: u32,
+    /// How many batches in a row were quick. The bot's seats share the count, so that a new seat
+    /// need not begin it again. `None` if the seat may not be pinned to a core.
+    pub quick_batches: Option<Arc<AtomicU32>>,
     pin: Option<Arc<os::CorePin>>,
     /// Set once the bot has stopped in a debugger. No limit of time holds from then on.
     is_debugged: Arc<AtomicBool>,
@@ -87,10 +87,9 @@ impl ChildSeat {
             log,
             tail: Tail::default(),
             stop,
-            may_pin: false,
             abilities: Abilities::ONE_GAME,
             is_debugged,
-            streak: 0,
+            quick_batches: None,
             pin: None,
         };
         Ok((seat, pages))
@@ -148,15 +147,23 @@ impl ChildSeat {
     }
 
     fn pin_if_quick(&mut self, spent: Duration) {
-        self.streak = if spent < QUICK.0 {
-            self.streak.saturating_add(1)
+        let Some(count) = &self.quick_batches else {
+            return;
+        };
+        let before = count.load(Relaxed);
+        let streak = if spent < QUICK.0 {
+            (before + 1).min(QUICK.1)
         } else {
             0
         };
+        // A write at every batch would make the workers' caches contend.
+        if streak != before {
+            count.store(streak, Relaxed);
+        }
         if self.pin.as_ref().is_some_and(|pin| !pin.is_this_threads()) {
             self.unpin();
         }
-        if self.may_pin && self.streak >= QUICK.1 && self.pin.is_none() {
+        if streak == QUICK.1 && self.pin.is_none() {
             self.pin = os::CorePin::for_this_thread();
             if let Some(pin) = &self.pin {
                 self.meter.processes().for_each(|id| pin.hold(id));
@@ -252,7 +259,7 @@ impl Seat for ChildSeat {
     }
 
     fn become_busy(&mut self, log: &Arc<Log>) {
-        (self.log, self.tail, self.streak) = (log.clone(), Tail::default(), 0);
+        (self.log, self.tail) = (log.clone(), Tail::default());
     }
 
     fn memory_growth(&mut self) -> u64 {

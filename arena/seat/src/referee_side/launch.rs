@@ -1,8 +1,9 @@
 //! Seats a bot, as often as it takes.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
@@ -169,7 +170,8 @@ pub struct Launcher {
     /// Lets a Python bot stop at a breakpoint. Set it before the first seat.
     pub debugger: Option<Debugger>,
     idle: Arc<IdleSeats<LoadedBot>>,
-    confinement: OnceLock<(Confinement, Arc<ForkServers>)>,
+    confinement: Arc<OnceLock<(Confinement, Arc<ForkServers>)>>,
+    quick_batches: Arc<AtomicU32>,
     /// Once a child has loaded, what it was told.
     working_config: OnceLock<SeatConfig>,
     stop: Arc<AtomicBool>,
@@ -199,9 +201,33 @@ impl Launcher {
             pin_to_core: false,
             debugger: None,
             idle: Arc::default(),
-            confinement: OnceLock::new(),
+            confinement: Arc::default(),
+            quick_batches: Arc::default(),
             working_config: OnceLock::new(),
             stop,
+            loaded: OnceLock::new(),
+        }
+    }
+
+    /// A launcher for the same bot with these options added or changed. It is cheap, as the bot's
+    /// folder is not searched again.
+    pub fn with_options(&self, options: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut config = self.working_config.get().unwrap_or(&self.config).clone();
+        let all: BTreeMap<_, _> = config.bot_options.into_iter().chain(options).collect();
+        config.bot_options = all.into_iter().collect();
+        Self {
+            config,
+            allowance: self.allowance,
+            hosting: self.hosting.clone(),
+            log: self.log.clone(),
+            run_folder: self.run_folder.clone(),
+            pin_to_core: self.pin_to_core,
+            debugger: self.debugger.clone(),
+            idle: Arc::default(),
+            confinement: self.confinement.clone(),
+            quick_batches: Arc::default(),
+            working_config: OnceLock::new(),
+            stop: self.stop.clone(),
             loaded: OnceLock::new(),
         }
     }
@@ -310,7 +336,7 @@ impl Launcher {
         };
         let (mut child, pages) =
             ChildSeat::spawn(servers, config, seat, confinement, log, stop, debugger)?;
-        child.may_pin = self.pin_to_core;
+        child.quick_batches = self.pin_to_core.then(|| self.quick_batches.clone());
         match child.await_load(self.allowance.for_load()) {
             Ok(()) => Ok(LoadedBot {
                 seat: Box::new(child),
