@@ -8,6 +8,7 @@ import python_bots
 import rating
 import review
 import scale
+import seats
 import speed
 import strength
 from measure import RUN
@@ -15,6 +16,7 @@ from measure import RUN
 GROUPS = {
     "speed": [speed.ur, speed.open_spiel, speed.rules_only, speed.stats, speed.course, speed.perft],
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
+    "seats": [seats.launch, seats.memory],
     "package": [package.vector_env, package.alpha_beta],
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
     "rating": [rating.players],
