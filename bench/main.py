@@ -1,7 +1,10 @@
 """The benchmarks. `scripts/bench` builds what they need, and runs this."""
 
+from __future__ import annotations
+
 import argparse
 import shutil
+from typing import Callable
 
 import package
 import python_bots
@@ -13,7 +16,7 @@ import speed
 import strength
 from measure import RUN
 
-GROUPS = {
+GROUPS: dict[str, list[Callable[[], None]]] = {
     "speed": [speed.ur, speed.open_spiel, speed.rules_only, speed.stats, speed.course, speed.perft],
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
     "seats": [seats.launch, seats.memory],

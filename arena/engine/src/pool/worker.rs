@@ -19,7 +19,7 @@ use crate::referee::{Interruption, Participant, Referee};
 
 pub struct Worker<'a, G: Game> {
     referee: Referee<G>,
-    launchers: &'a Launchers<'a>,
+    launchers: &'a Launchers,
     dispatcher: &'a Dispatcher,
     role: Role,
     /// The faults of the job in hand, and the time that it has spent in starting processes.

@@ -75,11 +75,7 @@ fn play_until(
     });
 
     let by_bot = roster.into_launchers(&opened.ids, &entrants, &folder);
-    let launchers = Launchers {
-        request,
-        stop,
-        by_bot,
-    };
+    let launchers = Launchers { by_bot };
     // A bot in training may write beside its file.
     let is_sandboxed =
         request.hosting.isolation == Isolation::ChildProcess && request.learner.is_none();

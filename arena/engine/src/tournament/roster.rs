@@ -125,12 +125,12 @@ impl Roster {
         ids: &[usize],
         run: &Manifest,
         folder: &Folder,
-    ) -> Vec<Option<(Bot, Arc<Launcher>)>> {
+    ) -> Vec<Option<Arc<Launcher>>> {
         let mut by_bot = vec![None; run.bots.len()];
-        for ((&id, bot), mut launcher) in ids.iter().zip(self.bots).zip(self.launchers) {
+        for (&id, mut launcher) in ids.iter().zip(self.launchers) {
             launcher.pin_to_core = true;
             launcher.log = Arc::new(Log::file(folder.log_path(&run.bots[id].name)));
-            by_bot[id] = Some((bot, Arc::new(launcher)));
+            by_bot[id] = Some(Arc::new(launcher));
         }
         by_bot
     }
