@@ -29,6 +29,12 @@ pub trait Luck: Send + Sync {
     fn estimated_by(&self) -> Option<String>;
 }
 
+/// A game at its start, with options that the user wrote as `KEY=VALUE`.
+pub fn start_of<G: Game>(options: &[String]) -> Result<G> {
+    let start = Options::parse(options).and_then(|options| G::new(&options));
+    start.with_context(|| format!("--set for {}", G::NAME))
+}
+
 /// What every kind of run takes, apart from its bots.
 #[derive(Clone, Debug)]
 pub struct RunOptions {
@@ -117,8 +123,7 @@ impl RunOptions {
     }
 
     fn settings<G: Game>(&self) -> Result<Settings> {
-        let start = Options::parse(&self.game_options).and_then(|options| G::new(&options));
-        let start = start.with_context(|| format!("--set for {}", G::NAME))?;
+        let start: G = start_of(&self.game_options)?;
         let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
         Ok(Settings {
             game: G::NAME.to_owned(),

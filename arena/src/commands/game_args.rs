@@ -1,8 +1,9 @@
 //! The flags that choose a game and its options.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use arena_engine::request::start_of;
 use clap::builder::PossibleValuesParser;
-use games::{Game, Options};
+use games::Game;
 
 #[derive(Clone, clap::Args)]
 pub struct GameArgs {
@@ -17,7 +18,6 @@ pub struct GameArgs {
 impl GameArgs {
     /// The game at its start. `G` is the game that `--game` names.
     pub fn start<G: Game>(&self) -> Result<G> {
-        let start = Options::parse(&self.options).and_then(|options| G::new(&options));
-        start.with_context(|| format!("--set for {}", G::NAME))
+        start_of(&self.options)
     }
 }

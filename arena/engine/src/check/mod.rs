@@ -2,18 +2,23 @@
 
 mod problem;
 mod trial;
+mod verdict;
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use arena_bots::Bot;
-use arena_core::limits::{Limits, ThinkTime};
+use anyhow::{Result, ensure};
+use arena_bots::{Bot, Lineup};
+use arena_core::end::{Fault, FaultKind};
+use arena_core::for_game;
+use arena_core::limits::Limits;
 use arena_core::record::GameRecord;
-use arena_seat::Hosting;
+use arena_seat::{Hosting, Isolation};
 use games::Game;
 
 pub use problem::Problem;
+pub use verdict::{Fitness, Verdict};
 
+use crate::request::start_of;
 use trial::{Halt, Trial};
 
 /// The most games that are played alone, each twice, to compare the others with.
@@ -29,18 +34,76 @@ pub struct CheckSettings {
     pub hosting: Hosting,
     /// The most deals and seats to try it in.
     pub games: u64,
+    /// Without one, a bot is checked in each game that it plays.
+    pub game: Option<String>,
+    /// Each as `KEY=VALUE`.
+    pub game_options: Vec<String>,
 }
 
-/// What a fit bot did.
-pub struct Fitness {
-    pub games: u64,
-    pub thinking: ThinkTime,
-    /// Its moves repeat only when it is told no clock.
-    pub follows_clock: bool,
+/// Checks each bot of a lineup, and shows `report` each verdict as soon as it is known.
+pub fn check_all(
+    lineup: &Lineup,
+    settings: &CheckSettings,
+    mut report: impl FnMut(Verdict),
+) -> Result<()> {
+    ensure!(
+        settings.hosting.isolation != Isolation::InProcess,
+        "a check needs a fresh process for each try; leave out --in-process"
+    );
+    for left_out in &lineup.left_out {
+        let found = Err(Problem::Load(Fault::new(FaultKind::Crash, &left_out.cause)));
+        report(Verdict {
+            bot: left_out.argument.clone(),
+            game: None,
+            found,
+        });
+    }
+    for (bot, name) in lineup.bots.iter().zip(lineup.names()) {
+        let check_in = |game: &str| {
+            let found = for_game!(game, G => check(bot, &start_of::<G>(&settings.game_options)?, settings))?;
+            Ok(Verdict {
+                bot: name.clone(),
+                game: Some(game.to_owned()),
+                found,
+            })
+        };
+        match &settings.game {
+            Some(game) => report(check_in(game)?),
+            None => check_in_each_game(check_in)?
+                .into_iter()
+                .for_each(&mut report),
+        }
+    }
+    Ok(())
+}
+
+/// The verdicts in the games that a bot does not refuse. If it refuses all, the most telling refusal.
+fn check_in_each_game(check_in: impl Fn(&str) -> Result<Verdict>) -> Result<Vec<Verdict>> {
+    let (mut verdicts, mut refusals) = (Vec::new(), Vec::new());
+    for game in games::names() {
+        let mut verdict = check_in(game)?;
+        match &verdict.found {
+            Ok(_) => verdicts.push(verdict),
+            Err(problem) if problem.is_refusal() => refusals.push(verdict),
+            Err(problem) => {
+                if matches!(problem, Problem::Load(_)) && verdicts.len() + refusals.len() == 0 {
+                    verdict.game = None;
+                }
+                // The other games would most likely find the same, and a hang is slow to find.
+                verdicts.push(verdict);
+                break;
+            }
+        }
+    }
+    if verdicts.is_empty() {
+        let says_little = |v: &Verdict| v.found.as_ref().is_err_and(Problem::is_other_game);
+        verdicts.extend(refusals.into_iter().min_by_key(says_little));
+    }
+    Ok(verdicts)
 }
 
 /// Checks a bot in one game. An error is the machine's, and not the bot's.
-pub fn check<G: Game>(
+fn check<G: Game>(
     bot: &Bot,
     start: &G,
     settings: &CheckSettings,
