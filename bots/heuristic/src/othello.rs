@@ -1,9 +1,11 @@
-//! Othello: weighs the square that a move takes, and the discs that it turns over.
+//! Othello: weighs the square that a move takes, the discs that it turns over, and the replies
+//! that it leaves.
 
 use bot_api::games::othello::{Move, Othello};
-use bot_api::{Decline, Player, Setup, Turn};
+use bot_api::{Decline, Game, Player, Setup, Turn};
 
-/// What each kind of square is worth beside one in the middle, and what each disc turned over adds.
+/// What each kind of square is worth beside one in the middle, and what each disc turned over and
+/// each legal reply adds.
 #[derive(Clone)]
 pub struct CornerTaker {
     corner: f64,
@@ -12,7 +14,7 @@ pub struct CornerTaker {
     edge: f64,
     inside_edge: f64,
     flip: f64,
-}
+ reply: f64, }
 
 impl CornerTaker {
     fn square(&self, at: Move) -> f64 {
@@ -42,13 +44,17 @@ impl Player<Othello> for CornerTaker {
             edge: weight("edge", 2.5)?,
             inside_edge: weight("inside_edge", -1.0)?,
             flip: weight("flip", 0.01)?,
+ reply: weight("reply", 0.0)?,
         })
     }
 
     fn choose(&mut self, turn: &mut Turn<Othello>) -> usize {
-        let game = turn.game();
+        let (game, seat) = (turn.game(), turn.seat());
         turn.best_by(|candidate| {
-            self.square(candidate) + self.flip * f64::from(game.flips(candidate).count_ones())
+            let mut after = game;
+            after.play(candidate);
+            let (flips, replies) = (game.flips(candidate).count_ones(), after.legal_squares(1 - seat).count_ones());
+            self.square(candidate) + self.flip * f64::from(flips) + self.reply * f64::from(replies)
         })
     }
 }
