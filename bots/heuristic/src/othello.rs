@@ -14,7 +14,8 @@ pub struct CornerTaker {
     edge: f64,
     inside_edge: f64,
     flip: f64,
- reply: f64, }
+    reply: f64,
+}
 
 impl CornerTaker {
     fn square(&self, at: Move) -> f64 {
@@ -44,7 +45,7 @@ impl Player<Othello> for CornerTaker {
             edge: weight("edge", 2.5)?,
             inside_edge: weight("inside_edge", -1.0)?,
             flip: weight("flip", 0.01)?,
- reply: weight("reply", 0.0)?,
+            reply: weight("reply", 0.0)?,
         })
     }
 
@@ -53,7 +54,10 @@ impl Player<Othello> for CornerTaker {
         turn.best_by(|candidate| {
             let mut after = game;
             after.play(candidate);
-            let (flips, replies) = (game.flips(candidate).count_ones(), after.legal_squares(1 - seat).count_ones());
+            let (flips, replies) = (
+                game.flips(candidate).count_ones(),
+                after.legal_squares(1 - seat).count_ones(),
+            );
             self.square(candidate) + self.flip * f64::from(flips) + self.reply * f64::from(replies)
         })
     }
