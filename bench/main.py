@@ -14,6 +14,7 @@ import scale
 import seats
 import speed
 import strength
+import tuning
 from measure import RUN
 
 GROUPS: dict[str, list[Callable[[], None]]] = {
@@ -25,6 +26,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "rating": [rating.players],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
+    "tuning": [tuning.optimum, tuning.overhead],
 }
 
 

@@ -18,7 +18,7 @@ def ur() -> None:
         lambda: tournament(RANDOMS, "ur", games),
         lambda: tournament(RANDOMS, "ur", games, "--in-process"),
     )
-    for name, run, most in [("isolated", isolated, 5), ("in-process", local, 3)]:
+    for name, run, most in [("isolated", isolated, 4.5), ("in-process", local, 2.5)]:
         basis = f"{run.cpu:.2f} CPU-s, bare loop {bare.cpu:.2f}"
         show(f"ur, {name}: CPU over the bare loop's", run.cpu / bare.cpu, "times", basis, most=most)
 
@@ -26,9 +26,9 @@ def ur() -> None:
 def open_spiel() -> None:
     """Backgammon, Quoridor and classic Oware, against OpenSpiel's own loop."""
     for game, games, their_game, their_games, least in [
-        ("backgammon", 200_000, "backgammon", 500, 30),
-        ("quoridor", 200_000, "quoridor", 3000, 8),
-        ("oware-abapa", 600_000, "oware", 20_000, 6),
+        ("backgammon", 200_000, "backgammon", 500, 80),
+        ("quoridor", 200_000, "quoridor", 3000, 12),
+        ("oware-abapa", 600_000, "oware", 20_000, 10),
     ]:
         ours, theirs = in_turn(
             partial(tournament, RANDOMS, game, games),
