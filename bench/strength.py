@@ -57,6 +57,9 @@ def solver() -> None:
     run = tournament([plugin(name) for name in names], "ur", 10_000, "--strict")
     show("every house bot of Ur, 10,000 games a pairing", run.wall, "s", most=60)
     pairings = json.loads(cost(ARENA, "review", RUN, "--json").output)["pairings"]
+    (close,) = (each for each in pairings if (each["a"], each["b"]) == ("expectimax", "perfect"))
+    basis = f"luck taken out; standard error {100 * close['adjusted_error']:.2f}"
+    show("expectimax v perfect", 100 * close["adjusted_score"], "%", basis, least=48)
     cuts = {
         (each["a"], each["b"]): (each["score_error"] / each["adjusted_error"]) ** 2
         for each in pairings

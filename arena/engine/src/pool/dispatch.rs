@@ -57,7 +57,7 @@ impl Dispatcher {
     pub fn new(request: &Request, bots: usize, code_bits: u32, stop: Arc<AtomicBool>) -> Self {
         let workers = request.threads;
         // Jobs wait in memory, so more workers, or a game with long records, get fewer games a job.
-        let share = (600_000 / workers as u64).clamp(50_000, 300_000);
+        let share = (300_000 / workers as u64).clamp(50_000, 150_000);
         Self {
             state: Mutex::new(State {
                 waiting: BTreeMap::new(),
@@ -124,7 +124,10 @@ impl Dispatcher {
 
     /// The position of the first block that a worker may take, and that is not too far ahead of the disk.
     fn first_open(&self, state: &State, role: Role) -> Option<u64> {
-        if role == Role::Spare && !state.profiles.iter().any(BotProfile::mostly_hangs) {
+        let hangs =
+            |bot: usize| state.profiles[bot].mostly_hangs() && !self.has_disqualified(&[bot]);
+        let any_hangs = (0..state.profiles.len()).any(hangs);
+        if role == Role::Spare && !any_hangs {
             return None;
         }
         // Once a bot has been given enough games to disqualify it, more would most likely be wasted.
@@ -136,7 +139,8 @@ impl Dispatcher {
                     || position == state.written
                     || !block.bots.iter().any(has_had_enough))
         };
-        let window = self.workers as u64 * self.max_job_games * 3 / 2;
+        // Finished games wait in memory for earlier ones, which is worth it while those hang.
+        let window = self.workers as u64 * self.max_job_games * if any_hangs { 10 } else { 3 } / 2;
         let mut near = state.waiting.range(..=state.written + window);
         near.find(is_open).map(|(&position, _)| position)
     }
