@@ -103,6 +103,7 @@ fn a_student_finds_a_loss_and_its_better_move(browser: &mut dyn Driver, url: &st
         browser.press_key(key);
     }
     wait_for(browser, "document.title.includes('team-38')");
+    assert!(!text_of(browser, "main").contains("Convergence"));
     let view = text_of(browser, ".bot:not([hidden])");
     assert!(
         view.contains(&team(40)) && view.contains("A loss"),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use arena_bots::Bot;
 use arena_core::end::FaultKind;
 use arena_core::files::{GAMES, MANIFEST};
 use arena_core::limits::ThinkTime;
@@ -140,12 +141,12 @@ fn mixtures(runs: &[&Run]) -> Vec<String> {
     if runs.iter().any(|run| game(run) != game(runs[0])) {
         warnings.push("these runs differ in their game or its options, yet count together".into());
     }
-    let mut builds: BTreeMap<&str, HashSet<_>> = BTreeMap::new();
+    let mut builds: BTreeMap<&str, Vec<&Bot>> = BTreeMap::new();
     for entrant in runs.iter().flat_map(|run| &run.manifest.bots) {
-        let build = (&entrant.bot.hash, &entrant.bot.options);
-        builds.entry(&entrant.name).or_default().insert(build);
+        builds.entry(&entrant.name).or_default().push(&entrant.bot);
     }
-    for (name, _) in builds.iter().filter(|(_, builds)| builds.len() > 1) {
+    builds.retain(|_, builds| builds.iter().any(|build| !build.is_same_build(builds[0])));
+    for name in builds.keys() {
         let name = printable(name);
         warnings.push(format!(
             "{name} is not the same build in every run, yet counts as one bot"
@@ -159,7 +160,7 @@ fn add_what_runs_know(tally: &mut Tally, runs: &[&Run]) -> Result<()> {
     let mut think_times: BTreeMap<usize, ThinkTime> = BTreeMap::new();
     let mut is_always_retired = BTreeMap::new();
     for run in runs {
-        let (thinking, faults) = (run.thinking(), run.faults()?);
+        let (thinking, faults) = (run.thinking(), run.listed_faults()?);
         for entrant in &run.manifest.bots {
             let bot = tally.bot(&entrant.name);
             tally.set_options(bot, &entrant.bot.options);

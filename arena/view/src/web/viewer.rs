@@ -29,7 +29,7 @@ impl FaultsOf<'_> {
     pub(crate) fn read(self, run: &Run) -> Result<Vec<FaultRow>> {
         let mut faults = match self {
             Self::Nobody => Vec::new(),
-            Self::Bot(_) | Self::All => run.all_faults()?,
+            Self::Bot(_) | Self::All => run.faults()?,
         };
         if let Self::Bot(name) = self {
             faults.retain(|fault| fault.bot == name);
