@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use arena_core::files::{JOB_SCRIPT, MANIFEST, RECORD, RESULTS, SUBMISSION};
+
+/// A folder with one of these is one Python bot.
+pub const ENTRY_FILES: [&str; 2] = ["bot.py", "agent.py"];
 /// A folder with one of these was made by a tool: a virtual environment, or a build's cache.
 pub const TOOL_FOLDER_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
-/// A folder with one of these holds a run.
-const RUN_FOLDER_MARKS: [&str; 2] = ["run.json", "job.slurm"];
 
 /// In any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -45,14 +47,18 @@ pub fn is_clutter(name: &str) -> bool {
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
+/// A student's own `run.json` or `job.slurm` alone does not make one.
 pub fn is_run_folder(folder: &Path) -> bool {
-    (RUN_FOLDER_MARKS.iter()).any(|mark| folder.join(mark).exists())
+    let has = |name| folder.join(name).exists();
+    has(MANIFEST) && has(RECORD) || has(JOB_SCRIPT) && has(SUBMISSION)
 }
 
 /// Whether a tool or the arena made this folder, so that it is no part of a bot.
 fn is_generated_folder(path: &Path) -> bool {
-    let is_marked = || (TOOL_FOLDER_MARKS.iter()).any(|mark| path.join(mark).exists());
-    path.is_dir() && (path.ends_with("results") || is_run_folder(path) || is_marked())
+    let has = |name: &&str| path.join(name).exists();
+    path.is_dir()
+        && (path.ends_with(RESULTS) || is_run_folder(path) || TOOL_FOLDER_MARKS.iter().any(has))
+        && !ENTRY_FILES.iter().any(has)
 }
 
 /// What people put in a folder, in order: all but its clutter and its generated folders.

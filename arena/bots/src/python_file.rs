@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::files::{name_of, stem_of};
+use crate::files::{ENTRY_FILES, name_of, stem_of};
 
 /// The course's modules, which students keep beside their agents.
 const COURSE_MODULES: [&str; 3] = ["Backgammon.py", "BG_Competition.py", "flipped_agent.py"];
@@ -14,7 +14,7 @@ const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// Whether the file has one of the two names that mark a folder as one bot.
 pub fn has_entry_name(path: &Path) -> bool {
-    matches!(&*name_of(path).to_lowercase(), "bot.py" | "agent.py")
+    ENTRY_FILES.contains(&&*name_of(path).to_lowercase())
 }
 
 pub fn has_test_name(path: &Path) -> bool {

@@ -221,6 +221,30 @@ fn a_folder_of_bots_stays_one_whatever_else_is_in_it() {
 }
 
 #[test]
+fn no_student_is_lost_to_the_files_beside_the_bot() {
+    let dir = Scratch::new();
+    for (file, text) in [
+        ("export/ann/bot.py", "from agent import Bot\n"),
+        ("export/ann/agent.py", ALONE),
+        ("export/ben/mine.py", ALONE),
+        ("export/ben/job.slurm", ""),
+        ("export/cat/bot.py", ALONE),
+        ("export/cat/pyvenv.cfg", ""),
+        ("export/Dee_7_assignsubmission_file/bot (1).py", ALONE),
+    ] {
+        dir.write(file, text);
+    }
+    dir.duel("export", &format!("{QUICK} --strict")).ok();
+    assert_eq!(dir.entrants(), ["Dee", "ann", "ben", "cat", "random"]);
+    dir.duel(
+        "export/ann",
+        &format!("export/Dee_7_assignsubmission_file {QUICK}"),
+    )
+    .ok();
+    assert_eq!(dir.entrants(), ["Dee", "ann", "random"]);
+}
+
+#[test]
 fn a_students_c_is_built_where_no_classmate_can_read_it() {
     let dir = Scratch::new();
     dir.arena("new source --game ur --lang c").ok();

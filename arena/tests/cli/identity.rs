@@ -199,6 +199,26 @@ fn a_module_that_changes_during_a_run_stops_it() {
 }
 
 #[test]
+fn output_that_is_saved_beside_a_bot_is_no_part_of_it() {
+    let dir = Scratch::new();
+    dir.write("bot.py", format!("{STARTER}# glob('*.json')"));
+    dir.write("ev.py", FIRST);
+    for _ in 0..2 {
+        let output = File::options()
+            .append(true)
+            .create(true)
+            .open(dir.path("out.json"));
+        Ran::from(
+            dir.command(&format!("run bot.py {FLAGS}"))
+                .stdout(output.unwrap()),
+        )
+        .ok();
+        assert_eq!(names(&dir), "bot");
+        dir.write("notes", "new");
+    }
+}
+
+#[test]
 fn a_shard_of_release_1_0_merges_with_one_that_names_its_bot_for_the_folder() {
     let dir = release();
     let bots = "bots/ann bots/greedy.py exec:bots/first_move.sh";

@@ -11,6 +11,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 pub use entry::find_entry;
+use owner::Tag;
 pub(crate) use scratch::Scratch;
 pub use submission::{Submission, SubmissionFiles};
 
@@ -99,7 +100,9 @@ pub(crate) fn read(path: &Path, scratch: Scratch) -> Result<Contents, String> {
         path.to_owned()
     };
     let contents = read_folder(&folder, scratch, MAX_GROUP_DEPTH);
-    if !is_one_bot(&folder, &contents, is_zip(path)) {
+    // As when a shell expands `export/*`.
+    let tag = Tag::parse(&name_of(path)).filter(|tag| tag.is_certain);
+    if tag.is_none() && !is_one_bot(&folder, &contents, is_zip(path)) {
         return Ok(contents);
     }
     let whole = path.canonicalize().or_else(|_| path::absolute(path));
@@ -109,7 +112,7 @@ pub(crate) fn read(path: &Path, scratch: Scratch) -> Result<Contents, String> {
         None => name_of(&whole.unwrap_or_default()),
     };
     let submission = Submission {
-        owner,
+        owner: tag.map_or(owner, |tag| tag.owner),
         path: path.into(),
         files: submission::open(&folder, scratch),
     };
@@ -158,7 +161,11 @@ fn read_folder(folder: &Path, scratch: Scratch, group_depth: usize) -> Contents 
     if has_own_bots {
         let mentions = LazyCell::new(|| Mentions::of_files(&files));
         let is_bots_data = |part: &Path| mentions.has(part) && !has_entry_file(part);
-        let is_class = !tags.is_empty() || parts.iter().any(|p| is_zip(p) || has_entry_file(p));
+        let is_students = |part: &PathBuf| {
+            let is_other_source = || !sources.contains(part) && find_entry(part).is_ok();
+            is_zip(part) || has_entry_file(part) || files.is_empty() && is_other_source()
+        };
+        let is_class = !tags.is_empty() || parts.iter().any(is_students);
         parts.retain(|part| sources.contains(part) || is_class && !is_bots_data(part));
     }
     if !has_own_bots
@@ -207,7 +214,10 @@ fn read_groups(parts: &[PathBuf], scratch: Scratch, group_depth: usize) -> Optio
 fn bot_files(files: Vec<&PathBuf>) -> Vec<PathBuf> {
     let scripts = files.iter().filter(|file| is_python_file(file));
     let scripts: Vec<PythonFile> = scripts.map(|file| PythonFile::read(file)).collect();
-    let entry = scripts.iter().find(|script| has_entry_name(&script.path));
+    // Of a `bot.py` and an `agent.py`, one may be the other's module.
+    let named = scripts.iter().filter(|script| has_entry_name(&script.path));
+    let is_module = |script| named.clone().any(|user| user.imports(script));
+    let entry = (named.clone()).min_by_key(|script| (is_module(script), !script.is_bot(&scripts)));
     let used = Mentions::of_files(Vec::from_iter(entry.map(|entry| entry.path.clone())).as_slice());
     let is_helper = |script: &PythonFile| {
         let is_imported = scripts.iter().any(|user| user.imports(script));

@@ -3,8 +3,10 @@
 //! To count too few lets a changed bot inherit the old one's games. To count too many makes a new
 //! bot whenever a neighbour, a note or a log changes. docs/class.md states the rule for users.
 
-use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{fs, io};
 
 use super::mentions::Mentions;
 use crate::build::is_buildable;
@@ -44,7 +46,7 @@ pub const NOTES: &[&str] = &[
     "pdf", "png", "rst", "sbatch", "sh", "slurm", "svg", "zip",
 ];
 /// Either data or saved output.
-pub const TEXTS: &[&str] = &["csv", "json", "jsonl", "tsv", "txt"];
+pub const TEXTS: &[&str] = &["csv", "json", "jsonl", "ndjson", "tsv", "txt"];
 /// What a run leaves in the bot's very folder, if that is its `--out`.
 const RUN_FILES: &[&str] = &[
     "backup",
@@ -73,6 +75,8 @@ pub enum Sharing {
     OwnFiles,
     /// The bot's, at any depth.
     Own,
+    /// The bot's, whatever their kind: its code names the folder.
+    Named,
 }
 
 struct Candidate {
@@ -113,7 +117,8 @@ pub fn files_of_bot(
                 || match sharing {
                     Sharing::Unrelated => false,
                     Sharing::Shared => has_extension(path, DATA) && !is_neighbours(),
-                    _ if has_extension(path, TEXTS) => lists_folders,
+                    Sharing::Named => !has_extension(path, &["log", "out", "err"]),
+                    _ if has_extension(path, TEXTS) || path.extension().is_none() => lists_folders,
                     _ => !has_extension(path, NOTES) && !is_test_or_bot(path, *sharing),
                 };
             if !is_part {
@@ -142,14 +147,27 @@ fn candidates(folder: &Path, sharing: Sharing) -> Vec<Candidate> {
     if is_run_folder(folder) {
         paths.retain(|path| !RUN_FILES.contains(&&*name_of(path)));
     }
+    paths.retain(|path| !is_our_output(path));
     let candidate = |path| Candidate { path, sharing };
     paths.into_iter().map(candidate).collect()
+}
+
+/// Whether this process prints to the file, which then grows during the run.
+fn is_our_output(file: &Path) -> bool {
+    let id = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    static OUTPUTS: OnceLock<[Option<(u64, u64)>; 2]> = OnceLock::new();
+    let outputs =
+        OUTPUTS.get_or_init(|| ["/dev/stdout", "/dev/stderr"].map(|name| id(name.as_ref())));
+    id(file).is_some_and(|file| outputs.contains(&Some(file)))
 }
 
 /// `None` if nothing in the subfolder is known to be part of the bot.
 fn subfolder_sharing(folder: &Candidate, mentions: &Mentions) -> Option<Sharing> {
     let Candidate { path, sharing } = folder;
-    if mentions.has(path) || *sharing == Sharing::Own && !has_test_name(path) {
+    if *sharing == Sharing::Named || mentions.has(path) {
+        return Some(Sharing::Named);
+    }
+    if *sharing == Sharing::Own && !has_test_name(path) {
         return Some(Sharing::Own);
     }
     // Most short words occur somewhere in a library, so its files must be named as well.
