@@ -105,6 +105,10 @@ impl Plan {
             settings.shard.is_none(),
             "submit plays every shard; give their number with --shards"
         );
+        ensure!(
+            request.learner.is_none(),
+            "--train needs one process, so it cannot be cut into shards; use `arena run`"
+        );
         let (found, seats) = (request.lineup.bots.len(), settings.seats);
         ensure!(
             found >= seats,

@@ -60,10 +60,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let request = args.run.tournament()?.request()?;
-    anyhow::ensure!(
-        request.learner.is_none(),
-        "--train needs one process, so it cannot be split into jobs; use `arena run`"
-    );
     for bot in &request.lineup.left_out {
         eprintln!("warning: left out {bot}");
     }
