@@ -98,8 +98,15 @@ def test_the_ppo_example_learns_and_enters_a_tournament():
     assert lead(run, "ppo_dominoes") > 0
 
 
+def test_the_strategies_example_plays_each_strategy():
+    assert run_script(example("dominoes_strategies.py"), 20).count("mean reward") == 3
+
+
 def test_the_stubs_match_the_native_module():
-    Path("mypy.ini").write_text("[mypy]\nignore_missing_imports = True\nfollow_imports = silent\n")
-    assert "Success" in run_script(
-        "-m", "mypy.stubtest", "arena._native", "--mypy-config-file", "mypy.ini"
+    Path("mypy.ini").write_text(
+        "[mypy]\n[mypy-arena._gymnasium,arena._pettingzoo,arena._tournaments]\nfollow_imports = skip"
     )
+    # PyO3 makes this method a part of `__getattribute__`.
+    Path("allowed").write_text("arena._native.Move.__getattr__")
+    flags = ["--mypy-config-file", "mypy.ini", "--allowlist", "allowed"]
+    assert "Success" in run_script("-m", "mypy.stubtest", "arena._native", *flags)
