@@ -73,7 +73,7 @@ def main() -> None:
     import arena
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=1_000_000, help="moves to train on")
+    parser.add_argument("--steps", type=int, default=200_000, help="moves to train on")
     parser.add_argument("--match", type=int, default=10_000, help="games against each house bot")
     parser.add_argument("--seed", type=int, default=0)
     flags = parser.parse_args()

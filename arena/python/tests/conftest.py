@@ -1,5 +1,7 @@
 """These tests run against an installed wheel: see scripts/test-python."""
 
+import os
+import sys
 import textwrap
 
 import pytest
@@ -26,3 +28,9 @@ def write_bot(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def cores():
+    """Reads the cores that this thread may use. Only Linux can pin a thread."""
+    return lambda: os.sched_getaffinity(0) if sys.platform == "linux" else None

@@ -1,5 +1,4 @@
 import concurrent.futures
-import os
 import signal
 
 import gymnasium
@@ -166,12 +165,12 @@ def test_an_opponent_that_follows_its_game_is_told_of_it(write_bot):
     assert len(rewards_of(arena.vector_env("ur", 2, bot), 200)) >= 2
 
 
-def test_an_opponent_outlives_the_thread_that_made_it_and_pins_no_thread(write_bot):
+def test_an_opponent_outlives_the_thread_that_made_it_and_pins_no_thread(write_bot, cores):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         env = pool.submit(arena.gym_env, "ur", write_bot(FIRST_MOVE), seat=0).result()
-    cores = os.sched_getaffinity(0)
+    before = cores()
     assert play_one(env, 1)[2]
-    assert os.sched_getaffinity(0) == cores
+    assert cores() == before
     env.close()
     with pytest.raises(RuntimeError, match="closed"):
         env.reset()

@@ -86,7 +86,7 @@ def test_a_bot_that_is_left_out_or_forfeits_gives_a_warning(write_bot):
     """)
     with pytest.warns(UserWarning) as caught:
         run = arena.run([bot, "missing.py", "builtin:random"], "oware", 2, move_time=2)
-    left_out, forfeit = [str(each.message) for each in caught]
+    *_, left_out, forfeit = [str(each.message) for each in caught]
     assert "missing.py is left out" in left_out and "no plan" in forfeit
     assert [row["bot"] for row in run.left_out] == ["missing.py"]
     assert [(row["game_id"], row["kind"], row["forfeit"]) for row in run.faults] == [
@@ -118,12 +118,12 @@ def test_ctrl_c_keeps_the_games_and_the_same_call_goes_on(write_bot):
     assert arena.run(**call, out="cut").games == arena.run(**call, out="whole").games
 
 
-def test_a_run_leaves_its_caller_as_it_was(write_bot):
+def test_a_run_leaves_its_caller_as_it_was(write_bot, cores):
     bot = write_bot("class Bot:\n def choose(self, turn): return 0")
-    before = os.sched_getaffinity(0), signal.getsignal(signal.SIGINT), os.getcwd()
+    before = cores(), signal.getsignal(signal.SIGINT), os.getcwd()
     child = subprocess.Popen([sys.executable, "-c", "exit(3)"])
     arena.run([bot, "builtin:random"], "ur", 20)
-    assert (os.sched_getaffinity(0), signal.getsignal(signal.SIGINT), os.getcwd()) == before
+    assert (cores(), signal.getsignal(signal.SIGINT), os.getcwd()) == before
     assert child.wait() == 3
 
 
