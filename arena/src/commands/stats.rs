@@ -49,11 +49,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for warning in warnings {
         eprintln!("warning: {warning}");
     }
-    if args.json {
-        println!("{:#}", summary.to_json())
+    // Printed at once, as a write for each line would take longer than the rating.
+    let text = if args.json {
+        format!("{:#}\n", summary.to_json())
     } else {
-        print!("{summary}")
-    }
+        summary.to_string()
+    };
+    print!("{text}");
     Ok(ExitCode::SUCCESS)
 }
 

@@ -140,7 +140,10 @@ fn unranked(tally: &Tally, standings: &[Standing]) -> Vec<String> {
 
 /// In a file edited by hand these are one bot mistyped, but in a class they may well be two.
 fn namesakes(standings: &[Standing]) -> Vec<String> {
-    let folded = |line: &Standing| line.bot.nfkc().collect::<String>().to_lowercase();
+    let folded = |line: &Standing| {
+        let letters = line.bot.trim_end_matches('.').nfkc();
+        letters.collect::<String>().to_lowercase()
+    };
     let mut lines: Vec<_> = standings.iter().map(|line| (folded(line), line)).collect();
     lines.sort_by(|a, b| a.0.cmp(&b.0));
     let sentence = |alike: &[(String, &Standing)]| {
@@ -148,6 +151,9 @@ fn namesakes(standings: &[Standing]) -> Vec<String> {
         let spellings: HashSet<_> = lines().map(|line| line.bot.to_lowercase()).collect();
         let difference = match spellings.len() {
             1 => "letter case",
+            _ if lines().any(|line| line.bot.ends_with('.')) => {
+                "a final full stop or the form of their letters"
+            }
             _ => "their Unicode form (how the same letters are stored) or letter case",
         };
         let bots = names(lines());

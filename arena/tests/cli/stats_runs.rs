@@ -40,6 +40,7 @@ fn a_run_whose_rows_are_gone_doubled_or_not_yet_played_says_so() {
 fn names_that_differ_only_in_unicode_form_are_pointed_out() {
     let csv = "bot_1,bot_2,winner\nzo\u{eb},b,b\nzoe\u{308},b,b\n";
     stats(csv, "").prints("differ only in their Unicode form");
+    stats("bot_1,bot_2,winner\nAnn,b,b\nAnn.,b,b\n", "").prints("a final full stop");
 }
 
 #[test]
