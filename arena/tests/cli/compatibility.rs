@@ -43,7 +43,7 @@ fn stored_runs_replay_report_and_keep_their_standings() {
             assert_eq!(now["bot"], stored["bot"]);
             assert_eq!(now["games"].to_string(), stored["games"]);
         }
-        dir.arena(&format!("report {run}")).ok();
+        dir.arena(&format!("report {run} --no-judge")).ok();
     }
     assert!(
         dir.text("runs/faults/report.html")
