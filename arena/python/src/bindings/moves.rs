@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};
 
 use super::convert;
-use super::state::PyState;
+
 use crate::{Error, State};
 
 /// A legal move. Its other attributes are the fields on the game's page.
@@ -103,9 +103,12 @@ impl Move {
         format!("<Move {}>", self.text())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (PyState, usize))> {
-        let restore = py.get_type::<PyState>().getattr("_move")?;
-        Ok((restore, (PyState(self.state.clone()), self.index)))
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyAny>, usize))> {
+        let state = self.state.clone().into_pyobject(py)?.into_any();
+        Ok((state.get_type().getattr("_move")?, (state, self.index)))
     }
 }
 

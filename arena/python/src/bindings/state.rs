@@ -36,6 +36,16 @@ fn unfinished(completed: Option<usize>) -> crate::Result<()> {
     }
 }
 
+impl<'py> IntoPyObject<'py> for State {
+    type Target = PyState;
+    type Output = Bound<'py, PyState>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Bound::new(py, PyState(self))
+    }
+}
+
 #[pymethods]
 impl PyState {
     #[new]
