@@ -17,6 +17,7 @@ pub struct Network {
 }
 
 /// The network's units in one position.
+#[allow(dead_code, reason = "only the trainer reads the layers")]
 pub struct Units {
     pub first: [f32; FIRST],
     pub second: [f32; SECOND],
