@@ -24,11 +24,14 @@ def ur() -> None:
 
 
 def open_spiel() -> None:
-    """Backgammon, Quoridor and classic Oware, against OpenSpiel's own loop."""
+    """The games that OpenSpiel also has, against its own loop."""
     for game, games, their_game, their_games, least in [
         ("backgammon", 200_000, "backgammon", 500, 80),
         ("quoridor", 200_000, "quoridor", 3000, 12),
         ("oware-abapa", 600_000, "oware", 20_000, 10),
+        ("connect-four", 1_000_000, "connect_four", 50_000, 5),
+        ("othello", 300_000, "othello", 2000, 5),
+        ("kalah", 1_000_000, "mancala", 50_000, 5),
     ]:
         ours, theirs = in_turn(
             partial(tournament, RANDOMS, game, games),
@@ -77,6 +80,9 @@ def perft() -> None:
         ("oware", 6, 14_764_192),
         ("oware-abapa", 9, 3_592_872),
         ("quoridor", 4, 247_569_030),
+        ("connect-four", 8, 5_673_234),
+        ("othello", 9, 3_005_288),
+        ("kalah", 8, 563_055),
     ]:
         run = cost(ARENA, "perft", "--game", game, "--depth", depth)
         if run.output.split()[-1] != str(known):

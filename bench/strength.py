@@ -28,6 +28,9 @@ def house() -> None:
         ("negamax", "heuristic", "quoridor", 400, 90),
         ("negamax", "heuristic", "oware", 400, 90),
         ("negamax", "heuristic", "oware-abapa", 400, 90),
+        ("negamax", "heuristic", "connect-four", 400, 90),
+        ("negamax", "heuristic", "othello", 200, 90),
+        ("negamax", "heuristic", "kalah", 400, 90),
         ("mcts", "heuristic", "dominoes", 4000, 58),
     ]:
         duel(f"{strong} v {weak}", [plugin(strong), plugin(weak)], game, games, least)

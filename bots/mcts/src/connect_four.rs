@@ -11,7 +11,7 @@ pub struct Threats;
 
 impl Tuned for Threats {
     const EXPLORATION: f64 = 0.7;
-    const ODDS_POWER: f64 = 1.0;
+    const ODDS_POWER: f64 = 1.9;
 }
 
 impl Guide<ConnectFour> for Threats {

@@ -11,7 +11,7 @@ pub struct Corners;
 
 impl Tuned for Corners {
     const EXPLORATION: f64 = 0.5;
-    const ODDS_POWER: f64 = 1.0;
+    const ODDS_POWER: f64 = 1.5;
 }
 
 impl Guide<Othello> for Corners {

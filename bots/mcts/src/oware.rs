@@ -20,7 +20,7 @@ pub struct Seeds;
 
 impl Tuned for Seeds {
     const EXPLORATION: f64 = 0.2;
-    const ODDS_POWER: f64 = 1.0;
+    const ODDS_POWER: f64 = 1.6;
 }
 
 /// The move that captures most. A random start varies the choice among equals.

@@ -16,7 +16,7 @@ pub struct Routes;
 
 impl Tuned for Routes {
     const EXPLORATION: f64 = 0.2;
-    const ODDS_POWER: f64 = 1.0;
+    const ODDS_POWER: f64 = 1.5;
 }
 
 impl Guide<Quoridor> for Routes {

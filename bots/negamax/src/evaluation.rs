@@ -29,7 +29,7 @@ impl Evaluation<Oware> for oware::Harvest {
     const BEST: Self = Self;
 
     fn scale(&self, game: &Oware) -> f64 {
-        50.0 * spread(game.side(0) + game.side(1))
+        75.0 * spread(game.side(0) + game.side(1))
     }
 }
 
@@ -37,7 +37,7 @@ impl Evaluation<OwareAbapa> for oware::Harvest {
     const BEST: Self = Self;
 
     fn scale(&self, game: &OwareAbapa) -> f64 {
-        60.0 * spread(game.side(0) + game.side(1))
+        70.0 * spread(game.side(0) + game.side(1))
     }
 }
 
@@ -45,7 +45,7 @@ impl Evaluation<Kalah> for kalah::Stores {
     const BEST: Self = Self;
 
     fn scale(&self, game: &Kalah) -> f64 {
-        40.0 * spread(game.side(0) + game.side(1))
+        57.0 * spread(game.side(0) + game.side(1))
     }
 }
 
@@ -61,7 +61,7 @@ impl Evaluation<Othello> for othello::Mobility {
     const BEST: Self = Self;
 
     fn scale(&self, _: &Othello) -> f64 {
-        500.0
+        460.0
     }
 }
 
@@ -79,7 +79,7 @@ impl Evaluation<Quoridor> for ForQuoridor {
     fn scale(&self, _: &Quoridor) -> f64 {
         match self {
             Self::Best => 300.0,
-            Self::Reference => 30.0,
+            Self::Reference => 100.0,
         }
     }
 }
