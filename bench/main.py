@@ -10,6 +10,7 @@ import package
 import python_bots
 import rating
 import review
+import rules
 import scale
 import seats
 import speed
@@ -24,6 +25,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "package": [package.vector_env, package.alpha_beta],
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
     "rating": [rating.players],
+    "rules": [rules.agreement, rules.plugin_games],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
     "tuning": [tuning.optimum, tuning.overhead],

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// The crates that a bot may depend on.
-const CRATES: [&str; 4] = ["bot-api", "games", "search", "solver"];
+/// The crates that a bot or a game may depend on.
+const CRATES: [&str; 5] = ["bot-api", "game-api", "games", "search", "solver"];
 
 fn main() -> io::Result<()> {
     let variable = |name| PathBuf::from(env::var_os(name).expect("cargo sets it"));

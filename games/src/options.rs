@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 /// One option of a game, as `arena games` lists it.
@@ -26,7 +27,7 @@ impl OptionSpec {
 }
 
 /// An option that is unknown or has a wrong value.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[derive(Clone, Debug, Error, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OptionError {
     /// The text has no `=`.

@@ -1,7 +1,9 @@
 //! A board as shapes, so that a page can show any game without knowing its rules.
 
+use serde::{Deserialize, Serialize};
+
 /// A colour, named for its use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Paint {
     /// The wood under everything.
@@ -45,7 +47,8 @@ impl Paint {
 /// picture.disc((50, 50), 20, Paint::Dark);
 /// assert!(picture.to_svg().contains("<circle"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+// Built games send it to the arena as JSON, so a new field needs a default.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picture {
     size: (i32, i32),
     elements: Vec<String>,

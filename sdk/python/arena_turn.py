@@ -105,9 +105,9 @@ class Turn:
                 f"`turn.state()` needs the arena's Python package; install it for {sys.executable}, "
                 "or name another Python in ARENA_PYTHON"
             ) from error
-        view, history = self._raw
+        game, view, history = self._raw
         seed = random.getrandbits(64)
-        return from_view(self.game, self.game_options, self.seat, view, history, seed)
+        return from_view(game, self.game_options, self.seat, view, history, seed)
 
     @lazy
     def _indices(self) -> dict[str, int]:
@@ -119,9 +119,9 @@ class Turn:
         return self._ask("after").after
 
     @lazy
-    def _raw(self) -> tuple[bytes, bytes]:
+    def _raw(self) -> tuple[str, bytes, bytes]:
         raw = self._ask("state")
-        return bytes(raw.view), bytes(raw.history)
+        return raw.game, bytes(raw.view), bytes(raw.history)
 
     def _ask(self, what: str) -> Record:
         if self._is_over:

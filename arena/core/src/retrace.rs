@@ -22,7 +22,7 @@ pub fn retrace<G: Game>(
 ) -> Result<G, RecordMismatch> {
     let mut game = rules.start.clone();
     let mut dice_states = vec![DiceState::EMPTY; game.seats()];
-    let (mut codes, mut moves) = (record.codes(G::CODE_BITS), MoveList::new());
+    let (mut codes, mut moves) = (record.codes(G::info().code_bits), MoveList::new());
     let forfeited = matches!(record.end, End::Forfeit(_));
     let mut turn = 0;
     while turn < record.turns {

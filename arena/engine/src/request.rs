@@ -32,7 +32,7 @@ pub trait Luck: Send + Sync {
 /// A game at its start, with options that the user wrote as `KEY=VALUE`.
 pub fn start_of<G: Game>(options: &[String]) -> Result<G> {
     let start = Options::parse(options).and_then(|options| G::new(&options));
-    start.with_context(|| format!("--set for {}", G::NAME))
+    start.with_context(|| format!("--set for {}", G::info().name))
 }
 
 /// What every kind of run takes, apart from its bots.
@@ -126,8 +126,9 @@ impl RunOptions {
         let start: G = start_of(&self.game_options)?;
         let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
         Ok(Settings {
-            game: G::NAME.to_owned(),
-            game_version: G::VERSION,
+            game: G::info().name.to_owned(),
+            game_version: G::info().version,
+            game_file: arena_core::game_plugin::file_of::<G>(),
             options: start.options().iter().map(owned).collect(),
             seats: start.seats(),
             games: self.games,
@@ -180,7 +181,7 @@ impl Request {
         if is_learner {
             hosting.isolation = Isolation::Unsandboxed;
         }
-        let mut launcher = for_game!(&settings.game, G => settings.start::<G>().map(|start| {
+        let mut launcher = for_game!(settings.load_game()?, G => settings.start::<G>().map(|start| {
             Launcher::new(bot, &start, settings.limits, &hosting, stop.clone())
         }))?;
         if let Some(out) = &self.out {

@@ -103,6 +103,7 @@ impl<G: Game> SavedGame<'_, G> {
         let settings = Settings {
             game: G::info().name.to_owned(),
             game_version: G::info().version,
+            game_file: arena_core::game_plugin::file_of::<G>(),
             options: options.collect(),
             seats,
             games: 1,

@@ -29,6 +29,8 @@ mod simple;
 use std::ffi::CStr;
 
 use bot_api::abi::Table;
+use bot_api::{Game, export};
+use search::mcts::Unguided;
 
 type EntryPoint = extern "C" fn(index: u32) -> *const Table;
 
@@ -71,6 +73,9 @@ pub enum HouseError {
         /// The games that the bot plays.
         plays: Vec<String>,
     },
+    /// The bot knows only built-in games.
+    #[error("it plays only built-in games; random, simple and mcts play any")]
+    NotGeneral,
 }
 
 /// The callbacks through which a house bot plays a game.
@@ -91,8 +96,20 @@ pub fn table(name: &str, game: &str) -> Result<Table, HouseError> {
     Err(HouseError::OtherGames { game, plays })
 }
 
+/// The callbacks through which a house bot plays a game that it knows nothing of.
+pub fn general_table<G: Game>(name: &str) -> Result<Table, HouseError> {
+    match name {
+        "random" => Ok(export::table::<G, random::player::RandomBot>()),
+        "simple" => Ok(export::table::<G, simple::player::Simple>()),
+        "mcts" => Ok(export::table::<G, mcts::Searcher<Unguided>>()),
+        _ if NAMES.contains(&name) => Err(HouseError::NotGeneral),
+        _ => Err(HouseError::Unknown),
+    }
+}
+
 /// The strongest house bot at a game, which also estimates each move's chance to win. It is never
-/// `perfect`, which needs the table that `arena solve ur` builds.
+/// `perfect`, which needs the table that `arena solve ur` builds. For any text but a built-in
+/// game's name, it is `mcts`.
 pub fn strongest(game: &str) -> &'static str {
     let mut names = NAMES.into_iter().filter(|&name| name != "perfect");
     names

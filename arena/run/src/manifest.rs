@@ -6,9 +6,12 @@ use anyhow::{Context, Result, ensure};
 use arena_bots::{Bot, LeftOut};
 use arena_core::deal::Deals;
 use arena_core::format::FormatSettings;
+use arena_core::game_plugin::{self, GameFile};
 use arena_core::limits::Limits;
 use arena_core::plan::{Block, ScheduledGame, Shard, is_default};
 use arena_core::rules::Rules;
+use arena_core::text::printable;
+use arena_core::{UnknownGame, for_game};
 use games::{Game, MAX_SEATS, Options};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +33,9 @@ pub struct Disqualification {
 pub struct Settings {
     pub game: String,
     pub game_version: u32,
+    /// The library, if the game is a plugin.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub game_file: Option<GameFile>,
     /// Every option of the game, defaults included.
     pub options: BTreeMap<String, String>,
     pub seats: usize,
@@ -53,10 +59,14 @@ impl Settings {
     /// Each setting as a flag with its value.
     fn flags(&self) -> [(&'static str, String); 13] {
         let or_none = |value: Option<String>| value.unwrap_or("none".to_owned());
+        let build = self
+            .game_file
+            .as_ref()
+            .map(|file| format!(" of build {:.19}", file.hash));
         let time =
             |time: Option<_>| or_none(time.map(|t| humantime::format_duration(t).to_string()));
         [
-            ("--game", self.game.clone()),
+            ("--game", self.game.clone() + &build.unwrap_or_default()),
             ("the game in version", self.game_version.to_string()),
             ("--set", self.game_options().to_string()),
             ("--format", self.format.to_string()),
@@ -91,6 +101,36 @@ impl Settings {
         Some(format!("{flag} {ours}, not {theirs}"))
     }
 
+    /// The text that names the game to `for_game!`. A plugin is loaded here, if it is still the
+    /// build that the run began with.
+    pub fn load_game(&self) -> Result<&str> {
+        let Some(file) = &self.game_file else {
+            // A damaged name must not pass for the path of code to run.
+            ensure!(
+                !game_plugin::is_path(&self.game),
+                UnknownGame::Name(self.game.clone())
+            );
+            return Ok(&self.game);
+        };
+        Ok(file.load()?)
+    }
+
+    /// Takes the game from where the user says that it is, for looking at stored games. It says
+    /// whether that is the build that the run began with.
+    pub fn use_game(&mut self, game: &str) -> Result<bool> {
+        let (info, file) =
+            for_game!(game, G => anyhow::Ok((G::info(), game_plugin::file_of::<G>())))?;
+        ensure!(
+            (info.name, info.version) == (&self.game, self.game_version),
+            "the run is of {}, version {}, and --game is {}, version {}",
+            printable(&self.game),
+            self.game_version,
+            info.name,
+            info.version
+        );
+        Ok(std::mem::replace(&mut self.game_file, file) == self.game_file)
+    }
+
     /// The game at its start. `G` is the game that the settings name.
     pub fn start<G: Game>(&self) -> Result<G> {
         let (stored, ours) = (self.game_version, G::info().version);
@@ -104,6 +144,9 @@ impl Settings {
 
     /// Gives stored settings the default of each option that their game has gained since.
     pub fn add_new_options(&mut self) {
+        if self.game_file.is_some() {
+            return;
+        }
         let all = games::with_game!(&self.game, G => self.start::<G>().map(|game| game.options()));
         for (key, value) in all.and_then(Result::ok).unwrap_or_default().iter() {
             self.options

@@ -17,7 +17,7 @@ Examples:
   CC=clang CFLAGS=-march=native arena build submissions"
 )]
 pub struct Args {
-    /// A bot's folder, or a folder of them. `x/name/` becomes `x/name.so`
+    /// A bot's or a game's folder, or a folder of them. `x/name/` becomes `x/name.so`
     #[arg(value_name = "PATH", default_value = "bots")]
     paths: Vec<PathBuf>,
     /// Build for gdb or lldb: with debug information, and slower

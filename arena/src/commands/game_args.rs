@@ -1,14 +1,61 @@
 //! The flags that choose a game and its options.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use anyhow::Result;
 use arena_engine::request::start_of;
-use clap::builder::PossibleValuesParser;
+use arena_run::Run;
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use games::Game;
+
+/// Takes any text, as it may be a path, but lists the built-in games in help and completions.
+#[derive(Clone)]
+pub struct GameParser;
+
+impl TypedValueParser for GameParser {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, flag, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(games::names().into_iter().map(PossibleValue::new)))
+    }
+}
+
+/// For the commands that replay a run's games.
+#[derive(Clone, clap::Args)]
+pub struct StoredGameArgs {
+    /// The .so file of a game of your own, if it is no longer where the run found it
+    #[arg(long, value_name = "FILE")]
+    game: Option<String>,
+}
+
+impl StoredGameArgs {
+    pub fn open(&self, folder: &Path) -> Result<Run> {
+        let mut run = Run::open(folder)?;
+        if let Some(game) = &self.game
+            && !run.manifest.settings.use_game(game)?
+        {
+            eprintln!(
+                "warning: the run was played with another build of its game; if the rules have changed, what follows is wrong"
+            );
+        }
+        Ok(run)
+    }
+}
 
 #[derive(Clone, clap::Args)]
 pub struct GameArgs {
-    /// The game to play
-    #[arg(long, value_parser = PossibleValuesParser::new(games::names()))]
+    /// The game to play, or the .so file of a game of your own
+    #[arg(long, value_parser = GameParser)]
     pub game: String,
     /// An option of the game; `arena games` lists them
     #[arg(long = "set", value_name = "KEY=VALUE")]

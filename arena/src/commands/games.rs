@@ -3,20 +3,29 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use arena_core::for_game;
 use games::{Game, each_game};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// One game to describe: its name, or the .so file of a game of your own
+    game: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let games = each_game!(G => (G::NAME, G::SUMMARY, G::OPTIONS));
+    let games = match &args.game {
+        Some(game) => vec![for_game!(game, G => anyhow::Ok(G::info()))?],
+        None => each_game!(G => G::info()),
+    };
+    let games = games
+        .iter()
+        .map(|game| (game.name, game.summary, game.options));
     if args.json {
-        let games = games.iter().map(|(name, summary, options)| {
+        let games = games.map(|(name, summary, options)| {
             let options = options
                 .iter()
                 .map(|o| json!({"key": o.key, "default": o.default, "help": o.help}));
@@ -26,7 +35,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     for (name, summary, options) in games {
-        println!("{name:13}{summary}");
+        println!("{name:12} {summary}");
         for option in options {
             let (key, help, default) = (option.key, option.help, option.default);
             println!("{:13}  --set {key}=  {help} (default: {default})", "");

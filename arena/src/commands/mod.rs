@@ -3,6 +3,7 @@
 mod analyse;
 mod build;
 mod check;
+mod check_game;
 mod compare;
 mod completions;
 mod conclusion;
@@ -16,6 +17,7 @@ mod merge;
 mod monitor;
 mod moves;
 mod new;
+mod new_game;
 mod perft;
 mod play;
 mod position_args;
@@ -33,8 +35,10 @@ mod submit;
 mod tune;
 
 use std::io::Write;
+use std::panic::{self, UnwindSafe};
 use std::process::ExitCode;
 
+use arena_core::game_plugin;
 use clap::{Parser, Subcommand};
 
 /// Pits board-game AIs against each other.
@@ -65,9 +69,11 @@ enum Command {
     Stats(stats::Args),
     /// Make a working bot to edit, in Rust, C or Python
     New(new::Args),
-    /// Build bots from their folders
+    /// Make a working game to edit, in Rust
+    NewGame(new_game::Args),
+    /// Build bots and games from their folders
     Build(build::Args),
-    /// Find out whether a bot is fit to enter a run
+    /// Find out whether a bot is fit to enter a run, or a game to be played
     Check(check::Args),
     /// List the legal moves of a position
     Moves(moves::Args),
@@ -107,17 +113,17 @@ pub fn main() -> ExitCode {
         .is_some_and(|word| word == arena_seat::SEAT_ARGUMENT)
     {
         // SAFETY: the program has only just started.
-        let served = unsafe { arena_seat::serve() };
-        return finish(served.map(|()| ExitCode::SUCCESS).map_err(Into::into));
+        return finish(|| Ok(unsafe { arena_seat::serve() }.map(|()| ExitCode::SUCCESS)?));
     }
     end_on_unwritable_output();
     let words = qtp::respell_seed(std::env::args_os().collect());
-    finish(match Cli::parse_from(words).command {
+    finish(|| match Cli::parse_from(words).command {
         Command::Run(args) => run::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Stats(args) => stats::run(args),
         Command::New(args) => new::run(args),
+        Command::NewGame(args) => new_game::run(args),
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),
         Command::Moves(args) => moves::run(args),
@@ -137,7 +143,12 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
+/// Runs a command, and prints its error. A panic of a plugin game's is such an error.
+fn finish(command: impl FnOnce() -> anyhow::Result<ExitCode> + UnwindSafe) -> ExitCode {
+    let result = panic::catch_unwind(command).unwrap_or_else(|payload| {
+        let cause = game_plugin::first_panic().unwrap_or_else(|| panic::resume_unwind(payload));
+        Err(anyhow::Error::msg(cause))
+    });
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::from(2)
@@ -147,8 +158,8 @@ fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
 /// Printing panics if the disk is full, or once the reader has gone, as `head` does. Restoring
 /// `SIGPIPE` is no remedy for the second: a bot that died would then kill the arena.
 fn end_on_unwritable_output() {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
         let text = panic.payload().downcast_ref::<String>();
         match text.and_then(|text| text.strip_prefix("failed printing to ")) {
             Some(cause) if cause.contains("Broken pipe") => std::process::exit(128 + libc::SIGPIPE),

@@ -2,16 +2,18 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use arena_bots::library_of;
 use arena_bots::sdk::{self, Language};
-use arena_core::for_game;
+use arena_core::{for_game, game_plugin};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use games::Game;
+
+use super::game_args::GameParser;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,8 +23,8 @@ use games::Game;
 pub struct Args {
     /// Where the bot goes. Nothing may be there yet
     path: PathBuf,
-    /// The game that it plays
-    #[arg(long, value_parser = PossibleValuesParser::new(games::names()))]
+    /// The game that it plays, or the .so file of a game of your own
+    #[arg(long, value_parser = GameParser)]
     game: String,
     /// Its language [default: rust, or python if PATH ends in .py]
     #[arg(long, value_parser = language_parser())]
@@ -44,7 +46,7 @@ fn language_parser() -> impl TypedValueParser<Value = Language> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let name = bot_name(&args.path)?;
+    let name = last_name(&args.path)?;
     let mut path = args.path.with_file_name(name);
     let is_script = name.ends_with(".py");
     let usual = if is_script {
@@ -64,14 +66,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ensure_free(&library_of(&path))?;
     }
     ensure_free(&path)?;
-    for_game!(&args.game, G => {
-        create::<G>(&path, name, language).with_context(|| format!("cannot write {}", path.display()))
-    })?;
+    for_game!(&args.game, G => create::<G>(&path, name, language))?;
     print_next_steps(&path, language, &args.game)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn bot_name(path: &Path) -> Result<&str> {
+pub fn last_name(path: &Path) -> Result<&str> {
     let is_plain = path
         .to_str()
         .is_some_and(|text| !text.contains(char::is_control));
@@ -80,7 +80,7 @@ fn bot_name(path: &Path) -> Result<&str> {
         "{path:?} must be UTF-8, without control characters"
     );
     let name = path.file_name().and_then(OsStr::to_str);
-    let name = name.with_context(|| format!("{path:?} must end in a name for the bot"))?;
+    let name = name.with_context(|| format!("{path:?} must end in a name"))?;
     ensure!(
         !name.starts_with('.'),
         "{name} would be hidden; leave out its first dot"
@@ -92,28 +92,42 @@ fn bot_name(path: &Path) -> Result<&str> {
     Ok(name)
 }
 
-fn ensure_free(path: &Path) -> Result<()> {
+pub fn ensure_free(path: &Path) -> Result<()> {
     ensure!(
         path.symlink_metadata().is_err(),
-        "{} already exists, and `arena new` never overwrites; choose another path",
+        "{} already exists, and the arena never overwrites; choose another path",
         path.display()
     );
     Ok(())
 }
 
 /// Makes the whole bot or none of it.
-fn create<G: Game>(path: &Path, name: &str, language: Language) -> io::Result<()> {
+fn create<G: Game>(path: &Path, name: &str, language: Language) -> Result<()> {
+    let written = match (language, game_plugin::library_of::<G>()) {
+        (Language::Python, _) => write_script(path, &sdk::python_bot::<G>()),
+        (Language::C, Some(_)) => {
+            bail!("a game of your own has no C header; use --lang rust or --lang python")
+        }
+        (_, Some(game)) => {
+            let files = sdk::bot_for_plugin(game.file.path.as_ref(), game.info.name, name)?;
+            sdk::write_folder(path, files)
+        }
+        (_, None) => sdk::write_folder(path, sdk::bot_folder::<G>(language, name)),
+    };
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_script(path: &Path, source: &str) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    if language == Language::Python {
-        let written = File::create_new(path)?.write_all(sdk::python_bot::<G>().as_bytes());
-        return written.inspect_err(|_| drop(fs::remove_file(path)));
-    }
-    fs::create_dir(path)?;
-    let mut written = sdk::write_files(path, sdk::bot_folder::<G>(language, name));
-    if language == Language::Rust {
-        written = written.and_then(|()| sdk::refresh(path));
-    }
-    written.inspect_err(|_| drop(fs::remove_dir_all(path)))
+    let written = File::create_new(path)?.write_all(source.as_bytes());
+    written.inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+/// A path as it must be typed in a command.
+pub fn as_argument(path: &Path) -> Result<String> {
+    let text = path.to_string_lossy();
+    let unlike_a_flag = if text.starts_with('-') { "./" } else { "" };
+    Ok(format!("{unlike_a_flag}{}", shlex::try_quote(&text)?))
 }
 
 fn print_next_steps(path: &Path, language: Language, game: &str) -> Result<()> {
@@ -121,9 +135,7 @@ fn print_next_steps(path: &Path, language: Language, game: &str) -> Result<()> {
         Some(file) => (path.join(file), " --build"),
         None => (path.to_owned(), ""),
     };
-    let text = path.to_string_lossy();
-    let unlike_a_flag = if text.starts_with('-') { "./" } else { "" };
-    let bot = format!("{unlike_a_flag}{}", shlex::try_quote(&text)?);
+    let (bot, game) = (as_argument(path)?, as_argument(game.as_ref())?);
     println!(
         "Made a bot for {game}. Its code is in {}.\n\n\
          Play it:\n  arena run {bot} builtin:random --game {game}{build}\n\

@@ -26,9 +26,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn print_counts<G: Game>(args: &Args) -> Result<()> {
     ensure!(
-        !G::HAS_CHANCE,
+        !G::info().has_chance,
         "perft is for games without chance, and {} has chance",
-        G::NAME
+        G::info().name
     );
     let game: G = args.position.reach()?;
     for depth in args.depth.min(1)..=args.depth {

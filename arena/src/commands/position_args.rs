@@ -51,9 +51,9 @@ impl PositionArgs {
         let texts = after.split(|c: char| c.is_whitespace() || c == ',');
         for (number, text) in (1..).zip(texts.filter(|text| !text.is_empty())) {
             ensure!(
-                !G::HAS_CHANCE,
+                !G::info().has_chance,
                 "--after is for games without chance; for {}, use --position",
-                G::NAME
+                G::info().name
             );
             ensure!(
                 game.phase() != Phase::Over,

@@ -14,6 +14,7 @@ use arena_view::replay::{Narrator, Recorded, SeatNames};
 use games::Game;
 use serde_json::json;
 
+use super::game_args::StoredGameArgs;
 use super::judge_args::JudgeArgs;
 use super::seat_args::hosting;
 use crate::rerun::rerun;
@@ -48,12 +49,14 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: StoredGameArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let run = Run::open(&args.run)?;
+    let run = args.game.open(&args.run)?;
     let recorded = Recorded::find(&run, &args.game_id)?;
-    for_game!(&run.manifest.settings.game, G => show::<G>(&args, &run, &recorded))?;
+    for_game!(run.manifest.settings.load_game()?, G => show::<G>(&args, &run, &recorded))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -14,6 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use signal_hook::consts::SIGXFSZ;
 
+use super::game_args::StoredGameArgs;
 use super::judge_args::JudgeArgs;
 
 #[derive(clap::Args)]
@@ -43,14 +44,16 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: StoredGameArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let run = Run::open(&args.run)?;
+    let run = args.game.open(&args.run)?;
     let usual_path = || Destination::usual_path(&run.path, args.for_bot.as_deref());
     let path = args.out.clone().unwrap_or_else(usual_path);
     let destination = Destination::new(&path)?;
-    let report = for_game!(&run.manifest.settings.game, G => render_as::<G>(&run, &args))?;
+    let report = for_game!(run.manifest.settings.load_game()?, G => render_as::<G>(&run, &args))?;
 
     // With a handler, a write past the limit on a file's size is an error that can be explained.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;

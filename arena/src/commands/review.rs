@@ -11,6 +11,7 @@ use arena_view::review::{Request, Review, review};
 use games::Game;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::game_args::StoredGameArgs;
 use super::judge_args::JudgeChoice;
 use super::seat_args::hosting;
 
@@ -39,16 +40,18 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: StoredGameArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (run, path) = (Run::open(&args.run)?, args.run.display());
+    let (run, path) = (args.game.open(&args.run)?, args.run.display());
     if let Some(threads) = args.threads {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads.into())
             .build_global()?;
     }
-    let review = for_game!(&run.manifest.settings.game, G => review_as::<G>(&args, &run));
+    let review = for_game!(run.manifest.settings.load_game()?, G => review_as::<G>(&args, &run));
     let review = review.with_context(|| format!("cannot review {path}"))?;
 
     let (found, planned) = (review.recorded_games, run.manifest.total_games());

@@ -12,7 +12,7 @@ use super::position_args::PositionArgs;
 
 #[derive(clap::Args)]
 pub struct StartArgs {
-    /// The game; `arena games` lists them
+    /// The game; `arena games` lists them. Or the .so file of a game of your own
     #[arg(long, required_unless_present = "run")]
     game: Option<String>,
     /// An option of the game
@@ -43,23 +43,29 @@ pub struct StartArgs {
 /// The flags, with the run that they name.
 pub struct Start<'a> {
     args: &'a StartArgs,
+    game: String,
     pub run: Option<Run>,
 }
 
 impl StartArgs {
     pub fn open(&self) -> Result<Start<'_>> {
         let run = self.run.as_deref().map(Run::open).transpose()?;
-        Ok(Start { args: self, run })
+        let game = match &run {
+            Some(run) => run.manifest.settings.load_game()?.to_owned(),
+            None => self.game.clone().unwrap_or_default(),
+        };
+        Ok(Start {
+            args: self,
+            game,
+            run,
+        })
     }
 }
 
 impl Start<'_> {
-    /// The name of the game.
+    /// What names the game to `for_game!`.
     pub fn game(&self) -> &str {
-        match &self.run {
-            Some(run) => &run.manifest.settings.game,
-            None => self.args.game.as_deref().unwrap_or_default(),
-        }
+        &self.game
     }
 
     /// `seed` decides the rolls and draws, unless the game is a stored one.

@@ -18,6 +18,7 @@ mod faults;
 mod firefox;
 mod formats;
 mod frozen;
+mod game_plugins;
 mod games;
 mod house;
 mod identity;

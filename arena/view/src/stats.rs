@@ -136,7 +136,11 @@ fn mixtures(runs: &[&Run]) -> Vec<String> {
     let mut warnings = Vec::new();
     let game = |run: &Run| {
         let settings = &run.manifest.settings;
-        (settings.game.clone(), settings.options.clone())
+        (
+            settings.game.clone(),
+            settings.game_file.clone(),
+            settings.options.clone(),
+        )
     };
     if runs.iter().any(|run| game(run) != game(runs[0])) {
         warnings.push("these runs differ in their game or its options, yet count together".into());

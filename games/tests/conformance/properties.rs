@@ -5,9 +5,7 @@
     reason = "each check is expanded for every game, and only some are `Copy`"
 )]
 
-use std::collections::HashSet;
-
-use games::{Game, MAX_SEATS, MoveList, Options, Phase, Random, Rng, each_game};
+use games::{Game, Options, Phase, Random, Rng, each_game};
 use proptest::prelude::{Strategy, any};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use proptest::{collection, prop_oneof, sample};
@@ -51,17 +49,11 @@ fn states<G: Game>(game: G, rng: &mut Rng) -> Vec<G> {
 }
 
 #[test]
-fn games_end_with_scores_that_add_to_one() {
-    each_game!(G => check(10, |game: G, rng| {
-        let seats = game.seats();
-        assert!((2..=MAX_SEATS).contains(&seats));
-        let end = play_out(game, rng, |game, _| {
-            assert!(matches!(game.phase(), Phase::Chance(seat) | Phase::Move(seat) if seat < seats));
-            assert_eq!(game.outcome(), None);
-        });
-        let outcome = end.outcome().unwrap();
-        let total: f64 = (0..seats).map(|seat| outcome.score(seat)).sum();
-        assert!((total - 1.0).abs() < 1e-12, "{outcome:?}");
+fn the_suite_of_arena_check_finds_nothing() {
+    each_game!(G => check(1, |game: G, _| {
+        for check in game_api::check(&game, 10) {
+            assert_eq!(check.problem, None, "{}", check.rule);
+        }
     }));
 }
 
@@ -79,48 +71,6 @@ fn the_fast_rules_agree_with_plain_ones() {
             step.apply(&mut after);
             plain.follow(before, step, &after);
         });
-    }));
-}
-
-#[test]
-fn moves_come_back_from_their_text() {
-    each_game!(G => check(5, |game: G, rng| {
-        play_out(game, rng, |game, step| {
-            let Step::Move(legal) = step else { return };
-            let text = legal.to_string();
-            let spaced = format!("  {} ", text.replace(' ', "  "));
-            for text in [text.to_lowercase(), text.to_uppercase(), spaced] {
-                assert_eq!(game.parse_move(&text), Ok(legal));
-            }
-        });
-    }));
-}
-
-#[test]
-fn moves_come_back_from_codes_that_fit_their_width() {
-    each_game!(G => check(5, |game: G, rng| {
-        play_out(game, rng, |game, step| {
-            let Step::Move(legal) = step else { return };
-            assert_eq!(game.decode(G::encode(legal)), Some(legal));
-            let moves = game.moves();
-            let codes: HashSet<u32> = moves.iter().copied().map(G::encode).collect();
-            assert_eq!(codes.len(), moves.len());
-            assert!(codes.iter().all(|&code| u64::from(code) < 1 << G::CODE_BITS));
-        });
-    }));
-}
-
-#[test]
-fn move_lists_fit_their_room_and_distinct_moves_are_among_them() {
-    each_game!(G => check(5, |game: G, rng| {
-        let (mut all, mut distinct) = (MoveList::new(), MoveList::new());
-        for game in states(game, rng) {
-            let (all, distinct) = (all.fill(&game), distinct.fill_distinct(&game));
-            assert!(all.len() <= G::MAX_MOVES);
-            assert_eq!(distinct.first(), all.first());
-            let mut rest = all.iter();
-            assert!(distinct.iter().all(|kept| rest.any(|legal| legal == kept)));
-        }
     }));
 }
 
@@ -153,21 +103,6 @@ fn games_have_only_the_kinds_of_step_that_they_declare() {
         });
         assert_eq!(chances > 0, G::HAS_CHANCE);
         assert!(!G::SHARES_HISTORY || (chances + passes == 0 && !G::HIDES));
-    }));
-}
-
-#[test]
-fn chances_add_to_one_and_include_the_one_drawn() {
-    each_game!(G => check(3, |game: G, rng| {
-        play_out(game, rng, |game, step| {
-            let Step::Chance(drawn) = step else { return };
-            let (mut total, mut listed) = (0.0, HashSet::new());
-            game.for_each_chance(|chance, probability| {
-                assert!(probability > 0.0 && listed.insert(chance.0));
-                total += probability;
-            });
-            assert!((total - 1.0).abs() < 1e-12 && listed.contains(&drawn.0));
-        });
     }));
 }
 
@@ -217,19 +152,6 @@ fn a_default_opening_leaves_a_game_to_play() {
         let opening = game.opening_moves() as usize;
         assert!(G::HAS_CHANCE || opening > 0);
         assert!(states(game, rng).len() > opening + 1);
-    }));
-}
-
-#[test]
-fn every_state_can_be_drawn_at_one_size() {
-    each_game!(G => check(1, |game: G, rng| {
-        let size = game.picture().size();
-        for game in states(game, rng).iter().rev().step_by(3) {
-            assert_eq!(game.picture().size(), size);
-            for viewer in [None, Some(0), Some(game.seats() - 1)] {
-                assert!(game.draw(viewer).ends_with('\n'));
-            }
-        }
     }));
 }
 

@@ -75,7 +75,7 @@ impl Workspace {
     fn of(folder: &Path, profile: Profile) -> Result<Self> {
         let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
         let mut target = None;
-        if manifest.contains(&format!("{}/bot-api", sdk::FOLDER)) {
+        if manifest.contains(&format!("{}/", sdk::FOLDER)) {
             let cannot = || format!("cannot write the SDK to its {}", sdk::FOLDER);
             sdk::refresh(folder).with_context(cannot)?;
             target = sdk_target_folder();

@@ -1,12 +1,14 @@
 //! What bots are built against, and what new ones start from. The binary carries it all, as our
 //! crates are on no registry.
 
+mod game;
 mod template;
 
 use std::path::Path;
 use std::{fs, io};
 
-pub use template::{Language, bot_folder, python_bot};
+pub use game::{bot_for_plugin, game_folder};
+pub use template::{Files, Language, bot_folder, python_bot};
 
 /// Where a Rust bot keeps its copy of the SDK. The path is relative, so the bot can be moved.
 pub const FOLDER: &str = ".arena";
@@ -41,6 +43,17 @@ pub fn refresh(bot: &Path) -> io::Result<()> {
         fs::remove_dir_all(&copy)?;
     }
     write_files(&copy, files())
+}
+
+/// Makes a new folder of these files, with the SDK if it is a crate: all of it, or nothing.
+pub fn write_folder(folder: &Path, files: Files) -> io::Result<()> {
+    folder.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::create_dir(folder)?;
+    let mut written = write_files(folder, files);
+    if folder.join("Cargo.toml").exists() {
+        written = written.and_then(|()| refresh(folder));
+    }
+    written.inspect_err(|_| drop(fs::remove_dir_all(folder)))
 }
 
 /// Writes files under a folder, and makes the folders on the way.

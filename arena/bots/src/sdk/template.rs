@@ -1,7 +1,9 @@
 //! The source of a new bot. In each language it is one frame around the game's `value` function.
 
 use std::any::type_name;
+use std::path::PathBuf;
 
+use arena_core::game_plugin;
 use games::Game;
 
 use super::{FOLDER, HEADER, HEADER_NAME};
@@ -32,21 +34,34 @@ impl Language {
     }
 }
 
-/// The paths and texts of the files in a new bot's folder, in Rust or else in C.
-pub fn bot_folder<G: Game>(language: Language, name: &str) -> Vec<(&'static str, String)> {
+/// The paths and contents of files in a folder.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// The files of a new bot for a built-in game, in Rust or else in C.
+pub fn bot_folder<G: Game>(language: Language, name: &str) -> Files {
     if language == Language::C {
         return vec![
-            ("bot.c", source::<G>("c", "c")),
-            (HEADER_NAME, HEADER.to_owned()),
+            ("bot.c".into(), source::<G>("c", "c").into()),
+            (HEADER_NAME.into(), HEADER.into()),
         ];
     }
-    let manifest = frame("rust/Cargo.toml.in").replace("{{package}}", &package_name(name));
-    vec![
-        ("src/lib.rs", source::<G>("rust", "rs")),
+    let package = package_name("player", name);
+    crate_files(
+        frame("rust/Cargo.toml.in"),
+        &package,
+        source::<G>("rust", "rs"),
+    )
+}
+
+pub(super) fn crate_files(manifest: &str, package: &str, source: String) -> Files {
+    let manifest = manifest.replace("{{package}}", package);
+    let files = [
+        ("src/lib.rs", source),
         ("Cargo.toml", manifest.replace("{{sdk}}", FOLDER)),
         ("Cargo.lock", LOCK_FILE.to_owned()),
         (".gitignore", format!("/{FOLDER}\n/target\n")),
-    ]
+    ];
+    files.map(|(path, text)| (path.into(), text.into())).into()
 }
 
 pub fn python_bot<G: Game>() -> String {
@@ -54,18 +69,26 @@ pub fn python_bot<G: Game>() -> String {
 }
 
 fn source<G: Game>(folder: &str, extension: &str) -> String {
-    let module = G::NAME.replace('-', "_");
+    let module = G::info().name.replace('-', "_");
     let value = find(&format!("{folder}/{module}.{extension}"));
-    // A game that has no `value` of its own yet gets one that suits any.
+    // A game that has no `value` of its own gets one that suits any.
+    let value = value.filter(|_| game_plugin::library_of::<G>().is_none());
     let value = value.unwrap_or_else(|| frame(&format!("{folder}/any_game.{extension}.in")));
-    frame(&format!("{folder}/bot.{extension}.in"))
-        .replace("{{value}}", value.trim_end())
-        .replace("{{game}}", G::NAME)
-        .replace("{{module}}", &module)
-        .replace(
-            "{{type}}",
-            type_name::<G>().rsplit(':').next().unwrap_or_default(),
-        )
+    framed(
+        &format!("{folder}/bot.{extension}.in"),
+        value,
+        G::info().name,
+    )
+    .replace("{{module}}", &module)
+    .replace(
+        "{{type}}",
+        type_name::<G>().rsplit(':').next().unwrap_or_default(),
+    )
+}
+
+pub(super) fn framed(name: &str, value: &str, game: &str) -> String {
+    let source = frame(name).replace("{{value}}", value.trim_end());
+    source.replace("{{game}}", game)
 }
 
 fn find(name: &str) -> Option<&'static str> {
@@ -74,15 +97,15 @@ fn find(name: &str) -> Option<&'static str> {
     found.map(|(_, text)| *text)
 }
 
-fn frame(name: &str) -> &'static str {
+pub(super) fn frame(name: &str) -> &'static str {
     find(name).expect("the build script embeds every template")
 }
 
 /// A name that cargo takes, whatever the folder's. The prefix keeps it clear of keywords, of a
 /// leading digit and of the crates that it depends on.
-fn package_name(folder: &str) -> String {
+pub(super) fn package_name(prefix: &str, folder: &str) -> String {
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric());
-    let words = ["player"]
+    let words = [prefix]
         .into_iter()
         .chain(words.filter(|word| !word.is_empty()));
     let mut name = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();

@@ -60,7 +60,10 @@ pub fn check_all(
     }
     for (bot, name) in lineup.bots.iter().zip(lineup.names()) {
         let check_in = |game: &str| {
-            let found = for_game!(game, G => check(bot, &start_of::<G>(&settings.game_options)?, settings))?;
+            let (game, found) = for_game!(game, G => {
+                let found = check(bot, &start_of::<G>(&settings.game_options)?, settings);
+                found.map(|found| (G::info().name, found))
+            })?;
             Ok(Verdict {
                 bot: name.clone(),
                 game: Some(game.to_owned()),

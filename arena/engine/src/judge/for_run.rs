@@ -32,7 +32,7 @@ impl RunJudge {
     /// `bot` is as the user wrote it. Without one, it is the game's default judge.
     pub fn new(options: &RunOptions, bot: Option<&str>) -> Result<Self> {
         let (settings, bot) = (options.request()?.settings, bot.map(one_bot).transpose()?);
-        for_game!(&settings.game, G => {
+        for_game!(settings.load_game()?, G => {
             let judge = Judge::<G>::new(&settings.start()?, bot.as_ref(), &options.hosting)?;
             Ok(Self {
                 about: judge.about().clone(),

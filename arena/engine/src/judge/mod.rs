@@ -66,7 +66,7 @@ impl<G: Game> Judge<G> {
             }
             solved::Lookup::Missing { remedy } => remedy,
         };
-        let strongest = arena_house::strongest(G::info().name);
+        let strongest = arena_house::strongest(arena_core::game_plugin::argument::<G>());
         let quick = (strongest == "neural").then_some("builtin:neural:plies=0");
         let (bot, quick) = (
             one_bot(&format!("builtin:{strongest}"))?,

@@ -51,7 +51,8 @@ pub fn with_pool<R>(
     stop: &Arc<AtomicBool>,
     drive: impl FnOnce(&mut Pool) -> Result<R>,
 ) -> Result<R> {
-    let code_bits = for_game!(&manifest.settings.game, G => anyhow::Ok(G::CODE_BITS))?;
+    let code_bits =
+        for_game!(manifest.settings.load_game()?, G => anyhow::Ok(G::info().code_bits))?;
     let dispatcher = &Dispatcher::new(request, manifest.bots.len(), code_bits, stop.clone());
     let threads = ThreadPoolBuilder::new()
         .num_threads(dispatcher.threads())
@@ -62,7 +63,7 @@ pub fn with_pool<R>(
             let role = if thread.index() < request.threads { Role::Regular } else { Role::Spare };
             // The receiver is gone only once the run has stopped.
             let send = |played| drop(sender.send(played));
-            let work = || for_game!(&manifest.settings.game, G => {
+            let work = || for_game!(manifest.settings.load_game()?, G => {
                 work::<G>(request, manifest, launchers, dispatcher, role, &|played| send(Ok(played)))
             });
             if let Err(error) = catch_panic(work) {

@@ -39,7 +39,11 @@ impl<G: Game> LiveGame<G> {
             codes: CodeWriter::default(),
             stage: Stage::Free,
             deal: 0,
-            history: History::new(if G::SHARES_HISTORY { start.seats() } else { 0 }),
+            history: History::new(if G::info().shares_history {
+                start.seats()
+            } else {
+                0
+            }),
         }
     }
 
@@ -49,7 +53,7 @@ impl<G: Game> LiveGame<G> {
         self.codes.clear();
         self.stage = Stage::Awaiting(start.seats() as u8);
         self.deal = deal;
-        if G::SHARES_HISTORY {
+        if G::info().shares_history {
             self.history.clear();
         }
     }
@@ -57,7 +61,7 @@ impl<G: Game> LiveGame<G> {
     /// Fetches the part of a game that every turn touches.
     #[inline(always)]
     pub fn prefetch(game: *const Self) {
-        let hot = if G::SHARES_HISTORY {
+        let hot = if G::info().shares_history {
             size_of::<Self>()
         } else {
             size_of::<G>() + 20
@@ -116,7 +120,7 @@ impl<G: Game> LiveGame<G> {
         queue: &mut impl GameQueue<G>,
     ) {
         while let Some(seat) = self.next_turn(deals, dice_states, queue) {
-            let untold = if G::SHARES_HISTORY {
+            let untold = if G::info().shares_history {
                 self.history.untold(seat)
             } else {
                 0
@@ -125,12 +129,12 @@ impl<G: Game> LiveGame<G> {
             let room = draft.move_room();
             match self.game.write_moves(room) {
                 count @ 2.. => {
-                    let new_moves = if G::SHARES_HISTORY {
+                    let new_moves = if G::info().shares_history {
                         self.history.tell(seat)
                     } else {
                         NewMoves::default()
                     };
-                    return draft.push_decision(slot, &self.game.view(), count, new_moves);
+                    return draft.push_decision(slot, &self.game, count, new_moves);
                 }
                 1 => self.play(seat, room[0], queue),
                 0 => self.pass(seat, queue),
@@ -185,8 +189,8 @@ impl<G: Game> LiveGame<G> {
     pub fn play(&mut self, seat: usize, played: G::Move, queue: &mut impl GameQueue<G>) {
         queue.on_step(&self.game, Step::Move { seat, played });
         self.game.play(played);
-        self.codes.push(G::encode(played), G::CODE_BITS);
-        if G::SHARES_HISTORY {
+        self.codes.push(G::encode(played), G::info().code_bits);
+        if G::info().shares_history {
             self.history.push(played);
         }
     }
@@ -207,6 +211,6 @@ impl<G: Game> LiveGame<G> {
         record.points.clear();
         let points = (0..self.game.seats()).map(|seat| self.game.points(seat));
         record.points.extend(points);
-        self.codes.write_to(record, G::CODE_BITS);
+        self.codes.write_to(record, G::info().code_bits);
     }
 }

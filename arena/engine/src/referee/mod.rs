@@ -214,7 +214,7 @@ impl<G: Game> Referee<G> {
         let (seats, deals) = (self.seats, &self.rules.deals);
         let slot = self.free.pop().unwrap_or_else(|| {
             self.games.push(LiveGame::new(&self.rules.start));
-            if G::HAS_CHANCE {
+            if G::info().has_chance {
                 self.dice_states
                     .extend((0..seats).map(|_| DiceState::EMPTY));
             }
@@ -281,12 +281,12 @@ impl<G: Game> Referee<G> {
         for (index, &answer) in self.answers[..requests.count()].iter().enumerate() {
             let (slot, upcoming) = (requests.slot(index), requests.upcoming_slot(index));
             LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
-            if G::SHARES_HISTORY
+            if G::info().shares_history
                 && let Some(game) = games.get(requests.nearer_slot(index))
             {
                 game.prefetch_history();
             }
-            if G::HAS_CHANCE && seats == 2 {
+            if G::info().has_chance && seats == 2 {
                 let dice_states = all_dice_states.as_ptr().wrapping_add(2 * upcoming);
                 prefetch::line(dice_states);
                 prefetch::line(dice_states.wrapping_add(1));
@@ -383,7 +383,7 @@ fn dice_states_of<G: Game>(
     slot: usize,
     seats: usize,
 ) -> &mut [DiceState] {
-    if G::HAS_CHANCE {
+    if G::info().has_chance {
         &mut dice_states[slot * seats..slot * seats + seats]
     } else {
         &mut []

@@ -74,7 +74,7 @@ impl<G: Game> Reporter<G> {
     fn catch_up(&mut self, slot: usize, rules: &Rules<G>, live: &LiveGame<G>) -> Vec<Event> {
         live.write_record(&mut self.record);
         let Told { game, dice, moves } = &mut self.told[slot];
-        let mut codes = self.record.codes(G::CODE_BITS).skip(*moves);
+        let mut codes = self.record.codes(G::info().code_bits).skip(*moves);
         let mut events = Vec::new();
         let mut tell = |game: &G, step| events.push(Event::seen(game, step, self.seat));
         loop {

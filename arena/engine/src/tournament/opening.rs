@@ -81,7 +81,8 @@ pub fn open(
     };
     format.start(&run, &entries)?;
 
-    let has_chance = for_game!(&request.settings.game, G => anyhow::Ok(G::HAS_CHANCE))?;
+    let has_chance =
+        for_game!(request.settings.load_game()?, G => anyhow::Ok(G::info().has_chance))?;
     let (mut scorer, mut repeats) = (
         Scorer::new(&run.manifest),
         (!has_chance).then(RepeatFinder::default),

@@ -38,7 +38,7 @@ impl<'a> Decision<'a> {
     }
 
     pub fn view<G: Game>(&self) -> G::View {
-        bytemuck::pod_read_unaligned(self.choice.view())
+        G::read_view(self.choice.view())
     }
 
     pub fn moves<G: Game>(&self) -> &'a [G::Move] {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use arena_bots::{Bot, Source};
 use arena_core::end::{Fault, FaultKind};
 use arena_core::files::RESULTS;
+use arena_core::game_plugin::GameFile;
 use arena_core::limits::{Allowance, Limits};
 use games::Game;
 
@@ -292,7 +293,12 @@ impl Launcher {
             let confinement = match self.hosting.isolation {
                 Isolation::Unsandboxed => Confinement::unsandboxed(source, memory),
                 Isolation::InProcess if self.is_local() => Confinement::unsandboxed(source, memory),
-                _ => Confinement::sandbox(source, memory, &self.run_folder),
+                _ => Confinement::sandbox(
+                    source,
+                    memory,
+                    &self.run_folder,
+                    self.config.game_file.as_ref(),
+                ),
             };
             let servers = ForkServers::shared(&self.hosting.program, confinement.is_sandboxed());
             (confinement, servers)
@@ -345,7 +351,13 @@ impl Launcher {
                 limits: self.config.limits,
                 home: SeatHome(Some((Arc::downgrade(&self.idle), self.allowance))),
             }),
-            Err(SeatError::Fault { fault, .. }) => Err(LaunchError::Bot(fault)),
+            Err(SeatError::Fault { fault, .. }) => {
+                // A game that was built again in mid-run is no fault of the bot's.
+                let game = self.config.game_file.as_ref();
+                game.map_or(Ok(()), GameFile::verify)
+                    .map_err(io::Error::other)?;
+                Err(LaunchError::Bot(fault))
+            }
             Err(SeatError::Stopped) => Err(LaunchError::Stopped),
         }
     }

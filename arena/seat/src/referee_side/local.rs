@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::time::{Duration, Instant};
 
+use arena_core::game_plugin;
 use arena_core::limits::clock_nanoseconds;
 
 use super::seat::{Batch, Seat, SeatError};
@@ -20,10 +21,12 @@ impl Seat for LocalSeat {
             .serve(batch.page.requests(), time_left, &running, answers)
         {
             Ok(_) => Ok(started.elapsed()),
-            Err(fault) => Err(SeatError::Fault {
-                request: running.into_inner() as usize,
-                fault,
-            }),
+            Err(fault) => {
+                // A built-in bot searches on the game's own code, and catches its panics too.
+                game_plugin::resume_panic();
+                let request = running.into_inner() as usize;
+                Err(SeatError::Fault { request, fault })
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub mod advisor;
 pub mod build;
+pub mod check_game;
 mod child;
 pub mod debugger;
 mod fork_servers;

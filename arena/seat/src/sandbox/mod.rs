@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use arena_bots::Source;
+use arena_core::game_plugin::GameFile;
 use serde::{Deserialize, Serialize};
 
 pub use temp_folder::TempFolder;
@@ -79,8 +80,16 @@ impl Confinement {
     }
 
     /// The whole sandbox. `run_folder` need not exist yet.
-    pub fn sandbox(source: &Source, memory: u64, run_folder: &Path) -> Self {
+    pub fn sandbox(
+        source: &Source,
+        memory: u64,
+        run_folder: &Path,
+        game: Option<&GameFile>,
+    ) -> Self {
         let mut needs = Needs::of(source);
+        needs
+            .installed
+            .extend(game.map(|game| PathBuf::from(&game.path)));
         let mut variables = environment::current(needs.variables);
         if let Ok(tables) = solver::data_folder() {
             variables.push(("ARENA_DATA".to_owned(), tables.clone().into()));

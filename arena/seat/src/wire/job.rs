@@ -32,6 +32,8 @@ pub enum Job {
     Seat(usize, Box<SeatConfig>),
     /// Builds a folder. It writes the cause of a failure to its socket.
     Build(PathBuf),
+    /// Tries so many games of the game at this path, and writes how it fared to its socket, as JSON.
+    CheckGame(String, u32),
     /// Writes one byte to its socket, to show that it could be confined.
     Probe,
 }

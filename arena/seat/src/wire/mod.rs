@@ -54,15 +54,14 @@ pub struct Shape {
 }
 
 impl Shape {
-    #[inline]
-    pub const fn of<G: Game>() -> Self {
+    #[inline(always)]
+    pub fn of<G: Game>() -> Self {
         const { assert!(align_of::<G::View>() <= WORD && align_of::<G::Move>() <= WORD) };
-        const { assert!(G::MAX_MOVES < END as usize) };
         Self {
-            view_size: size_of::<G::View>(),
+            view_size: G::info().view_size,
             move_size: size_of::<G::Move>(),
-            max_moves: G::MAX_MOVES,
-            shares_history: G::SHARES_HISTORY,
+            max_moves: G::info().max_moves,
+            shares_history: G::info().shares_history,
         }
     }
 

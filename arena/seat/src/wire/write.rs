@@ -166,7 +166,7 @@ impl Page {
     pub fn draft_decision<G: Game>(&mut self, new_count: usize) -> Draft<'_, G> {
         let shape = Shape::of::<G>();
         assert!(shape.key() == self.shape_key, "the page is another game's");
-        self.draft(shape.decision_words(G::MAX_MOVES, new_count))
+        self.draft(shape.decision_words(G::info().max_moves, new_count))
     }
 
     /// Adds a game's decision among its legal moves. `new_moves` are those that the seat has not
@@ -184,7 +184,7 @@ impl Page {
         };
         let mut draft = self.draft_decision::<G>(new_moves.count);
         draft.move_room()[..moves.len()].copy_from_slice(moves);
-        draft.push_decision(slot, &game.view(), moves.len(), new_moves);
+        draft.push_decision(slot, game, moves.len(), new_moves);
     }
 }
 
@@ -203,22 +203,16 @@ impl<G: Game> Draft<'_, G> {
     pub fn move_room(&mut self) -> &mut [G::Move] {
         let shape = Shape::of::<G>();
         let room: &mut [u8] = bytemuck::cast_slice_mut(&mut self.body[shape.view_words()..]);
-        bytemuck::cast_slice_mut(&mut room[..G::MAX_MOVES * shape.move_size])
+        bytemuck::cast_slice_mut(&mut room[..G::info().max_moves * shape.move_size])
     }
 
     /// Adds the decision whose moves are in [`move_room`](Self::move_room).
     #[inline(always)]
-    pub fn push_decision(
-        self,
-        slot: usize,
-        view: &G::View,
-        move_count: usize,
-        new_moves: NewMoves,
-    ) {
+    pub fn push_decision(self, slot: usize, game: &G, move_count: usize, new_moves: NewMoves) {
         let shape = Shape::of::<G>();
-        assert!((1..=G::MAX_MOVES).contains(&move_count));
-        write(self.body, bytemuck::bytes_of(view));
-        if G::SHARES_HISTORY {
+        assert!((1..=G::info().max_moves).contains(&move_count));
+        game.write_view(&mut bytemuck::cast_slice_mut(self.body)[..shape.view_size]);
+        if G::info().shares_history {
             let at = shape.view_words() + shape.move_words(move_count);
             // Readers trust the count, and read a short copy's worth in any case.
             assert!(
@@ -287,6 +281,11 @@ mod tests {
             count: 1000,
         };
         let draft = page.draft_decision::<OwareAbapa>(0);
-        draft.push_decision(0, &bytemuck::Zeroable::zeroed(), 2, new_moves);
+        draft.push_decision(
+            0,
+            &Game::new(&games::Options::default()).unwrap(),
+            2,
+            new_moves,
+        );
     }
 }

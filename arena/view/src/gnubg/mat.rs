@@ -51,7 +51,7 @@ pub fn export_mat(
 ) -> Result<Export> {
     let game = &run.manifest.settings.game;
     ensure!(
-        game == Backgammon::NAME,
+        game == Backgammon::NAME && run.manifest.settings.game_file.is_none(),
         "the mat format is for backgammon, and this is a run of {game}; `arena replay --json` gives the moves of any game"
     );
     ensure!(

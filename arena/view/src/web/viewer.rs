@@ -45,7 +45,7 @@ impl FaultsOf<'_> {
 pub fn game_viewer(run: &Run, game_id: u64, faults_of: FaultsOf) -> Result<String> {
     let game = Recorded::find(run, &game_id.to_string())?;
     let faults = faults_of.read(run)?;
-    let name = &run.manifest.settings.game;
+    let name = run.manifest.settings.load_game()?;
     Ok(for_game!(name, G => with_default_judge::<G>(run, &game, &faults))?.render()?)
 }
 

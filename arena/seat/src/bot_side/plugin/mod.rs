@@ -1,7 +1,7 @@
 //! Drives a bot through its table of callbacks.
 
 mod builtin;
-mod elf;
+mod padding;
 mod players;
 mod table;
 
@@ -61,7 +61,7 @@ impl Plugin {
     /// Runs the library's code in this process.
     pub fn load(config: &SeatConfig) -> Result<Self, Fault> {
         let (table, folder) = match &config.source {
-            Source::Builtin(name) => (builtin::table(name, &config.game)?, None),
+            Source::Builtin(name) => (builtin::table(name, config)?, None),
             Source::Plugin(path) => (table::find(path, config)?, path.parent()),
             Source::Python(_) | Source::Command(_) => return Err(unfit("it is not a plugin")),
         };

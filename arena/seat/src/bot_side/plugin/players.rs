@@ -7,6 +7,7 @@ use arena_core::end::Fault;
 use arena_core::prefetch;
 use bot_api::abi;
 
+use super::padding::Refitted;
 use super::{Plugin, check};
 use crate::bot_side::driver::{Decision, Driver};
 use crate::wire::Abilities;
@@ -23,6 +24,7 @@ pub struct PluginDriver {
     /// By slot.
     players: Vec<*mut c_void>,
     turn: abi::Turn,
+    refitted: Refitted,
     failure: abi::Failure,
 }
 
@@ -37,6 +39,7 @@ impl PluginDriver {
             plugin,
             players: Vec::new(),
             turn,
+            refitted: Refitted::default(),
             failure: abi::Failure::default(),
         }
     }
@@ -49,22 +52,22 @@ impl PluginDriver {
         player
     }
 
-    /// Points `turn` at a decision, once its types are known to have the table's sizes.
+    /// Points `turn` at a decision, in the table's sizes.
     #[inline(always)]
     fn describe(&mut self, decision: &Decision) {
         let (choice, (history, history_count)) = (decision.choice(), decision.raw_history());
-        let table = &self.plugin.table;
-        assert!(
-            choice.view().len() == table.view_size as usize
-                && choice.move_size() == table.move_size as usize,
-            "the decision is another game's"
-        );
         self.turn.view = choice.view().as_ptr().cast();
         self.turn.moves = choice.moves().as_ptr().cast();
         self.turn.move_count = choice.move_count() as u32;
         self.turn.history = history.as_ptr().cast();
         self.turn.history_count = history_count as u32;
         self.turn.time_left = decision.time_left();
+        let (table, view) = (&self.plugin.table, choice.view());
+        if view.len() != table.view_size as usize || choice.move_size() != table.move_size as usize
+        {
+            self.refitted
+                .refit(table, &mut self.turn, view, choice.moves(), history);
+        }
     }
 
     fn tell_event(&mut self, slot: usize, event: &Event) -> Result<(), Fault> {
@@ -80,7 +83,8 @@ impl PluginDriver {
         raw.chance = event.chance.map_or(abi::CHANCE_UNKNOWN, u32::from);
         raw.kind = match event.kind {
             EventKind::Move => {
-                bytemuck::cast_slice_mut(&mut played)[..move_size].copy_from_slice(&event.played);
+                bytemuck::cast_slice_mut(&mut played)[..move_size]
+                    .copy_from_slice(&event.played[..move_size]);
                 raw.played = played.as_ptr().cast();
                 abi::EVENT_MOVE
             }

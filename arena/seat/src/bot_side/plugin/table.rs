@@ -10,11 +10,12 @@ use std::{io, ptr};
 use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
 use abi_stable::{StableAbi, type_layout::TypeLayout};
 use arena_core::end::Cause;
+use arena_core::{elf, for_game, game_plugin};
 use bot_api::abi::{ENTRY_POINT, EntryPoint, LAYOUT_TAG, Table};
-use games::{Game, with_game};
+use games::Game;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
-use super::{Fault, SeatConfig, elf, unfit};
+use super::{Fault, SeatConfig, unfit};
 
 /// The most tables that a library may list.
 const MAX_TABLES: u32 = 1000;
@@ -95,6 +96,7 @@ unsafe fn string(text: *const c_char) -> &'static CStr {
 }
 
 pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
+    let types = for_game!(config.load_game()?, G => Ok::<_, Fault>(Types::of::<G>()))?;
     let entry = entry_point(path)?;
     let (mut others, mut refusal) = (Vec::new(), None);
     // SAFETY: the entry point takes any index.
@@ -107,7 +109,7 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
             continue;
         }
         // SAFETY: the ABI's promises about a table.
-        match with_game!(&config.game, G => unsafe { check_types::<G>(&table) }).flatten() {
+        match unsafe { check_types(&table, &types) } {
             None => return Ok(table),
             defect => refusal = defect,
         }
@@ -128,16 +130,51 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
     })
 }
 
+/// What a bot's table must agree with.
+struct Types {
+    name: &'static str,
+    version: u32,
+    remedy: &'static str,
+    /// Of the view, and of the move.
+    sizes: [usize; 2],
+    layouts: [Option<&'static TypeLayout>; 2],
+}
+
+impl Types {
+    fn of<G: Game>() -> Self {
+        let (move_size, layouts, remedy) = match game_plugin::library_of::<G>() {
+            Some(library) => (
+                library.move_size,
+                library.layouts(),
+                "rebuild it against this game's source",
+            ),
+            None => (
+                size_of::<G::Move>(),
+                [Some(G::View::LAYOUT), Some(G::Move::LAYOUT)],
+                REBUILD,
+            ),
+        };
+        Self {
+            name: G::info().name,
+            version: G::info().version,
+            sizes: [G::info().view_size, move_size],
+            layouts,
+            remedy,
+        }
+    }
+}
+
 /// How the table's types differ from the game's, if they do.
 ///
 /// # Safety
 ///
 /// The table's tag and layouts are as the ABI describes them.
-unsafe fn check_types<G: Game>(table: &Table) -> Option<String> {
-    if table.game_version != G::VERSION {
-        let (name, theirs, ours) = (G::NAME, table.game_version, G::VERSION);
+unsafe fn check_types(table: &Table, types: &Types) -> Option<String> {
+    let rebuild = types.remedy;
+    if table.game_version != types.version {
+        let (name, theirs, ours) = (types.name, table.game_version, types.version);
         return Some(format!(
-            "it plays version {theirs} of {name}, and this arena version {ours}; {REBUILD}"
+            "it plays version {theirs} of {name}, and this arena version {ours}; {rebuild}"
         ));
     }
     // SAFETY: the ABI's promise about the tag.
@@ -145,24 +182,27 @@ unsafe fn check_types<G: Game>(table: &Table) -> Option<String> {
     let known = |layout| if tagged { layout } else { ptr::null() };
     // SAFETY: under a known tag, a layout is null or a static `TypeLayout`.
     let layout = |layout: *const c_void| unsafe { known(layout).cast::<TypeLayout>().as_ref() };
-    let edited = if differs::<G::View>(table.view_size, layout(table.view_layout)) {
+    let edited = if table.view_size as usize != types.sizes[0]
+        || differ(layout(table.view_layout), types.layouts[0])
+    {
         "view"
-    } else if differs::<G::Move>(table.move_size, layout(table.move_layout)) {
+    } else if table.move_size as usize != types.sizes[1]
+        || differ(layout(table.move_layout), types.layouts[1])
+    {
         "move"
     } else {
         return None;
     };
-    let name = G::NAME;
+    let name = types.name;
     Some(format!(
-        "it was built against edited types: the layout of {name}'s {edited} differs; {REBUILD}"
+        "it was built against edited types: the layout of {name}'s {edited} differs; {rebuild}"
     ))
 }
 
-fn differs<T: StableAbi>(size: u32, layout: Option<&'static TypeLayout>) -> bool {
+fn differ(theirs: Option<&'static TypeLayout>, ours: Option<&'static TypeLayout>) -> bool {
     // The check wants the older version first, and either side may be the older.
-    let agrees = |theirs| {
-        check_layout_compatibility(theirs, T::LAYOUT).is_ok()
-            || check_layout_compatibility(T::LAYOUT, theirs).is_ok()
-    };
-    size as usize != size_of::<T>() || !layout.is_none_or(agrees)
+    theirs.zip(ours).is_some_and(|(theirs, ours)| {
+        check_layout_compatibility(theirs, ours).is_err()
+            && check_layout_compatibility(ours, theirs).is_err()
+    })
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use arena_core::end::Fault;
-use games::{Game, with_game};
+use arena_core::for_game;
+use games::Game;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,7 +14,6 @@ use super::message::{
 };
 use super::player::Player;
 use super::process::Process;
-use super::unfit;
 use crate::bot_side::driver::{Decision, Driver};
 use crate::wire::Abilities;
 use crate::wire::config::SeatConfig;
@@ -37,7 +37,7 @@ pub fn load_message(config: &SeatConfig, seat: usize) -> Load<'_> {
     Load {
         protocol: message::VERSION,
         game: &config.game,
-        game_version: with_game!(&config.game, G => G::VERSION).unwrap_or_default(),
+        game_version: config.game_version,
         game_options: by_key(&config.game_options),
         seats: config.seats,
         seat,
@@ -55,10 +55,8 @@ pub fn driver(
     wants: Wants,
 ) -> Result<Box<dyn Driver>, Fault> {
     type Make = fn(Process, usize, Wants) -> Box<dyn Driver>;
-    let make = with_game!(game, G => JsonDriver::<G>::boxed as Make);
-    Ok(make.ok_or_else(|| unfit("no such game"))?(
-        process, seat, wants,
-    ))
+    let make = for_game!(game, G => Ok::<Make, Fault>(JsonDriver::<G>::boxed))?;
+    Ok(make(process, seat, wants))
 }
 
 struct JsonDriver<G: Game> {

@@ -57,7 +57,7 @@ pub fn load_command(
     match line.protocol {
         Protocol::Qtp => Ok(Box::new(QtpDriver::load(process, config, seat)?)),
         Protocol::Exec => match json::exchange(&mut process, &json::load_message(config, seat))? {
-            Ready { ready: true, wants } => json::driver(process, &config.game, seat, wants),
+            Ready { ready: true, wants } => json::driver(process, config.load_game()?, seat, wants),
             Ready { ready: false, .. } => {
                 Err(unfit("declined, and gave no reason").because(Cause::Declined))
             }

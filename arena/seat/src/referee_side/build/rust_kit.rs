@@ -20,6 +20,9 @@ const LOCK_FILE: &str = "Cargo.lock";
 const TARGET: &str = "target";
 /// What an author's folder may hold from their own machine. The kit's own take their place.
 pub const GENERATED: [&str; 3] = [LOCK_FILE, TARGET, sdk::FOLDER];
+/// What a bot needs if it depends on a game's crate. Being optional, it is fetched but not compiled.
+const FOR_PLUGIN_GAMES: &str =
+    "\n[dependencies.abi_stable]\nversion = \"0.11\"\ndefault-features = false\noptional = true\n";
 /// Each compiler can take hundreds of megabytes of the build's memory.
 const PARALLEL_JOBS: u32 = 2;
 
@@ -80,6 +83,10 @@ impl RustKit {
         let (starter, target) = (self.starter(), self.folder.join(TARGET));
         sdk::write_files(&starter, sdk::bot_folder::<Ur>(Language::Rust, "starter"))?;
         sdk::refresh(&starter)?;
+        let mut manifest = File::options()
+            .append(true)
+            .open(starter.join("Cargo.toml"))?;
+        io::Write::write_all(&mut manifest, FOR_PLUGIN_GAMES.as_bytes())?;
         let mut vendor = Command::new("cargo");
         vendor.args(["vendor", "--quiet", "--respect-source-config"]);
         output(vendor.arg(self.vendor()).current_dir(&starter))?;

@@ -194,9 +194,11 @@ fn reply<G: Game>(player: &mut Player<G>, question: Question) -> Vec<u8> {
         Question::After => write_json(&mut line, &player.look_ahead()),
         Question::State => {
             let history: &[u8] = bytemuck::cast_slice(&player.history);
+            let view = &bytemuck::bytes_of(&player.view)[..G::info().view_size];
+            let game = arena_core::game_plugin::argument::<G>();
             write_json(
                 &mut line,
-                &json!({"view": bytemuck::bytes_of(&player.view), "history": history}),
+                &json!({"game": game, "view": view, "history": history}),
             );
         }
     }

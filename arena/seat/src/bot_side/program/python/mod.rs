@@ -11,8 +11,9 @@ use std::path::Path;
 use std::process::Command;
 
 use arena_core::end::Fault;
+use arena_core::for_game;
 use arena_encoding::Encoder;
-use games::{Game, Options, with_game};
+use games::{Game, Options};
 use serde::{Deserialize, Serialize};
 
 pub use course::Played;
@@ -49,8 +50,7 @@ struct PythonLoader {
 impl Loader for PythonLoader {
     fn load(&mut self, seat: usize) -> Result<Box<dyn Driver>, Fault> {
         type Greet = fn(Connection, &SeatConfig, usize) -> Result<Box<dyn Driver>, Fault>;
-        let greet = with_game!(&self.config.game, G => greet::<G> as Greet);
-        let greet = greet.ok_or_else(|| unfit("no such game"))?;
+        let greet = for_game!(self.config.load_game()?, G => Ok::<Greet, Fault>(greet::<G>))?;
         let connection = self.parent.fork(self.console.as_ref().map(AsFd::as_fd))?;
         greet(connection, &self.config, seat)
     }

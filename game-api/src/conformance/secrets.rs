@@ -1,0 +1,81 @@
+//! Whether a view gives away a draw that its seat was not told of.
+//!
+//! What a seat may know is what a person in it is shown: `describe_chance` and `draw`. So a twin of
+//! the game takes another draw, which reads the same to that seat, and then the same steps. While
+//! the seat is shown the same in both, its views must be equal too, and the reverse.
+
+use games::{Game, Phase, Random, Rng};
+
+use super::require;
+use super::trace::{Step, Trace, chances};
+
+/// The draws of a game that get a twin.
+const TWINS: usize = 8;
+/// The turns of the seat for which a twin is followed.
+const TURNS: usize = 4;
+
+pub fn views_keep_secrets<G: Game>(trace: &Trace<G>) -> Result<(), String> {
+    let mut rng = Rng::from_number(trace.seed.into());
+    let draws = trace.steps.iter().enumerate();
+    let mut draws: Vec<_> = draws
+        .filter_map(|(index, (game, step))| match *step {
+            Step::Chance(drawn) => Some((index, game, drawn)),
+            Step::Move(_) | Step::Pass => None,
+        })
+        .collect();
+    rng.shuffle(&mut draws);
+    for (index, game, drawn) in draws.into_iter().take(TWINS) {
+        let viewer = rng.below(game.seats());
+        let told = |chance| game.describe_chance(chance, Some(viewer));
+        let mut others = chances(game);
+        others.retain(|&(other, _)| other != drawn && told(other) == told(drawn));
+        if let Some(&(other, _)) = rng.pick(&others) {
+            let mut twin = game.clone();
+            twin.resolve(other);
+            follow(twin, &trace.steps[index + 1..], viewer)?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes the game's steps in its twin, for as long as the viewer is shown no difference.
+fn follow<G: Game>(mut twin: G, steps: &[(G, Step<G::Move>)], viewer: usize) -> Result<(), String> {
+    let mut turns = 0;
+    for (game, step) in steps {
+        if twin.phase() != game.phase() || turns == TURNS {
+            break;
+        }
+        if game.phase() == Phase::Move(viewer) {
+            let looks_alike = twin.draw(Some(viewer)) == game.draw(Some(viewer));
+            let (more, less) = if looks_alike {
+                ("view", "draw")
+            } else {
+                ("draw", "view")
+            };
+            require!(
+                looks_alike == (twin.view() == game.view()),
+                "seat {} can tell these two apart by `{more}`, but not by `{less}`:\n{}\n{}",
+                viewer + 1,
+                game.draw(None),
+                twin.draw(None)
+            );
+            if !looks_alike {
+                break;
+            }
+            turns += 1;
+        }
+        let is_alike = match *step {
+            Step::Move(legal) => twin.moves().contains(&legal),
+            Step::Pass => twin.moves().is_empty(),
+            Step::Chance(drawn) => {
+                let told = |game: &G| game.describe_chance(drawn, Some(viewer));
+                chances(&twin).iter().any(|&(other, _)| other == drawn) && told(&twin) == told(game)
+            }
+        };
+        if !is_alike {
+            break;
+        }
+        step.apply(&mut twin);
+    }
+    Ok(())
+}
