@@ -14,7 +14,7 @@ use arena_stats::LuckSums;
 use games::backgammon::Backgammon;
 use games::dominoes::Dominoes;
 use games::ur::Ur;
-use games::{Game, Options};
+use games::{Game, Options, Random, Rng};
 
 use crate::support::{Ran, Scratch, repository};
 
@@ -95,10 +95,8 @@ fn the_luck_of_all_rolls_adds_up_to_zero_whoever_judges() {
 
 /// What many small reviews of one pairing say of its true score.
 #[derive(Debug)]
-#[expect(dead_code, reason = "some fields are only printed")]
 struct Simulation {
-    samples: usize,
-    /// The share of the samples whose 95 % interval holds the true score.
+    /// The share of the reviews whose 95 % interval holds the true score.
     coverage: f64,
     /// The variance of the raw scores over that of the adjusted ones.
     variance_cut: f64,
@@ -106,87 +104,75 @@ struct Simulation {
     luck_bias: f64,
 }
 
-/// Plays `simple` against `random`, and reviews `samples` stretches of `games` games apart.
-fn simulate<G: Game>(
-    dir: &Scratch,
-    flags: &str,
-    bot: &str,
-    samples: usize,
-    games: usize,
-) -> Simulation {
-    let play = |seed: u32, games: usize| {
-        let bots = "builtin:simple builtin:random";
-        let flags = format!("{flags} --seed {seed} --games {games} --out run{seed} --json");
-        let played = dir.arena(&format!("run {bots} {flags}")).json();
-        played["pairings"][0]["score"].as_f64().unwrap()
-    };
-    let truth = play(2, 40_000);
-    play(1, samples * games);
+const REVIEWS: u32 = 4000;
+const DEALS_A_REVIEW: u64 = 50;
 
-    let run = Run::open(&dir.path("run1")).unwrap();
+/// Plays `simple` against `random` on many deals, which stand for all that there are, so that their
+/// mean score is the true one. Each small review draws its deals from them at random.
+fn simulate<G: Game>(dir: &Scratch, flags: &str, bot: &str, deals: u64) -> Simulation {
+    let (bots, games) = ("builtin:simple builtin:random", 2 * deals);
+    dir.arena(&format!(
+        "run {bots} {flags} --seed 1 --games {games} --out run"
+    ))
+    .ok();
+    let run = Run::open(&dir.path("run")).unwrap();
     let (rules, mut stored) = (run.manifest.rules::<G>().unwrap(), run.games().unwrap());
-    let next = || {
-        Some(
-            stored
-                .read()
-                .unwrap()
-                .map(|(game, record)| (game.clone(), record.clone()))?,
-        )
-    };
-    let played: Vec<_> = std::iter::from_fn(next).collect();
-    let luck = judge(&rules.start, bot).map(&played, |session, (game, record)| {
-        session.luck(&rules, game.deal, record)
+    let mut played = Vec::new();
+    while let Some((game, record)) = stored.read().unwrap() {
+        played.push((game.clone(), record.clone()));
+    }
+    // Of each game: the score and the luck of `simple`, and the luck of the first seat.
+    let games = judge(&rules.start, bot).map(&played, |session, (game, record)| {
+        let seat = game.bots.iter().position(|&bot| bot == 0).unwrap();
+        let luck = session.luck(&rules, game.deal, record)?;
+        Ok([record.score(seat), luck[seat], luck[0]])
     });
-    let luck = luck.unwrap();
+    let games = games.unwrap();
+    let truth = games.iter().map(|[score, ..]| score).sum::<f64>() / games.len() as f64;
+    let deals: Vec<_> = games.chunks(2).collect();
 
-    let (mut covered, mut raw, mut adjusted) = (0, 0.0, 0.0);
-    for (played, luck) in played.chunks(games).zip(luck.chunks(games)) {
+    let (mut rng, mut covered, mut raw, mut adjusted) = (Rng::from_number(1), 0, 0.0, 0.0);
+    for _ in 0..REVIEWS {
         let mut sums = LuckSums::default();
-        for ((game, record), luck) in played.iter().zip(luck) {
-            let seat = game.bots.iter().position(|&bot| bot == 0).unwrap();
-            sums.add(game.deal, record.score(seat), luck[seat]);
+        for deal in 0..DEALS_A_REVIEW {
+            for &[score, luck, _] in *rng.pick(&deals).unwrap() {
+                sums.add(deal, score, luck);
+            }
         }
         let scores = sums.scores();
         covered += u32::from((scores.adjusted_score - truth).abs() <= 1.96 * scores.adjusted_error);
         raw += (scores.score - truth).powi(2);
         adjusted += (scores.adjusted_score - truth).powi(2);
     }
-    let by_deal = luck.chunks(2).map(|pair| pair[0][0] + pair[1][0]);
+    let luck = deals.iter().map(|games| games[0][2] + games[1][2]);
     let simulation = Simulation {
-        samples,
-        coverage: f64::from(covered) / samples as f64,
+        coverage: f64::from(covered) / f64::from(REVIEWS),
         variance_cut: raw / adjusted,
-        luck_bias: by_deal.clone().sum::<f64>()
-            / by_deal.map(|luck| luck * luck).sum::<f64>().sqrt(),
+        luck_bias: luck.clone().sum::<f64>() / luck.map(|luck| luck * luck).sum::<f64>().sqrt(),
     };
     println!("{flags}, judged by {bot}: {simulation:.3?}");
-    // Two and a half standard errors of the simulation itself.
-    let margin = 2.5 * (0.95 * 0.05 / samples as f64).sqrt();
-    assert!(simulation.coverage > 0.95 - margin, "{simulation:?}");
+    assert!(
+        (0.93..0.97).contains(&simulation.coverage),
+        "{simulation:?}"
+    );
     assert!(simulation.luck_bias.abs() < 3.0, "{simulation:?}");
     simulation
-}
-
-/// `ARENA_SAMPLES=2000` gives closer figures.
-fn samples(usual: usize) -> usize {
-    std::env::var("ARENA_SAMPLES").map_or(usual, |text| text.parse().unwrap())
 }
 
 const UR: &str = "--game ur --set pieces=2";
 
 #[test]
 fn adjusted_intervals_cover_the_true_score_with_a_fair_judge() {
-    let judge = "builtin:expectimax:depth=1";
-    let simulation = simulate::<Ur>(&Scratch::new(), UR, judge, samples(100), 60);
-    assert!(simulation.variance_cut > 1.5, "{simulation:?}");
+    let simulation = simulate::<Ur>(&Scratch::new(), UR, "builtin:expectimax:depth=1", 1500);
+    assert!(simulation.variance_cut > 2.0, "{simulation:?}");
 }
 
 #[test]
 fn adjusted_intervals_cover_the_true_score_with_a_bad_judge() {
     let dir = Scratch::new();
-    let simulation = simulate::<Ur>(&dir, UR, &build_bad_judge(&dir, "ur"), samples(100), 60);
+    let simulation = simulate::<Ur>(&dir, UR, &build_bad_judge(&dir, "ur"), 500);
     assert!(
-        (0.85..1.15).contains(&simulation.variance_cut),
+        (0.9..1.1).contains(&simulation.variance_cut),
         "{simulation:?}"
     );
 }
@@ -197,11 +183,5 @@ fn adjusted_intervals_cover_the_true_score_with_hidden_hands() {
         Scratch::new(),
         "--game dominoes --set max-pip=3 --set hand=3",
     );
-    simulate::<Dominoes>(
-        &dir,
-        flags,
-        &build_bad_judge(&dir, "dominoes"),
-        samples(40),
-        60,
-    );
+    simulate::<Dominoes>(&dir, flags, &build_bad_judge(&dir, "dominoes"), 300);
 }
