@@ -158,7 +158,7 @@ fn a_python_bot_stops_at_its_breakpoint_under_analyse_and_rerun() {
 #[test]
 #[ignore = "needs gdb, which scripts/test installs"]
 fn gdb_stops_in_a_bot_that_was_built_for_it() {
-    for (language, place) in [("c", "choose"), ("rust", "choose")] {
+    for language in ["c", "rust"] {
         let dir = Scratch::new();
         dir.arena(&format!("new mybot --game ur --lang {language}"))
             .ok();
@@ -170,7 +170,7 @@ fn gdb_stops_in_a_bot_that_was_built_for_it() {
             "-ex",
             "set breakpoint pending on",
             "-ex",
-            &format!("break {place}"),
+            "break choose",
         ]);
         gdb.args(["-ex", "run", "-ex", "info args", "--args"]);
         gdb.arg(arena.get_program()).args(arena.get_args());

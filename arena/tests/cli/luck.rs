@@ -49,9 +49,10 @@ fn weighted_luck_of_rolls<G: Game>(start: &G, judge: &Judge<G>) -> Vec<f64> {
     record.forfeit(1, FaultKind::Crash);
     let first_roll = |deal| {
         let mut first = None;
-        let follow = |_: &G, step| match step {
-            Step::Chance { chance, .. } => first = Some(chance),
-            _ => {}
+        let follow = |_: &G, step| {
+            if let Step::Chance { chance, .. } = step {
+                first = Some(chance);
+            }
         };
         retrace(&rules, deal, &record, follow).unwrap();
         first
