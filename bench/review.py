@@ -12,7 +12,8 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
+from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from measure import ARENA, RUN, cost, show, tournament
@@ -25,12 +26,12 @@ FIVE_BOTS = [
     "builtin:random",
 ]
 GNUBG_SETTINGS = """\
-set jacoby off
+set confirm new off
 set cube use off
 set analysis cube off
 set analysis luck off
 set analysis chequerplay evaluation cubeful off
-set analysis chequerplay evaluation plies 0
+set analysis chequerplay evaluation plies 1
 """
 
 
@@ -62,35 +63,50 @@ def tile_luck(games: int = 1000) -> None:
     variance_cut("dominoes, mcts v heuristic", bots, "dominoes", games, 2)
 
 
-def gnubg_errors(path: str) -> tuple[float, float]:
-    """The cubeless equity that each side of a match file gave away, by GNU Backgammon."""
+def gnubg_losses(path: str) -> tuple[float, float]:
+    """The chance to win that each side of a match file gave away, by GNU Backgammon.
+
+    Each game becomes a match to one point, where gammons count for nothing, as in the arena.
+    """
     program = shutil.which("gnubg", path=f"{os.environ['PATH']}:/usr/games")
     if program is None:
         sys.exit("this benchmark needs GNU Backgammon: apt-get install gnubg")
+    games = re.split(r"^ Game \d+\n", Path(path).read_text(), flags=re.M)[1:]
+    commands = GNUBG_SETTINGS
+    for number, game in enumerate(games):
+        unscored = re.sub(r" : \d+", " : 0", game, count=2)
+        (RUN / f"{number}.mat").write_text(f" 1 point match\n\n Game 1\n{unscored}")
+        commands += f"import mat {number}.mat\nanalyse match\nshow statistics match\n"
     said = subprocess.run(
         [program, "--tty", "--quiet", "--no-rc"],
-        input=f"{GNUBG_SETTINGS}import mat {path}\nanalyse session\nshow statistics session\n",
+        input=commands,
+        cwd=RUN,
         env={**os.environ, "HOME": str(RUN), "LC_ALL": "C"},
         capture_output=True,
         text=True,
         check=True,
     ).stdout
-    totals = re.search(r"^Error total.*?([-+][\d.]+) +\(.*?\) +([-+][\d.]+)", said, re.M)
-    if totals is None:
-        sys.exit(f"gnubg gave no totals for {path}:\n{said[-2000:]}")
-    return -float(totals[1]), -float(totals[2])
+    # The first totals of each game are those of its checker play.
+    parts = said.split("Chequerplay statistics")[1:]
+    totals = [re.search(r"^Error total.*\( *(\S+)%\).*\( *(\S+)%\)", part, re.M) for part in parts]
+    found = [total for total in totals if total]
+    if len(found) != len(games):
+        sys.exit(f"gnubg gave no totals for some games of {path}:\n{said[-2000:]}")
+    left, right = (-sum(float(total[side]) for total in found) / 100 for side in (1, 2))
+    return left, right
 
 
-def ranking(games: int = 20) -> None:
+def ranking(games: int = 8) -> None:
     """Five bots by their loss, as `neural` and as GNU Backgammon judge the same games."""
     review, _ = reviewed(FIVE_BOTS, "backgammon", games)
-    errors: Counter[str] = Counter()
+    losses: dict[str, float] = defaultdict(float)
     for file in json.loads(cost(ARENA, "export", RUN, "--json").output)["files"]:
-        errors.update(dict(zip([file["a"], file["b"]], gnubg_errors(file["path"]))))
+        for bot, loss in zip([file["a"], file["b"]], gnubg_losses(file["path"])):
+            losses[bot] += loss
     for bot in review["bots"]:
-        theirs = errors[bot["bot"]] / bot["games"]
-        basis = f"gnubg: {theirs:.3f} points a game; {bot['games']} games"
+        theirs = losses[bot["bot"]] / bot["games"]
+        basis = f"gnubg: {100 * theirs:.2f} %; {bot['games']} games"
         show(f"{bot['bot']}: loss a game, by neural", 100 * bot["loss_per_game"], "%", basis)
     ours = [bot["bot"] for bot in review["bots"]]
-    alike = sum(a == b for a, b in zip(ours, sorted(ours, key=errors.__getitem__)))
+    alike = sum(a == b for a, b in zip(ours, sorted(ours, key=losses.__getitem__)))
     show("bots that neural and gnubg rank alike", alike, "of 5", least=5)
