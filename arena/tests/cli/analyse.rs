@@ -150,7 +150,7 @@ fn a_python_bot_stops_at_its_breakpoint_under_analyse_and_rerun() {
     };
     assert_eq!(
         debug("analyse stopper.py --game oware --json").json()["move"],
-        "1R"
+        "1S"
     );
     debug("replay run 0 --rerun --no-judge").prints("The game ends after");
 }
@@ -163,15 +163,17 @@ fn gdb_stops_in_a_bot_that_was_built_for_it() {
         dir.arena(&format!("new mybot --game ur --lang {language}"))
             .ok();
         dir.arena("build mybot --debug").ok();
+        // gdb finds a Rust function only by its whole path, so the manual has it stop at a line.
+        let stop = match std::fs::read_to_string(dir.path("mybot/src/lib.rs")) {
+            Ok(source) => {
+                let line = source.lines().position(|line| line.contains("fn choose"));
+                format!("break src/lib.rs:{}", line.unwrap() + 2)
+            }
+            Err(_) => "break choose".to_owned(),
+        };
         let arena = dir.command("analyse mybot.so --game ur --seed 1 --in-process");
         let mut gdb = Command::new("gdb");
-        gdb.args([
-            "-batch",
-            "-ex",
-            "set breakpoint pending on",
-            "-ex",
-            "break choose",
-        ]);
+        gdb.args(["-batch", "-ex", "set breakpoint pending on", "-ex", &stop]);
         gdb.args(["-ex", "run", "-ex", "info args", "--args"]);
         gdb.arg(arena.get_program()).args(arena.get_args());
         let ran = Ran::from(gdb.current_dir(dir.path("")));

@@ -97,16 +97,17 @@ fn the_luck_of_all_rolls_adds_up_to_zero_whoever_judges() {
 /// What many small reviews of one pairing say of its true score.
 #[derive(Debug)]
 struct Simulation {
-    /// The share of the reviews whose 95 % interval holds the true score.
-    coverage: f64,
+    /// The share of the reviews whose 95 % interval holds the true score, for each size of review.
+    coverage: [f64; 2],
     /// The variance of the raw scores over that of the adjusted ones.
     variance_cut: f64,
-    /// The first seat's mean luck, in standard errors. Mirror games do not cancel this.
-    luck_bias: f64,
+    /// The mean luck of `simple` and of the first seat, in standard errors. Mirror games cancel a
+    /// seat's bias in the first, but not in the second.
+    luck_bias: [f64; 2],
 }
 
 const REVIEWS: u32 = 4000;
-const DEALS_A_REVIEW: u64 = 50;
+const DEALS_A_REVIEW: [u64; 2] = [50, 250];
 
 /// Plays `simple` against `random` on many deals, which stand for all that there are, so that their
 /// mean score is the true one. Each small review draws its deals from them at random.
@@ -132,31 +133,48 @@ fn simulate<G: Game>(dir: &Scratch, flags: &str, bot: &str, deals: u64) -> Simul
     let truth = games.iter().map(|[score, ..]| score).sum::<f64>() / games.len() as f64;
     let deals: Vec<_> = games.chunks(2).collect();
 
-    let (mut rng, mut covered, mut raw, mut adjusted) = (Rng::from_number(1), 0, 0.0, 0.0);
-    for _ in 0..REVIEWS {
-        let mut sums = LuckSums::default();
-        for deal in 0..DEALS_A_REVIEW {
-            for &[score, luck, _] in *rng.pick(&deals).unwrap() {
-                sums.add(deal, score, luck);
+    // Luck averages to zero over all deals, but only nearly over these. The reviews get it centred,
+    // and `luck_bias` checks that no more than chance is taken away.
+    let mean_luck = games.iter().map(|[_, luck, _]| luck).sum::<f64>() / games.len() as f64;
+    let bias = |column: usize| {
+        let luck = deals
+            .iter()
+            .map(|games| games[0][column] + games[1][column]);
+        luck.clone().sum::<f64>() / luck.map(|luck| luck * luck).sum::<f64>().sqrt()
+    };
+
+    let (mut rng, mut raw, mut adjusted) = (Rng::from_number(1), 0.0, 0.0);
+    let coverage = DEALS_A_REVIEW.map(|size| {
+        let mut covered = 0;
+        for _ in 0..REVIEWS {
+            let mut sums = LuckSums::default();
+            for deal in 0..size {
+                for &[score, luck, _] in *rng.pick(&deals).unwrap() {
+                    sums.add(deal, score, luck - mean_luck);
+                }
             }
+            let scores = sums.scores();
+            let miss = scores.adjusted_score - truth;
+            covered += u32::from(miss.abs() <= 1.96 * scores.adjusted_error);
+            raw += (scores.score - truth).powi(2);
+            adjusted += miss.powi(2);
         }
-        let scores = sums.scores();
-        covered += u32::from((scores.adjusted_score - truth).abs() <= 1.96 * scores.adjusted_error);
-        raw += (scores.score - truth).powi(2);
-        adjusted += (scores.adjusted_score - truth).powi(2);
-    }
-    let luck = deals.iter().map(|games| games[0][2] + games[1][2]);
+        f64::from(covered) / f64::from(REVIEWS)
+    });
     let simulation = Simulation {
-        coverage: f64::from(covered) / f64::from(REVIEWS),
+        coverage,
         variance_cut: raw / adjusted,
-        luck_bias: luck.clone().sum::<f64>() / luck.map(|luck| luck * luck).sum::<f64>().sqrt(),
+        luck_bias: [bias(1), bias(2)],
     };
     println!("{flags}, judged by {bot}: {simulation:.3?}");
     assert!(
-        (0.93..0.97).contains(&simulation.coverage),
+        coverage.iter().all(|share| (0.93..0.97).contains(share)),
         "{simulation:?}"
     );
-    assert!(simulation.luck_bias.abs() < 3.0, "{simulation:?}");
+    assert!(
+        simulation.luck_bias.iter().all(|bias| bias.abs() < 3.0),
+        "{simulation:?}"
+    );
     simulation
 }
 
