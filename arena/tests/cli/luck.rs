@@ -168,7 +168,10 @@ fn simulate<G: Game>(dir: &Scratch, flags: &str, bot: &str, deals: u64) -> Simul
     };
     println!("{flags}, judged by {bot}: {simulation:.3?}");
     assert!(
-        coverage.iter().all(|share| (0.93..0.97).contains(share)),
+        simulation
+            .coverage
+            .iter()
+            .all(|share| (0.93..0.97).contains(share)),
         "{simulation:?}"
     );
     assert!(
