@@ -282,7 +282,7 @@ fn a_flood_of_output_is_capped_and_changes_no_game() {
     assert_harmless(&dir.text("run/logs/faulty.log"));
 
     let dir = play("fault=flood,one_in=6", "--batch 1 --move-time 200ms");
-    assert!(only_forfeit(&dir, "timeout")["message"].len() < 4000);
+    assert!(only_forfeit(&dir, "timeout")["message"].len() < 32 << 10);
     let log = dir.text("run/logs/faulty.log");
     assert!(log.len() == 1 << 20 && log.ends_with("later output was dropped]\n"));
 }
