@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use arena_bots::{Profile, build_all, buildable_folders, is_buildable};
+use serde_json::json;
 
 #[derive(clap::Args)]
 #[command(
@@ -23,6 +24,9 @@ pub struct Args {
     /// Build for gdb or lldb: with debug information, and slower
     #[arg(long)]
     debug: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -44,16 +48,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         Profile::Speed
     };
-    let mut failed = 0;
+    let (mut failed, mut results) = (0, Vec::new());
     let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
     for (folder, built) in folders.iter().zip(build_all(&folders, profile)) {
+        let error = built.as_ref().err().map(|error| format!("{error:#}"));
+        let library = built.as_ref().ok().map(|library| library.to_string_lossy());
+        results
+            .push(json!({"source": folder.to_string_lossy(), "library": library, "error": error}));
         match built {
+            Ok(_) if args.json => {}
             Ok(library) => println!("{}", library.display()),
             Err(error) => {
                 eprintln!("error: {}: {error:#}", folder.display());
                 failed += 1;
             }
         }
+    }
+    if args.json {
+        println!("{:#}", json!({"builds": results}));
     }
     ensure!(
         failed == 0,

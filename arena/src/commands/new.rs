@@ -12,6 +12,7 @@ use arena_bots::sdk::{self, Language};
 use arena_core::{for_game, game_plugin};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use games::Game;
+use serde_json::json;
 
 use super::game_args::GameParser;
 
@@ -29,6 +30,9 @@ pub struct Args {
     /// Its language [default: rust, or python if PATH ends in .py]
     #[arg(long, value_parser = language_parser())]
     lang: Option<Language>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 fn language_parser() -> impl TypedValueParser<Value = Language> {
@@ -67,7 +71,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     ensure_free(&path)?;
     for_game!(&args.game, G => create::<G>(&path, name, language))?;
-    print_next_steps(&path, language, &args.game)?;
+    let source = language
+        .main_file()
+        .map_or(path.clone(), |file| path.join(file));
+    if args.json {
+        println!("{:#}", json!({"bot": path, "source": source}));
+    } else {
+        print_next_steps(&path, &source, &args.game)?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -130,11 +141,8 @@ pub fn as_argument(path: &Path) -> Result<String> {
     Ok(format!("{unlike_a_flag}{}", shlex::try_quote(&text)?))
 }
 
-fn print_next_steps(path: &Path, language: Language, game: &str) -> Result<()> {
-    let (source, build) = match language.main_file() {
-        Some(file) => (path.join(file), " --build"),
-        None => (path.to_owned(), ""),
-    };
+fn print_next_steps(path: &Path, source: &Path, game: &str) -> Result<()> {
+    let build = if path == source { "" } else { " --build" };
     let (bot, game) = (as_argument(path)?, as_argument(game.as_ref())?);
     println!(
         "Made a bot for {game}. Its code is in {}.\n\n\

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use arena_core::for_game;
 use games::{Game, MoveList, Phase};
+use serde_json::json;
 
 use super::position_args::PositionArgs;
 
@@ -17,6 +18,9 @@ pub struct Args {
     /// The length of the move sequences to count
     #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(..=100))]
     depth: u8,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -31,9 +35,17 @@ fn print_counts<G: Game>(args: &Args) -> Result<()> {
         G::info().name
     );
     let game: G = args.position.reach()?;
+    let mut counts = Vec::new();
     for depth in args.depth.min(1)..=args.depth {
         let mut plies = vec![(MoveList::new(), game.clone()); depth.into()];
-        println!("depth {depth}: {}", count(&game, &mut plies));
+        let sequences = count(&game, &mut plies);
+        counts.push(json!({"depth": depth, "sequences": sequences}));
+        if !args.json {
+            println!("depth {depth}: {sequences}");
+        }
+    }
+    if args.json {
+        println!("{:#}", json!({"counts": counts}));
     }
     Ok(())
 }

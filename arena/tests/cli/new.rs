@@ -99,3 +99,25 @@ fn completions_name_the_commands_and_the_games() {
         ran.prints("compare").prints("oware-abapa");
     }
 }
+
+#[test]
+fn new_build_and_perft_print_json() {
+    let dir = Scratch::new();
+    let made = dir.arena("new mine --game ur --lang c --json").json();
+    assert_eq!(
+        made,
+        serde_json::json!({"bot": "mine", "source": "mine/bot.c"})
+    );
+    let built = dir.arena("build mine --json").json();
+    assert_eq!(
+        built["builds"][0],
+        serde_json::json!({"source": "mine", "library": "mine.so", "error": null})
+    );
+    let counted = dir
+        .arena("perft --game connect-four --depth 2 --json")
+        .json();
+    assert_eq!(
+        counted["counts"][1],
+        serde_json::json!({"depth": 2, "sequences": 49})
+    );
+}
