@@ -7,6 +7,7 @@ import shutil
 from typing import Callable
 
 import building
+import league
 import package
 import python_bots
 import rating
@@ -28,6 +29,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
     "rating": [rating.players],
     "rules": [rules.agreement, rules.plugin_games],
+    "league": [league.upload, league.large, league.overhead],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
     "tuning": [tuning.optimum, tuning.overhead],

@@ -23,6 +23,11 @@ const INTERRUPTED: u8 = 130;
 
 /// A switch that Ctrl-C turns on. A second Ctrl-C ends the process at once.
 pub fn stop_on_signals() -> Result<Cancel> {
+    Ok(stop_flag()?.into())
+}
+
+/// The same, as a plain flag.
+pub fn stop_flag() -> Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_shutdown(signal, INTERRUPTED.into(), stop.clone())?;
@@ -30,7 +35,7 @@ pub fn stop_on_signals() -> Result<Cancel> {
     }
     // With a handler, a write past the limit on a file's size is an error that can be explained.
     flag::register(SIGXFSZ, Arc::default())?;
-    Ok(stop.into())
+    Ok(stop)
 }
 
 /// This very command, made to name the run's folder.

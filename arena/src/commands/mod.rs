@@ -12,6 +12,7 @@ mod export;
 mod game_args;
 mod games;
 mod judge_args;
+mod league;
 mod match_args;
 mod merge;
 mod monitor;
@@ -27,12 +28,14 @@ mod report;
 mod review;
 mod run;
 mod seat_args;
+mod serve;
 mod solve;
 mod sprt_args;
 mod start_args;
 mod stats;
 mod submit;
 mod tune;
+mod upload;
 
 use std::io::Write;
 use std::panic::{self, UnwindSafe};
@@ -104,6 +107,12 @@ enum Command {
     Merge(merge::Args),
     /// Send a run to Slurm, as shards and their merge
     Submit(submit::Args),
+    /// Set up a contest, add its teams, play its final and get its marks
+    League(league::Args),
+    /// Serve a contest's site, and play its games
+    Serve(serve::Args),
+    /// Send a bot to a contest's site
+    Upload(upload::Args),
 }
 
 /// Runs the command that the process's arguments name, and gives its exit status.
@@ -140,6 +149,9 @@ pub fn main() -> ExitCode {
         Command::Qtp(args) => qtp::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Submit(args) => submit::run(args),
+        Command::League(args) => league::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Upload(args) => upload::run(args),
     })
 }
 

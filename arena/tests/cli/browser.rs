@@ -75,8 +75,13 @@ impl Browser {
     }
 
     pub fn navigate(&mut self, url: &str) {
+        self.load_by(|browser| drop(browser.call("Page.navigate", json!({"url": url}))));
+    }
+
+    /// Does something that loads a page, such as a click on a link, and waits for that page.
+    pub fn load_by(&mut self, action: impl FnOnce(&mut Self)) {
         self.events.clear();
-        self.call("Page.navigate", json!({"url": url}));
+        action(self);
         while self.events_of("Page.loadEventFired").next().is_none() {
             let event = self.read();
             self.events.push(event);
@@ -122,7 +127,7 @@ impl Browser {
             .filter(move |event| event["method"] == method)
     }
 
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
         let mut call = json!({"id": 1, "method": method, "params": params});
         if let Some(session) = &self.session {
             call["sessionId"] = session.clone();

@@ -22,6 +22,7 @@ mod game_plugins;
 mod games;
 mod house;
 mod identity;
+mod league;
 mod loading;
 mod luck;
 mod mcts;

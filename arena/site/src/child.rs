@@ -1,0 +1,122 @@
+//! Child `arena` processes.
+
+use std::io::{self, Read};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::process::{Pid, Signal, kill_process};
+
+/// How long a child has to save its games once it is asked to stop.
+const GRACE: Duration = Duration::from_secs(5);
+const MAX_OUTPUT_BYTES: u64 = 64 << 20;
+
+/// What a child left.
+pub struct Ended {
+    pub status: ExitStatus,
+    /// Whether it was asked to stop.
+    pub was_stopped: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ended {
+    /// What it said was wrong.
+    pub fn error(&self) -> String {
+        let lines = self.stderr.lines().map(str::trim);
+        let mut errors = lines.filter_map(|line| line.strip_prefix("error: "));
+        let silent = || format!("the arena ended with {}", self.status);
+        errors.next().map_or_else(silent, str::to_owned)
+    }
+}
+
+/// A command that runs in `folder`, and dies with the thread that starts it.
+pub fn command(program: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder).env_remove("ARENA_TOKEN");
+    // The user wrote these paths from another folder.
+    for name in ["ARENA_PYTHON", "ARENA_DATA"] {
+        let path = std::env::var(name).ok().filter(|path| path.contains('/'));
+        if let Some(path) = path.and_then(|path| std::path::absolute(path).ok()) {
+            command.env(name, path);
+        }
+    }
+    command.stdin(Stdio::null());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    // Ctrl-C then reaches only the parent, which stops its children in order.
+    command.process_group(0);
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{getpid, getppid, set_parent_process_death_signal};
+        let parent = getpid();
+        let die_with_parent = move || {
+            set_parent_process_death_signal(Some(Signal::KILL))?;
+            if getppid() != Some(parent) {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
+            Ok(())
+        };
+        // SAFETY: it makes two system calls, and neither allocates nor locks.
+        unsafe { command.pre_exec(die_with_parent) };
+    }
+    command
+}
+
+/// Lets pages and checks have the processor before this command.
+pub fn lower_priority(command: &mut Command) {
+    let lower = || {
+        let _ = rustix::process::nice(3);
+        Ok(())
+    };
+    // SAFETY: it makes system calls only, and neither allocates nor locks.
+    unsafe { command.pre_exec(lower) };
+}
+
+/// Runs a [`command`] to its end, or until `should_stop` says so.
+pub fn run(command: &mut Command, should_stop: &dyn Fn() -> bool) -> Result<Ended> {
+    let program = Path::new(command.get_program()).display().to_string();
+    let child = command.spawn();
+    let mut child = child.with_context(|| format!("cannot start {program}"))?;
+    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+    thread::scope(|scope| {
+        let (stdout, stderr) = (scope.spawn(|| read(stdout)), scope.spawn(|| read(stderr)));
+        let (status, was_stopped) = wait(&mut child, should_stop)?;
+        Ok(Ended {
+            status,
+            was_stopped,
+            stdout: stdout.join().unwrap_or_default(),
+            stderr: stderr.join().unwrap_or_default(),
+        })
+    })
+}
+
+fn read(pipe: Option<impl Read>) -> String {
+    let mut bytes = Vec::new();
+    if let Some(mut pipe) = pipe {
+        let _ = pipe.by_ref().take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes);
+        let _ = io::copy(&mut pipe, &mut io::sink());
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+fn wait(child: &mut Child, should_stop: &dyn Fn() -> bool) -> io::Result<(ExitStatus, bool)> {
+    let (began, mut stopped) = (Instant::now(), None::<Instant>);
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok((status, stopped.is_some()));
+        }
+        match stopped {
+            None if should_stop() => {
+                kill_process(Pid::from_child(child), Signal::INT)?;
+                stopped = Some(Instant::now());
+            }
+            Some(time) if time.elapsed() > GRACE => child.kill()?,
+            _ => {}
+        }
+        let pause = began.elapsed() / 20;
+        thread::sleep(pause.clamp(Duration::from_millis(2), Duration::from_millis(100)));
+    }
+}

@@ -1,0 +1,95 @@
+//! Writing files so that they survive a loss of power, locking them, and packing folders.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use zip::write::SimpleFileOptions;
+
+/// Puts a file, or a folder's list of entries, on the disk.
+pub fn sync(path: &Path) -> io::Result<()> {
+    File::open(path)?.sync_all()
+}
+
+/// Puts a folder with all that it holds, and its own name, on the disk.
+pub fn sync_tree(folder: &Path) -> io::Result<()> {
+    fn sync_entries(folder: &Path) -> io::Result<()> {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let kind = entry.file_type()?;
+            if kind.is_dir() {
+                sync_entries(&entry.path())?;
+            } else if kind.is_file() {
+                sync(&entry.path())?;
+            }
+        }
+        sync(folder)
+    }
+    sync_entries(folder)?;
+    sync(&folder.join(".."))
+}
+
+pub fn remove_folder_if_any(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
+/// Locks a file against other threads and processes until it is dropped, unless one holds it.
+pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().append(true).create(true).open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+pub fn free_bytes(folder: &Path) -> io::Result<u64> {
+    let disk = rustix::fs::statvfs(folder)?;
+    Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// The files of a bot's folder, in order, without hidden ones, caches, runs and virtual environments.
+fn bot_files(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    let entries = fs::read_dir(folder)?.map(|entry| entry.map(|entry| entry.path()));
+    let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let marks = ["CACHEDIR.TAG", "pyvenv.cfg", "run.json"];
+        if name.starts_with(b".") || name == b"__pycache__" {
+            continue;
+        }
+        if path.is_symlink() {
+            // In a student's folder, it could lead to any file of the staff's.
+            let name = String::from_utf8_lossy(name);
+            return Err(io::Error::other(format!(
+                "{name} is a link; put the file itself there"
+            )));
+        }
+        if path.is_file() {
+            found.push(path);
+        } else if path.is_dir() && !marks.iter().any(|mark| path.join(mark).exists()) {
+            bot_files(&path, found)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes a bot's folder as a zip, with `prefix` before each path. Equal files give equal bytes.
+pub fn zip_folder(folder: &Path, prefix: &str, out: impl Write + Seek) -> Result<()> {
+    let mut files = Vec::new();
+    bot_files(folder, &mut files)?;
+    let mut archive = zip::ZipWriter::new(out);
+    let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
+    for file in files {
+        let name = file.strip_prefix(folder)?.to_string_lossy();
+        archive.start_file(format!("{prefix}{name}"), options)?;
+        io::copy(&mut File::open(&file)?, &mut archive)?;
+    }
+    archive.finish()?;
+    Ok(())
+}

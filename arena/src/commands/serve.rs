@@ -1,0 +1,57 @@
+//! `arena serve`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use arena_site::{League, Server};
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub struct ListenArgs {
+    /// The address and port. Port 0 takes any that is free
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// Serve every page under this path, for a proxy that does not strip it
+    #[arg(long, value_name = "PATH")]
+    prefix: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arena serve contest
+  arena serve contest --listen 127.0.0.1:9000 --prefix /contest")]
+pub struct Args {
+    /// The league's folder, from `arena league init`
+    dir: PathBuf,
+    #[command(flatten)]
+    listen: ListenArgs,
+    /// Print the site's address as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let league = super::league::open(&args.dir)?;
+    serve(league, &args.listen, args.json.then(|| json!({})))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the site's address, as one more field of `json` if there is one, and serves until Ctrl-C.
+pub fn serve(league: League, args: &ListenArgs, json: Option<Value>) -> Result<()> {
+    let prefix = args.prefix.as_deref().unwrap_or_default();
+    let server = Server::bind(league, &args.listen, prefix)?;
+    if !server.address()?.ip().is_loopback() {
+        eprintln!(
+            "warning: tokens cross the network unencrypted, unless a proxy with TLS stands in front"
+        );
+    }
+    match json {
+        Some(mut json) => {
+            json["url"] = server.url()?.into();
+            println!("{json}");
+        }
+        None => println!("Serving at {} until Ctrl-C.", server.url()?),
+    }
+    server.run()
+}
