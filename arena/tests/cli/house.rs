@@ -41,18 +41,22 @@ fn a_bare_house_name_is_the_built_in_bot_unless_a_file_could_be_meant() {
 
 #[test]
 fn a_built_in_bot_names_the_games_that_it_plays() {
-    let ran = Scratch::new().arena("run neural random --game kalah");
-    ran.exits(2).warns("does not play kalah, only backgammon");
+    let ran = Scratch::new().arena("check neural --game kalah");
+    ran.exits(1).prints("does not play kalah, only backgammon");
 }
 
 #[test]
-fn heuristic_beats_random_and_mcts_beats_heuristic_in_the_course_games() {
+fn heuristic_beats_random_and_the_searchers_beat_it_in_the_course_games() {
     let dir = Scratch::new();
     for game in ["connect-four", "othello", "kalah"] {
-        for (strong, weak) in [("heuristic", "random"), ("mcts", "heuristic")] {
+        for (strong, rest) in [
+            ("heuristic", " random"),
+            ("mcts", " heuristic"),
+            ("negamax", ":nodes=1000 heuristic"),
+        ] {
             let out = format!("{game}-{strong}");
             dir.arena(&format!(
-                "run {strong} {weak} --game {game} --games 20 --seed 1 --out {out}"
+                "run {strong}{rest} --game {game} --games 20 --seed 1 --out {out}"
             ))
             .ok();
             let games = dir.rows(&format!("{out}/games.csv"));

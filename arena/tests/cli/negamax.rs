@@ -3,17 +3,10 @@
 use crate::support::Scratch;
 
 #[test]
-fn negamax_beats_the_heuristic_in_each_of_its_games() {
+fn negamax_beats_the_heuristic_in_quoridor_and_both_owares() {
     let dir = Scratch::new();
-    for game in [
-        "quoridor",
-        "oware",
-        "oware-abapa",
-        "connect-four",
-        "othello",
-        "kalah",
-    ] {
-        let bots = "negamax:nodes=2000 heuristic";
+    for game in ["quoridor", "oware", "oware-abapa"] {
+        let bots = "negamax:nodes=500 heuristic";
         dir.arena(&format!(
             "run {bots} --game {game} --games 6 --seed 1 --strict --out {game}"
         ))

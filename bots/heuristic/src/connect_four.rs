@@ -1,9 +1,8 @@
-//! Connect Four: wins if it can, leaves the opponent no win, and otherwise plays near the middle.
-
-use std::cmp::Reverse;
+//! Connect Four: wins if it can, and otherwise plays at random among the moves that leave the
+//! opponent no win.
 
 use bot_api::games::connect_four::ConnectFour;
-use bot_api::{Decline, Game, Player, Setup, Turn};
+use bot_api::{Decline, Game, Player, Random, Setup, Turn};
 
 #[derive(Clone)]
 pub struct Blocker;
@@ -15,12 +14,14 @@ impl Player<ConnectFour> for Blocker {
 
     fn choose(&mut self, turn: &mut Turn<ConnectFour>) -> usize {
         let (game, me) = (turn.game(), turn.seat());
-        turn.best_by(|candidate| {
+        let mut rng = turn.rng().clone();
+        let best = turn.best_by(|candidate| {
             let mut after = game;
             after.play(candidate);
             let is_safe = after.winning_cells(1 - me) & after.landings() == 0;
-            let off_centre = (2 * usize::from(candidate.column) + 1).abs_diff(game.columns());
-            (after.points(me), is_safe, Reverse(off_centre))
-        })
+            (after.points(me), is_safe, rng.bits(32))
+        });
+        *turn.rng() = rng;
+        best
     }
 }

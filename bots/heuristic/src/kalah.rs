@@ -1,4 +1,4 @@
-//! Kalah: takes another move if it can, and otherwise puts the most seeds in its store.
+//! Kalah: plays the move that leaves its store furthest ahead.
 
 use bot_api::games::kalah::Kalah;
 use bot_api::{Decline, Game, Player, Setup, Turn};
@@ -18,13 +18,7 @@ impl Player<Kalah> for Hoarder {
             after.play(candidate);
             let result = after.outcome().map_or(0.5, |outcome| outcome.score(me));
             let lead = after.points(me) - after.points(1 - me);
-            // Ties go to the pit nearest the store, whose sowing spoils no other extra move.
-            (
-                result,
-                game.earns_another_move(candidate),
-                lead,
-                candidate.pit,
-            )
+            (result, lead)
         })
     }
 }
