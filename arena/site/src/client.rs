@@ -67,6 +67,7 @@ impl Client {
             token.bytes().all(|byte| byte.is_ascii_graphic()),
             "the token holds a space or another stray character"
         );
+        #[allow(deprecated, reason = "it only lacks post-quantum key exchange")]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
         let config = Agent::config_builder()

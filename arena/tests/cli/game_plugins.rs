@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::support::{Ran, Scratch, repository};
 
 /// Copies games of `arena/tests/games` in, each as `NAME.so`.
-fn with_games(names: &[&str]) -> Scratch {
+pub fn with_games(names: &[&str]) -> Scratch {
     static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([

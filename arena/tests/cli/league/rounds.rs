@@ -197,3 +197,25 @@ fn the_demo_fills_itself_with_house_bots() {
         site.standings().get("Rules of thumb").cloned()
     });
 }
+
+#[test]
+fn a_game_plugin_is_kept_with_the_league_and_moves_with_it() {
+    let games = crate::game_plugins::with_games(&["pig"]);
+    let mut site = Site::of_game(&games.path("pig.so").to_string_lossy(), &["Red"]);
+    drop(games);
+    site.serve();
+    site.get("/game.so", "").is(200);
+    site.enter(
+        "Red",
+        "bot.py",
+        site.get("/starter/bot.py", "").is(200).text,
+    );
+    eventually("a rating", || site.standings().get("Red").cloned());
+    let game = site.staff_csv("games.csv").remove(0);
+
+    site.kill();
+    std::fs::rename(site.dir.path("league"), site.dir.path("moved")).unwrap();
+    site.serve_with(site.dir.command("serve moved --listen 127.0.0.1:0 --json"));
+    let round = game["run"].trim_start_matches("rounds/");
+    site.get(&format!("/games/{round}/0"), "").is(200);
+}
