@@ -42,7 +42,13 @@ def bots() -> None:
     two = tournament(sound[:2], "ur", 780_000)
     forty = tournament(sound, "ur", 1000)
     basis = f"780,000 games: {forty.cpu:.1f} and {two.cpu:.1f} CPU-s"
-    show("40 bots, 1,000 games a pairing: CPU over 2 bots'", forty.cpu / two.cpu, "times", basis, most=1.5)
+    show(
+        "40 bots, 1,000 games a pairing: CPU over 2 bots'",
+        forty.cpu / two.cpu,
+        "times",
+        basis,
+        most=1.5,
+    )
     for clock in [[], ["--move-time", "100ms"]]:
         mixed = tournament(sound[:32] + broken, "ur", 1000, *clock)
         out = sum(row["kind"] == "disqualified" for row in rows("faults.csv"))

@@ -11,9 +11,10 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator, Tuple
+
+from graphlib import CycleError, TopologicalSorter
 
 ARENA = Path(__file__).resolve().parent.parent / "arena"
 TERMINAL_CRATES = {"clap", "indicatif"}

@@ -25,7 +25,8 @@ pub fn retrace<G: Game>(
     let (mut codes, mut moves) = (record.codes(G::info().code_bits), MoveList::new());
     let forfeited = matches!(record.end, End::Forfeit(_));
     let mut turn = 0;
-    while turn < record.turns {
+    // A game may end with a roll or a draw, after its last turn.
+    while turn < record.turns || !forfeited && matches!(game.phase(), Phase::Chance(_)) {
         match game.phase() {
             Phase::Chance(seat) => {
                 let chance =

@@ -143,17 +143,21 @@ impl RunOptions {
 
     /// The bot that an argument names. It is an error if that is none, or several.
     pub fn one_bot(&self, argument: &str) -> Result<Lineup> {
-        let lineup = gather(&[argument.to_owned()], self.build)?;
-        if let Some(bot) = lineup.left_out.first() {
-            bail!("{bot}");
-        }
-        let (argument, count) = (printable(argument), lineup.bots.len());
-        ensure!(
-            count == 1,
-            "{argument} holds {count} bots; name one of them"
-        );
-        Ok(lineup)
+        lineup_of_one(argument, self.build)
     }
+}
+
+pub(crate) fn lineup_of_one(argument: &str, build: bool) -> Result<Lineup> {
+    let lineup = gather(&[argument.to_owned()], build)?;
+    if let Some(bot) = lineup.left_out.first() {
+        bail!("{bot}");
+    }
+    let (argument, count) = (printable(argument), lineup.bots.len());
+    ensure!(
+        count == 1,
+        "{argument} holds {count} bots; name one of them"
+    );
+    Ok(lineup)
 }
 
 /// A run to play, or to go on with.

@@ -50,9 +50,10 @@ impl<'a> Monitor<'a> {
         match event {
             Event::LeftOut {
                 bot,
+                cause,
                 other_game: true,
                 ..
-            } => eprintln!("{bot} does not play this game, and sits it out."),
+            } => eprintln!("Left out {bot}: {cause}"),
             Event::LeftOut { bot, cause, .. } => eprintln!("warning: left out {bot}: {cause}"),
             Event::Warning { message, .. } => self.bar.suspend(|| eprintln!("warning: {message}")),
             Event::Started {

@@ -107,7 +107,7 @@ fn every_command_takes_a_library_as_its_game() {
         .prints("100");
     dir.arena(&format!("run negamax random {game}"))
         .exits(2)
-        .warns("negamax does not play this game");
+        .warns("Left out negamax: it does not play");
 }
 
 #[test]

@@ -131,16 +131,9 @@ impl<G: Game> Judge<G> {
 
 /// The bot that an argument names, such as `builtin:mcts:nodes=100` or `mybot.so`.
 pub fn one_bot(argument: &str) -> Result<Bot> {
-    let mut lineup = arena_bots::gather(&[argument.to_owned()], false)?;
-    if let Some(left_out) = lineup.left_out.first() {
-        anyhow::bail!("{left_out}");
-    }
-    let (argument, count) = (printable(argument), lineup.bots.len());
-    ensure!(
-        count == 1,
-        "{argument} holds {count} bots; name one of them"
-    );
-    Ok(lineup.bots.remove(0))
+    Ok(crate::request::lineup_of_one(argument, false)?
+        .bots
+        .remove(0))
 }
 
 /// The bot's name with its options. It holds no path, as it goes into reports.
