@@ -38,14 +38,15 @@ impl Player<Othello> for CornerTaker {
                 .number(key, -100.0..=100.0)
                 .map(|given| given.unwrap_or(default))
         };
+        // `arena tune` found these defaults.
         Ok(Self {
-            corner: weight("corner", 9.0)?,
-            beside_corner: weight("beside_corner", -3.0)?,
-            inside_corner: weight("inside_corner", -6.0)?,
-            edge: weight("edge", 2.5)?,
-            inside_edge: weight("inside_edge", -1.0)?,
-            flip: weight("flip", 0.01)?,
-            reply: weight("reply", 0.0)?,
+            corner: weight("corner", 16.4)?,
+            beside_corner: weight("beside_corner", -3.78)?,
+            inside_corner: weight("inside_corner", -6.57)?,
+            edge: weight("edge", 2.89)?,
+            inside_edge: weight("inside_edge", 1.56)?,
+            flip: weight("flip", 0.08)?,
+            reply: weight("reply", -1.95)?,
         })
     }
 
