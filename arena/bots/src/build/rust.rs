@@ -177,12 +177,11 @@ impl Workspace {
         let mut build = cargo(&self.folder, target);
         build.args(["build", "--release", "--lib", "--keep-going"]);
         build.arg("--message-format=json-render-diagnostics");
-        build.args(
-            bots.iter()
-                .copied()
-                .chain(self.running_package())
-                .map(selection),
-        );
+        if self.profile != Profile::Debugger && self.is_run_by_cargo() {
+            build.arg("--workspace");
+        } else {
+            build.args(bots.iter().copied().map(selection));
+        }
         if self.profile == Profile::Debugger {
             // Only the bots change, so their dependencies are not compiled again.
             for bot in bots {
@@ -206,17 +205,19 @@ impl Workspace {
         })
     }
 
-    /// The package of the running program, if this workspace built it for release. Selecting it
-    /// too gives the bots' dependencies the features that they were built with then, so that cargo
-    /// does not compile them again.
-    fn running_package(&self) -> Option<&Package> {
-        let program = env::current_exe().ok()?.canonicalize().ok()?;
-        let release = self.metadata.target_directory.join("release");
-        let name = program.strip_prefix(release.canonicalize().ok()?).ok()?;
-        self.metadata.packages.iter().find(|package| {
-            let mut programs = package.targets.iter().filter(|target| target.is_bin());
-            programs.any(|target| Path::new(&target.name) == name)
-        })
+    /// Whether `cargo run --release` in this workspace started the running program. That built every
+    /// package, so selecting them all again keeps their features, and nothing is compiled twice.
+    fn is_run_by_cargo(&self) -> bool {
+        let release = self
+            .metadata
+            .target_directory
+            .join("release")
+            .canonicalize();
+        let program = env::current_exe().and_then(fs::canonicalize);
+        env::var_os("CARGO_MANIFEST_DIR").is_some()
+            && release.is_ok_and(|release| {
+                program.is_ok_and(|program| program.parent() == Some(&release))
+            })
     }
 }
 
@@ -266,6 +267,13 @@ fn cargo(folder: &Path, target: Option<&Path>) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
         command.envs(target.map(|target| (variable, target)));
+    }
+    // `cargo run` sets these for the arena, and a build script that saw them would run again.
+    for (variable, _) in env::vars_os() {
+        let name = variable.to_string_lossy();
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&variable);
+        }
     }
     command.current_dir(folder).stderr(Stdio::inherit());
     command
