@@ -49,7 +49,11 @@ def cost(*words: object) -> Cost:
 
 
 def plugin(name: str, options: str = "") -> str:
-    return f"{RELEASE}/lib{name}.so{':' if options else ''}{options}"
+    # A copy, as the arena looks through a bot's folder, and cargo's holds thousands of files.
+    library = SCRATCH / "plugins" / f"lib{name}.so"
+    library.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(RELEASE / library.name, library)
+    return f"{library}{':' if options else ''}{options}"
 
 
 def tournament(bots: list[str], game: str, games: int, *flags: object) -> Cost:

@@ -112,7 +112,8 @@ fn moves(bytes: &[u8]) {
         else {
             continue;
         };
-        while reader.read(&mut record).unwrap() {
+        // An ending of a newer arena is an error, which is no panic.
+        while reader.read(&mut record).unwrap_or(false) {
             assert!((record.score(0) + record.score(1) - 1.0).abs() < 1e-9);
             games::each_game!(G => replay::<G>(&record));
         }

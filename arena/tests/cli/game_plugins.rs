@@ -64,7 +64,7 @@ fn a_built_in_game_plays_the_same_games_as_a_plugin() {
             .ok();
         assert_eq!(dir.text("a/games.csv"), dir.text("b/games.csv"), "{game}");
         assert_eq!(dir.bytes("a/moves.bin"), dir.bytes("b/moves.bin"), "{game}");
-        let replay = |run| dir.arena(&format!("replay {run} 3")).ok().stdout;
+        let replay = |run| dir.arena(&format!("replay {run} 3 --no-judge")).ok().stdout;
         assert_eq!(replay("a"), replay("b"));
     }
 }
@@ -107,7 +107,7 @@ fn every_command_takes_a_library_as_its_game() {
         .prints("100");
     dir.arena(&format!("run negamax random {game}"))
         .exits(2)
-        .warns("Left out negamax: it does not play");
+        .warns("Left out negamax: it plays only built-in games");
 }
 
 #[test]

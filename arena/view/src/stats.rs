@@ -164,7 +164,12 @@ fn add_what_runs_know(tally: &mut Tally, runs: &[&Run]) -> Result<()> {
     let mut think_times: BTreeMap<usize, ThinkTime> = BTreeMap::new();
     let mut is_always_retired = BTreeMap::new();
     for run in runs {
-        let (thinking, faults) = (run.thinking(), run.listed_faults()?);
+        let (thinking, mut faults) = (run.thinking(), run.listed_faults()?);
+        // A spreadsheet may have changed a name such as `1.10`. The record has it, but is slow to read.
+        let is_entrant = |name: &str| run.manifest.bots.iter().any(|entrant| entrant.name == name);
+        if !faults.iter().all(|fault| is_entrant(&fault.bot)) {
+            faults = run.faults()?;
+        }
         for entrant in &run.manifest.bots {
             let bot = tally.bot(&entrant.name);
             tally.set_options(bot, &entrant.bot.options);

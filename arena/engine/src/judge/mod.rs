@@ -14,7 +14,7 @@ mod turns;
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use arena_bots::{Bot, Source};
 use arena_core::limits::Limits;
 use arena_core::text::printable;
