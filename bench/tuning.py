@@ -29,7 +29,7 @@ def bot(values: list[float]) -> str:
 def lead(a: list[float], b: list[float], games: int, seed: int) -> tuple[float, float]:
     """The Elo of one set of values over another, and half the width of its interval."""
     shutil.rmtree(RUN, ignore_errors=True)
-    flags = ["--game", "ur", "--games", games, "--seed", seed, "--out", RUN, "--in-process"]
+    flags = ["--game", "ur", "--games", games, "--seed", seed, "--out", RUN]
     run = cost(ARENA, "run", bot(a), bot(b), *flags, "--json")
     (pairing,) = json.loads(run.output)["pairings"]
     return pairing["elo"], (pairing["elo_high"] - pairing["elo_low"]) / 2
@@ -64,7 +64,7 @@ def optimum() -> None:
         found = json.loads(tune(parameters, games, "--test-games", 2).output)["best"]
         answers = [[found[f"x{index}"] for index in range(parameters)]]
         answers += [with_optuna(parameters, games), [50.0] * parameters]
-        (ours, error), (theirs, _), (start, _) = (lead(best, each, 200_000, 0) for each in answers)
+        (ours, error), (theirs, _), (start, _) = (lead(best, each, 100_000, 0) for each in answers)
         basis = f"within {error:.1f}; Optuna {theirs:.1f}; the start {start:.0f}"
         title = f"tune, {parameters} parameters, {games:,} games: short by"
         show(title, ours, "Elo", basis, most=5)
