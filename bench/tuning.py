@@ -70,10 +70,10 @@ def optimum() -> None:
         show(title, ours, "Elo", basis, most=5)
 
 
-def overhead() -> None:
+def tuning_cost() -> None:
     """The CPU that tuning takes for a game, beside `run`."""
     build()
-    for games in [100_000, 1_000_000]:
+    for games in [100_000, 500_000]:
         tuned, played = in_turn(
             partial(tune, 2, games, "--test-games", 2),
             partial(tournament, [bot([60, 60]), bot([90, 40])], "ur", games),
