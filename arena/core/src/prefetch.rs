@@ -1,6 +1,6 @@
 //! Asks the processor for memory that will be needed soon.
 //!
-//! A batch visits thousands of games in no order, so each visit would otherwise wait for the cache.
+//! A batch visits thousands of games, so each visit would otherwise wait for the cache.
 
 /// How many requests ahead of the one in hand a loop fetches.
 pub const AHEAD: usize = 8;

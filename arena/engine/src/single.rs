@@ -5,20 +5,20 @@ use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::LoadedBot;
-use games::{Game, Random};
+use games::Game;
 
-use crate::referee::{BatchSize, GameQueue, Interruption, Participant, Referee};
+use crate::referee::{BatchSize, GameQueue, Interruption, Onlooker, Participant, Referee};
 
 /// A queue of one deal.
-struct Single<'a, G: Game, F> {
-    /// The moves of the opening that are yet to be played. `None` leaves the opening to the deal.
-    opening: Option<&'a [G::Move]>,
+struct Single<'a, G: Game> {
+    /// The moves of the opening that are yet to be played. Past these, the deal gives them.
+    opening: &'a [G::Move],
     deal: Option<u64>,
     record: Option<GameRecord>,
-    on_step: F,
+    on_step: &'a mut dyn FnMut(Step<G>),
 }
 
-impl<G: Game, F: FnMut(Step<G>)> GameQueue<G> for Single<'_, G, F> {
+impl<G: Game> GameQueue<G> for Single<'_, G> {
     fn next_deal(&mut self) -> Option<u64> {
         self.deal.take()
     }
@@ -31,15 +31,12 @@ impl<G: Game, F: FnMut(Step<G>)> GameQueue<G> for Single<'_, G, F> {
         false
     }
 
-    fn opening_move(&mut self, legal: &[G::Move], random: &mut impl Random) -> Option<G::Move> {
-        match &mut self.opening {
-            Some(moves) if !legal.is_empty() => moves.split_off_first().copied(),
-            _ => random.pick(legal).copied(),
-        }
+    fn opening_move(&mut self) -> Option<G::Move> {
+        self.opening.split_off_first().copied()
     }
 
-    fn on_step(&mut self, _: &G, step: Step<G>) {
-        (self.on_step)(step);
+    fn onlooker(&mut self) -> Onlooker<'_, G> {
+        Some(self.on_step)
     }
 }
 
@@ -53,7 +50,7 @@ pub fn play_single<G: Game>(
     deal: u64,
     rotation: usize,
     opening: Option<&[G::Move]>,
-    on_step: impl FnMut(Step<G>),
+    mut on_step: impl FnMut(Step<G>),
 ) -> Result<(GameRecord, Option<String>)> {
     let mut counters = vec![(BatchSize::new(Some(1)), ThinkTime::default()); loaded_bots.len()];
     let seated = loaded_bots.into_iter().zip(&mut counters);
@@ -63,10 +60,10 @@ pub fn play_single<G: Game>(
         thinking,
     });
     let mut queue = Single {
-        opening,
+        opening: opening.unwrap_or_default(),
         deal: Some(deal),
         record: None,
-        on_step,
+        on_step: &mut on_step,
     };
     let mut referee = Referee::new(rules.clone());
     match referee.play(places.collect(), rotation, &mut queue) {

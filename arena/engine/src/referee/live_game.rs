@@ -6,10 +6,13 @@ use arena_core::prefetch;
 use arena_core::record::{CodeWriter, GameRecord};
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::{NewMoves, Page};
-use games::{Game, MoveList, Phase};
+use games::{Game, MoveList, Phase, Random};
 
 use super::GameQueue;
 use super::history::History;
+
+/// What sees each step just before it is taken, if anything does.
+pub type Onlooker<'a, G> = Option<&'a mut dyn FnMut(Step<G>)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -22,10 +25,10 @@ pub enum Stage {
 /// What every turn touches comes first, so that a small game's fits one cache line.
 #[repr(C, align(64))]
 pub struct LiveGame<G: Game> {
-    game: G,
-    turns: u32,
+    pub game: G,
+    pub turns: u32,
     pub stage: Stage,
-    codes: CodeWriter,
+    pub codes: CodeWriter,
     /// Kept only if the game shares it.
     history: History<G::Move>,
     pub deal: u64,
@@ -86,25 +89,28 @@ impl<G: Game> LiveGame<G> {
     }
 
     /// Plays the deal's random opening.
-    #[inline(never)]
     pub fn open(
         &mut self,
         rules: &Rules<G>,
         dice_states: &mut [DiceState],
         moves: &mut MoveList<G>,
-        queue: &mut impl GameQueue<G>,
+        queue: &mut dyn GameQueue<G>,
     ) {
         if rules.opening_moves == 0 {
             return;
         }
         let mut opening = rules.deals.opening(self.deal);
         while self.turns < rules.opening_moves {
-            let Some(seat) = self.next_turn(&rules.deals, dice_states, queue) else {
+            let Some(seat) = self.next_turn(&rules.deals, dice_states, &mut queue.onlooker())
+            else {
                 return;
             };
-            match queue.opening_move(moves.fill(&self.game), &mut opening) {
-                Some(picked) => self.play(seat, picked, queue),
-                None => self.pass(seat, queue),
+            match opening.pick(moves.fill(&self.game)) {
+                Some(&picked) => {
+                    let played = queue.opening_move().unwrap_or(picked);
+                    self.play(seat, played, &mut queue.onlooker());
+                }
+                None => self.pass(seat, &mut queue.onlooker()),
             }
         }
     }
@@ -117,9 +123,9 @@ impl<G: Game> LiveGame<G> {
         deals: &Deals,
         dice_states: &mut [DiceState],
         pages: &mut [Page],
-        queue: &mut impl GameQueue<G>,
+        onlooker: &mut Onlooker<G>,
     ) {
-        while let Some(seat) = self.next_turn(deals, dice_states, queue) {
+        while let Some(seat) = self.next_turn(deals, dice_states, onlooker) {
             let untold = if G::info().shares_history {
                 self.history.untold(seat)
             } else {
@@ -136,8 +142,8 @@ impl<G: Game> LiveGame<G> {
                     };
                     return draft.push_decision(slot, &self.game, count, new_moves);
                 }
-                1 => self.play(seat, room[0], queue),
-                0 => self.pass(seat, queue),
+                1 => self.play(seat, room[0], onlooker),
+                0 => self.pass(seat, onlooker),
             }
         }
         self.close(slot, pages);
@@ -155,13 +161,13 @@ impl<G: Game> LiveGame<G> {
         &mut self,
         deals: &Deals,
         dice_states: &mut [DiceState],
-        queue: &mut impl GameQueue<G>,
+        onlooker: &mut Onlooker<G>,
     ) -> Option<usize> {
         // Peeling off the first roll lets the compiler see what phase follows it.
         if let Phase::Chance(seat) = self.game.phase() {
-            self.roll(seat, deals, dice_states, queue);
+            self.roll(seat, deals, dice_states, onlooker);
             while let Phase::Chance(seat) = self.game.phase() {
-                self.roll(seat, deals, dice_states, queue);
+                self.roll(seat, deals, dice_states, onlooker);
             }
         }
         let Phase::Move(seat) = self.game.phase() else {
@@ -177,17 +183,17 @@ impl<G: Game> LiveGame<G> {
         seat: usize,
         deals: &Deals,
         dice_states: &mut [DiceState],
-        queue: &mut impl GameQueue<G>,
+        onlooker: &mut Onlooker<G>,
     ) {
         let dice = &mut deals.dice(&self.deal, seat, &mut dice_states[seat]);
         let chance = self.game.sample_chance(dice);
-        queue.on_step(&self.game, Step::Chance { seat, chance });
+        show(onlooker, Step::Chance { seat, chance });
         self.game.resolve(chance);
     }
 
     #[inline(always)]
-    pub fn play(&mut self, seat: usize, played: G::Move, queue: &mut impl GameQueue<G>) {
-        queue.on_step(&self.game, Step::Move { seat, played });
+    pub fn play(&mut self, seat: usize, played: G::Move, onlooker: &mut Onlooker<G>) {
+        show(onlooker, Step::Move { seat, played });
         self.game.play(played);
         self.codes.push(G::encode(played), G::info().code_bits);
         if G::info().shares_history {
@@ -196,8 +202,8 @@ impl<G: Game> LiveGame<G> {
     }
 
     #[inline(always)]
-    fn pass(&mut self, seat: usize, queue: &mut impl GameQueue<G>) {
-        queue.on_step(&self.game, Step::Pass { seat });
+    fn pass(&mut self, seat: usize, onlooker: &mut Onlooker<G>) {
+        show(onlooker, Step::Pass { seat });
         self.game.pass();
     }
 
@@ -212,5 +218,12 @@ impl<G: Game> LiveGame<G> {
         let points = (0..self.game.seats()).map(|seat| self.game.points(seat));
         record.points.extend(points);
         self.codes.write_to(record, G::info().code_bits);
+    }
+}
+
+#[inline(always)]
+fn show<G: Game>(onlooker: &mut Onlooker<G>, step: Step<G>) {
+    if let Some(onlooker) = onlooker {
+        onlooker(step);
     }
 }

@@ -2,28 +2,33 @@
 //! and checks every answer. It knows no transport.
 
 mod batch_size;
+mod chosen;
 mod clock;
 mod history;
+mod lanes;
 mod live_game;
 mod news;
+mod table;
 
 use std::mem;
 
-use arena_core::deal::DiceState;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::ThinkTime;
-use arena_core::prefetch;
 use arena_core::record::GameRecord;
-use arena_core::rules::{Rules, Step};
+use arena_core::rules::Rules;
 use arena_seat::wire::{Abilities, Page, Request};
 use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError, SeatHome};
-use games::{Game, MoveList, Random};
+use games::Game;
 
 pub use batch_size::BatchSize;
+pub use live_game::Onlooker;
 
+use chosen::ChosenMoves;
 use clock::Clock;
-use live_game::{LiveGame, Stage};
+use lanes::Lanes;
+use live_game::Stage;
 use news::Reporter;
+use table::Table;
 
 /// What the referee is asked to play, and whom it tells.
 pub trait GameQueue<G: Game> {
@@ -36,14 +41,14 @@ pub trait GameQueue<G: Game> {
     /// Whether to give up the live games.
     fn is_cancelled(&mut self) -> bool;
 
-    /// The next move of the opening, which no bot is asked for. `None` passes.
-    fn opening_move(&mut self, legal: &[G::Move], random: &mut impl Random) -> Option<G::Move> {
-        random.pick(legal).copied()
+    /// The next move of the opening, which no bot is asked for. `None` leaves it to the deal.
+    fn opening_move(&mut self) -> Option<G::Move> {
+        None
     }
 
-    /// Sees each step just before it is taken.
-    #[inline(always)]
-    fn on_step(&mut self, _before: &G, _step: Step<G>) {}
+    fn onlooker(&mut self) -> Onlooker<'_, G> {
+        None
+    }
 }
 
 /// Why the referee stopped with games unfinished. Its bots are of no further use.
@@ -70,34 +75,26 @@ pub struct Participant<'a> {
 }
 
 pub struct Referee<G: Game> {
-    rules: Rules<G>,
-    seats: usize,
-    /// By slot.
-    games: Vec<LiveGame<G>>,
-    /// By slot, then seat.
-    dice_states: Vec<DiceState>,
-    free: Vec<usize>,
+    table: Table<G>,
+    lanes: Option<Box<dyn Lanes<G>>>,
     started: u64,
     /// By seat, of the game that is being begun.
     seeds: Vec<[u8; 32]>,
     answers: Vec<u32>,
+    chosen: ChosenMoves<G::Move>,
     record: GameRecord,
-    scratch: MoveList<G>,
 }
 
 impl<G: Game> Referee<G> {
     pub fn new(rules: Rules<G>) -> Self {
         Self {
-            seats: rules.start.seats(),
             seeds: vec![[0; 32]; rules.start.seats()],
-            rules,
-            games: Vec::new(),
-            dice_states: Vec::new(),
-            free: Vec::new(),
+            table: Table::new(rules),
+            lanes: None,
             started: 0,
             answers: vec![0; MAX_LIVE_GAMES],
+            chosen: ChosenMoves::new(),
             record: GameRecord::default(),
-            scratch: MoveList::new(),
         }
     }
 
@@ -106,7 +103,7 @@ impl<G: Game> Referee<G> {
         &mut self,
         places: Vec<Participant>,
         rotation: usize,
-        queue: &mut impl GameQueue<G>,
+        queue: &mut dyn GameQueue<G>,
     ) -> Result<(), Interruption> {
         self.clear();
         let most = if places.iter().all(|place| place.loaded_bot.is_local()) {
@@ -119,6 +116,10 @@ impl<G: Game> Referee<G> {
             let (state, page) = SeatState::new(place, seat);
             states.push(state);
             filling.push(page);
+        }
+        // Lanes show no single step, and keep no record up to date.
+        if queue.onlooker().is_none() && states.iter().all(|state| state.reporter.is_none()) {
+            self.lanes = lanes::for_game();
         }
         let result = self.play_batches(&mut states, &mut filling, most, rotation, queue);
         for (seat, (state, page)) in states.into_iter().zip(filling).enumerate() {
@@ -141,20 +142,20 @@ impl<G: Game> Referee<G> {
         filling: &mut [Page],
         most: usize,
         rotation: usize,
-        queue: &mut impl GameQueue<G>,
+        queue: &mut dyn GameQueue<G>,
     ) -> Result<(), Interruption> {
         loop {
             let wanted = states
                 .iter()
                 .map(SeatState::wanted_games)
                 .fold(most, usize::min);
-            while self.live_count() < wanted {
+            while self.table.live_count() < wanted {
                 let Some(deal) = queue.next_deal() else {
                     break;
                 };
                 self.begin(deal, rotation, filling);
             }
-            let live = self.live_count();
+            let live = self.table.live_count();
             if live == 0 {
                 return Ok(());
             }
@@ -166,7 +167,7 @@ impl<G: Game> Referee<G> {
                     mem::swap(&mut filling[seat], &mut state.sent);
                     filling[seat].clear();
                     if let Some(reporter) = &mut state.reporter {
-                        reporter.report(&mut state.sent, &self.rules, &self.games);
+                        reporter.report(&mut state.sent, &self.table.rules, &self.table.games);
                     }
                     self.ask(seat, state, live)?;
                     self.apply_answers(seat, state, filling, queue)?;
@@ -177,11 +178,9 @@ impl<G: Game> Referee<G> {
 
     /// Forgets the games that were live.
     pub fn clear(&mut self) {
-        self.games
-            .iter_mut()
-            .for_each(|game| game.stage = Stage::Free);
-        self.free = (0..self.games.len()).rev().collect();
-        self.started = 0;
+        self.table.clear();
+        self.chosen.clear();
+        (self.lanes, self.started) = (None, 0);
     }
 
     /// How many games the last [`play`](Self::play) started.
@@ -191,38 +190,29 @@ impl<G: Game> Referee<G> {
 
     /// The deals that were live when [`play`](Self::play) stopped.
     pub fn unfinished(&self) -> impl Iterator<Item = u64> {
-        let live = self.games.iter().filter(|game| game.stage != Stage::Free);
-        live.map(|game| game.deal)
+        self.table.live().map(|(_, deal)| deal)
     }
 
     /// The record of a game that `seat` forfeits, with the moves so far if the deal was live.
     pub fn forfeit(&mut self, deal: u64, seat: usize, kind: FaultKind) -> &GameRecord {
-        let live = |game: &&LiveGame<G>| game.stage != Stage::Free && game.deal == deal;
-        match self.games.iter().find(live) {
-            Some(game) => game.write_record(&mut self.record),
-            None => self.record = GameRecord::unplayed(self.seats),
+        let found = self.table.live().find(|&(_, live)| live == deal);
+        match found {
+            Some((slot, _)) => {
+                if let Some(lanes) = &mut self.lanes {
+                    lanes.hand_back(slot, &mut self.table);
+                }
+                self.table.games[slot].write_record(&mut self.record);
+            }
+            None => self.record = GameRecord::unplayed(self.seeds.len()),
         }
         self.record.forfeit(1 << seat, kind);
         &self.record
     }
 
-    fn live_count(&self) -> usize {
-        self.games.len() - self.free.len()
-    }
-
     fn begin(&mut self, deal: u64, rotation: usize, pages: &mut [Page]) {
-        let (seats, deals) = (self.seats, &self.rules.deals);
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.games.push(LiveGame::new(&self.rules.start));
-            if G::info().has_chance {
-                self.dice_states
-                    .extend((0..seats).map(|_| DiceState::EMPTY));
-            }
-            self.games.len() - 1
-        });
+        let slot = self.table.add(deal);
         self.started += 1;
-        self.games[slot].reset(&self.rules.start, deal);
-        dice_states_of::<G>(&mut self.dice_states, slot, seats).fill(DiceState::EMPTY);
+        let deals = &self.table.rules.deals;
         deals.player_seeds(deal, rotation, &mut self.seeds);
         for (page, seed) in pages.iter_mut().zip(&self.seeds) {
             page.push_start(slot, seed);
@@ -248,7 +238,7 @@ impl<G: Game> Referee<G> {
             Ok(spent) => spent,
             Err(SeatError::Stopped) => return Err(Interruption::Cancelled),
             Err(SeatError::Fault { request, fault }) => {
-                let deal = self.games[requests.slot(request.min(count - 1))].deal;
+                let deal = self.table.games[requests.slot(request.min(count - 1))].deal;
                 return Err(Interruption::Fault { deal, seat, fault });
             }
         };
@@ -263,72 +253,68 @@ impl<G: Game> Referee<G> {
         Ok(())
     }
 
+    /// Checks a seat's answers, and plays on in their games.
     #[inline(never)]
     fn apply_answers(
         &mut self,
         seat: usize,
         state: &mut SeatState<G>,
         pages: &mut [Page],
-        queue: &mut impl GameQueue<G>,
+        queue: &mut dyn GameQueue<G>,
     ) -> Result<(), Interruption> {
-        let (games, all_dice_states, rules) =
-            (&mut self.games[..], &mut self.dice_states[..], &self.rules);
-        // A constant in most games.
-        let seats = rules.start.seats();
-        let pages = &mut pages[..seats];
         let requests = state.sent.requests_of::<G>();
-        let mut decisions = requests.count();
-        for (index, &answer) in self.answers[..requests.count()].iter().enumerate() {
-            let (slot, upcoming) = (requests.slot(index), requests.upcoming_slot(index));
-            LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
-            if G::info().shares_history
-                && let Some(game) = games.get(requests.nearer_slot(index))
-            {
-                game.prefetch_history();
-            }
-            if G::info().has_chance && seats == 2 {
-                let dice_states = all_dice_states.as_ptr().wrapping_add(2 * upcoming);
-                prefetch::line(dice_states);
-                prefetch::line(dice_states.wrapping_add(1));
-            }
-            let (game, dice_states) = (
-                &mut games[slot],
-                dice_states_of::<G>(all_dice_states, slot, seats),
-            );
+        let mut decisions = 0;
+        for index in 0..requests.count() {
+            let (slot, answer) = (requests.slot(index), self.answers[index]);
             match requests.get(index) {
                 Request::Choose(choice) => {
-                    let Some(chosen) = choice.legal_move::<G>(answer) else {
-                        let fault = state
-                            .seat
-                            .explain(no_such_move(answer, choice.move_count()));
-                        let deal = game.deal;
+                    let Some(played) = choice.legal_move::<G>(answer) else {
+                        let fault = no_such_move(answer, choice.move_count());
+                        let (deal, fault) =
+                            (self.table.games[slot].deal, state.seat.explain(fault));
                         return Err(Interruption::Fault { deal, seat, fault });
                     };
-                    game.play(seat, chosen, queue);
+                    self.chosen.insert(slot, played);
+                    decisions += 1;
                 }
-                Request::Start(_) => {
-                    decisions -= 1;
-                    if !game.is_last_to_answer() {
-                        continue;
-                    }
-                    game.open(rules, dice_states, &mut self.scratch, queue);
-                }
+                Request::Start(_) => self.count_start(slot, pages, queue),
                 Request::End => {
-                    decisions -= 1;
                     state.batch_size.count_game();
-                    if game.is_last_to_answer() {
-                        game.write_record(&mut self.record);
-                        game.stage = Stage::Free;
-                        self.free.push(slot);
-                        queue.finished(game.deal, &self.record);
-                    }
-                    continue;
+                    self.count_end(slot, queue);
                 }
             }
-            game.advance(slot, &rules.deals, dice_states, pages, queue);
         }
-        state.thinking.decisions += decisions as u64;
+        state.thinking.decisions += decisions;
+        if let Some(lanes) = &mut self.lanes {
+            lanes.advance(&mut self.chosen, &mut self.table, pages);
+        }
+        self.table
+            .advance(seat, &mut self.chosen, pages, queue.onlooker());
         Ok(())
+    }
+
+    /// A game begins once every seat has made its player.
+    #[inline(never)]
+    fn count_start(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue<G>) {
+        if self.table.games[slot].is_last_to_answer() {
+            self.table.open(slot, pages, queue);
+            if let Some(lanes) = &mut self.lanes
+                && self.table.games[slot].stage == Stage::Playing
+            {
+                lanes.take_over(slot, &mut self.table);
+            }
+        }
+    }
+
+    /// A game is finished once every seat has dropped its player.
+    #[inline(never)]
+    fn count_end(&mut self, slot: usize, queue: &mut dyn GameQueue<G>) {
+        let game = &mut self.table.games[slot];
+        if game.is_last_to_answer() {
+            game.write_record(&mut self.record);
+            queue.finished(game.deal, &self.record);
+            self.table.remove(slot);
+        }
     }
 }
 
@@ -374,19 +360,6 @@ impl<'a, G: Game> SeatState<'a, G> {
             Some(_) => 1,
             None => self.batch_size.games().min(self.abilities.max_games),
         }
-    }
-}
-
-#[inline(always)]
-fn dice_states_of<G: Game>(
-    dice_states: &mut [DiceState],
-    slot: usize,
-    seats: usize,
-) -> &mut [DiceState] {
-    if G::info().has_chance {
-        &mut dice_states[slot * seats..slot * seats + seats]
-    } else {
-        &mut []
     }
 }
 

@@ -231,6 +231,15 @@ impl<G: Game> Draft<'_, G> {
             shape.decision_words(move_count, new_moves.count),
         );
     }
+
+    /// Like [`push_decision`](Self::push_decision), from the view of a game that shares no history.
+    #[inline(always)]
+    pub fn push_view(self, slot: usize, view: &G::View, move_count: usize) {
+        let shape = Shape::of::<G>();
+        assert!(!shape.shares_history && (1..=shape.max_moves).contains(&move_count));
+        write(self.body, &bytemuck::bytes_of(view)[..shape.view_size]);
+        self.push(slot, move_count as u16, shape.decision_words(move_count, 0));
+    }
 }
 
 impl<G> Draft<'_, G> {

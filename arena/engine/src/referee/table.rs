@@ -1,0 +1,130 @@
+//! The live games, each in its slot, and the plain way to advance a batch of them.
+
+use arena_core::deal::DiceState;
+use arena_core::prefetch::{self, AHEAD};
+use arena_core::rules::Rules;
+use arena_seat::wire::Page;
+use games::{Game, MoveList};
+
+use super::GameQueue;
+use super::chosen::ChosenMoves;
+use super::live_game::{LiveGame, Onlooker, Stage};
+
+pub struct Table<G: Game> {
+    pub rules: Rules<G>,
+    /// By slot.
+    pub games: Vec<LiveGame<G>>,
+    /// By slot, then seat. It is empty in a game without chance.
+    dice_states: Vec<DiceState>,
+    free: Vec<usize>,
+    scratch: MoveList<G>,
+}
+
+impl<G: Game> Table<G> {
+    pub fn new(rules: Rules<G>) -> Self {
+        Self {
+            rules,
+            games: Vec::new(),
+            dice_states: Vec::new(),
+            free: Vec::new(),
+            scratch: MoveList::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        for game in &mut self.games {
+            game.stage = Stage::Free;
+        }
+        self.free = (0..self.games.len()).rev().collect();
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.games.len() - self.free.len()
+    }
+
+    /// The slots of the live games, with their deals.
+    pub fn live(&self) -> impl Iterator<Item = (usize, u64)> {
+        let games = self.games.iter().enumerate();
+        let live = games.filter(|(_, game)| game.stage != Stage::Free);
+        live.map(|(slot, game)| (slot, game.deal))
+    }
+
+    /// Sets out a game on this deal, and gives its slot.
+    pub fn add(&mut self, deal: u64) -> usize {
+        let start = &self.rules.start;
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.games.push(LiveGame::new(start));
+            if G::info().has_chance {
+                let more = (0..start.seats()).map(|_| DiceState::EMPTY);
+                self.dice_states.extend(more);
+            }
+            self.games.len() - 1
+        });
+        self.games[slot].reset(start, deal);
+        dice_of::<G>(&mut self.dice_states, slot, start.seats()).fill(DiceState::EMPTY);
+        slot
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        self.games[slot].stage = Stage::Free;
+        self.free.push(slot);
+    }
+
+    /// A seat's dice in a game with chance.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn dice(&mut self, slot: usize, seat: usize) -> impl games::Random {
+        let state = &mut self.dice_states[slot * self.rules.start.seats() + seat];
+        self.rules.deals.dice(&self.games[slot].deal, seat, state)
+    }
+
+    /// Plays a game from its start to its first decision, or to its end.
+    #[inline(never)]
+    pub fn open(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue<G>) {
+        let (game, rules) = (&mut self.games[slot], &self.rules);
+        let dice = dice_of::<G>(&mut self.dice_states, slot, rules.start.seats());
+        game.open(rules, dice, &mut self.scratch, queue);
+        game.advance(slot, &rules.deals, dice, pages, &mut queue.onlooker());
+    }
+
+    /// Plays one seat's moves, and then each of those games up to its next decision, or its end.
+    #[inline(never)]
+    pub fn advance(
+        &mut self,
+        seat: usize,
+        chosen: &mut ChosenMoves<G::Move>,
+        pages: &mut [Page],
+        mut onlooker: Onlooker<G>,
+    ) {
+        let (games, dice_states) = (&mut self.games[..], &mut self.dice_states[..]);
+        // A constant in most games.
+        let seats = self.rules.start.seats();
+        let (pages, deals) = (&mut pages[..seats], &self.rules.deals);
+        for (slot, played) in chosen.drain() {
+            let upcoming = slot + AHEAD;
+            LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
+            if G::info().has_chance && seats == 2 {
+                let dice = dice_states.as_ptr().wrapping_add(2 * upcoming);
+                prefetch::line(dice);
+                prefetch::line(dice.wrapping_add(1));
+            }
+            if G::info().shares_history
+                && let Some(nearer) = games.get(slot + AHEAD / 2)
+            {
+                nearer.prefetch_history();
+            }
+            let (game, dice) = (&mut games[slot], dice_of::<G>(dice_states, slot, seats));
+            game.play(seat, played, &mut onlooker);
+            game.advance(slot, deals, dice, pages, &mut onlooker);
+        }
+    }
+}
+
+#[inline(always)]
+fn dice_of<G: Game>(dice_states: &mut [DiceState], slot: usize, seats: usize) -> &mut [DiceState] {
+    if G::info().has_chance {
+        &mut dice_states[slot * seats..slot * seats + seats]
+    } else {
+        &mut []
+    }
+}
