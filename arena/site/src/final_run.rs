@@ -117,6 +117,7 @@ fn is_same(
 /// The runs of the final to play: those of the latest if it is of the same bots, or else new ones.
 fn prepare(league: &League, again: bool) -> Result<Vec<Round>> {
     let (settings, mut db) = (league.settings(), league.db()?);
+    league.ensure_same_game(&settings)?;
     let standings = Standings::live(&db, &settings)?;
     let ranked = standings.ranked().map(|(player, _)| player);
     let players: Vec<&Player> = ranked.chain(standings.unrated()).collect();
@@ -141,7 +142,7 @@ fn prepare(league: &League, again: bool) -> Result<Vec<Round>> {
             Kind::Marks => format!("{folder}-marks"),
             _ => folder.clone(),
         };
-        let (rules, ids) = (settings.rules(), players.iter().map(|p| p.version.id));
+        let (rules, ids) = (settings.exact_rules(), players.iter().map(|p| p.version.id));
         added.push(rounds::add(
             &db,
             kind,

@@ -9,13 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, RwLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use games::{Game, Options};
 use tempfile::TempDir;
 
 use crate::settings::Settings;
+use crate::staff_bots::enter_staff_bots;
 use crate::store::matches::MAX_SEATS;
-use crate::store::{Db, Store, teams, versions};
+use crate::store::{Db, Store};
 use crate::{child, files, secret, time};
 
 pub const SETTINGS: &str = "league.toml";
@@ -145,6 +146,16 @@ impl League {
 
     pub(crate) fn settings(&self) -> Arc<Settings> {
         self.loaded.read().unwrap().settings.clone()
+    }
+
+    /// An error if the game's plugin is no longer the one that these settings were read with.
+    pub(crate) fn ensure_same_game(&self, settings: &Settings) -> Result<()> {
+        ensure!(
+            game_hash(&self.folder, &settings.game)? == settings.game_hash,
+            "no games are played, because {} has changed; restart the site, and the standings start afresh",
+            settings.game
+        );
+        Ok(())
     }
 
     pub(crate) fn seats(&self) -> usize {
@@ -277,9 +288,18 @@ fn game_argument(folder: &Path, game: &str) -> String {
     game.to_owned()
 }
 
+/// `None` for a built-in game.
+fn game_hash(folder: &Path, game: &str) -> Result<Option<String>> {
+    let plugin = folder.join(game);
+    let hash = plugin.is_file().then(|| secret::hash_file(&plugin));
+    hash.transpose()
+        .with_context(|| format!("cannot read {game}"))
+}
+
 /// Reads the settings, and has the arena itself try their game and limits.
 fn load(folder: &Path, program: &Path, text: &str) -> Result<Loaded> {
-    let settings = Arc::new(Settings::parse(text)?);
+    let mut settings = Settings::parse(text)?;
+    settings.game_hash = game_hash(folder, &settings.game)?;
     let mut check = child::command(program, folder);
     check.args(["check", "builtin:random", "--games", "1"]);
     let ended = child::run(check.args(settings.flags()), &|| false)?;
@@ -294,59 +314,8 @@ fn load(folder: &Path, program: &Path, text: &str) -> Result<Loaded> {
         "a league's game has at most {MAX_SEATS} seats"
     );
     Ok(Loaded {
-        settings,
+        settings: Arc::new(settings),
         seats,
         game_summary,
     })
-}
-
-/// Tells one build of a staff bot from another.
-fn staff_bot_hash(folder: &Path, argument: &str) -> Result<String> {
-    // A program's command line is relative to the league's folder, where this process is not.
-    if ["exec:", "qtp:"].iter().any(|s| argument.starts_with(s)) {
-        return Ok(String::new());
-    }
-    let argument = if argument.starts_with("builtin:") {
-        argument.to_owned()
-    } else {
-        folder.join(argument).to_string_lossy().into()
-    };
-    let lineup = arena_bots::gather(&[argument], false)?;
-    if let Some(left_out) = lineup.left_out.first() {
-        bail!("{}", left_out.cause);
-    }
-    let [bot] = &lineup.bots[..] else {
-        bail!("it names several bots");
-    };
-    ensure!(
-        bot.source.file().and_then(Path::parent) != Some(folder),
-        "a bot can read its folder, so move it to one of its own, such as staff/NAME/"
-    );
-    Ok(bot.build.clone().unwrap_or(bot.hash.clone()))
-}
-
-/// Gives each staff bot that is new or changed a version, and withdraws those that are not named.
-fn enter_staff_bots(folder: &Path, store: &Store, settings: &Settings) -> Result<()> {
-    let mut bots = Vec::new();
-    for (name, bot) in &settings.staff_bots {
-        let hash = staff_bot_hash(folder, bot);
-        let hash = hash.with_context(|| format!("the staff bot `{name}` cannot play"))?;
-        bots.push((name, bot, hash));
-    }
-    let mut db = store.connect()?;
-    let db = db.transaction()?;
-    for (name, bot, hash) in bots {
-        let team = teams::staff_bot(&db, name)?;
-        let newest = versions::of_team(&db, team.id)?.into_iter().next();
-        if !newest.is_some_and(|newest| newest.bot == *bot && newest.hash == hash) {
-            versions::add_named(&db, team.id, bot, &hash)?;
-        }
-    }
-    for team in teams::with_staff_bots(&db)? {
-        if team.is_staff_bot {
-            let is_named = settings.staff_bots.contains_key(&team.name);
-            teams::set_withdrawn(&db, team.id, !is_named)?;
-        }
-    }
-    Ok(db.commit()?)
 }

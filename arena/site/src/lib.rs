@@ -34,6 +34,7 @@ mod rounds;
 mod schedule;
 mod secret;
 mod settings;
+mod staff_bots;
 mod standings;
 mod starter;
 mod store;

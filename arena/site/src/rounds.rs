@@ -122,6 +122,7 @@ pub fn play(
     uncounted: &Uncounted,
 ) -> Result<()> {
     let settings = league.settings();
+    league.ensure_same_game(&settings)?;
     let keep_free = settings.rounds.keep_free;
     ensure!(
         files::free_bytes(&league.path(""))? >= keep_free,
@@ -136,7 +137,14 @@ pub fn play(
         let mut db = league.db()?;
         let db = db.transaction()?;
         let ids = entered.iter().map(|player| player.version.id);
-        let round = rounds::add(&db, Kind::Round, None, &settings.rules(), &arguments, ids)?;
+        let round = rounds::add(
+            &db,
+            Kind::Round,
+            None,
+            &settings.exact_rules(),
+            &arguments,
+            ids,
+        )?;
         db.commit()?;
         round
     };

@@ -27,7 +27,11 @@ pub fn new() -> String {
 
 /// The SHA-256 of a secret. It cannot be guessed, so it needs neither a salt nor a slow hash.
 pub fn hash(secret: &str) -> String {
-    hex(digest(&SHA256, secret.as_bytes()).as_ref())
+    hash_bytes(secret.as_bytes())
+}
+
+pub fn hash_bytes(bytes: &[u8]) -> String {
+    hex(digest(&SHA256, bytes).as_ref())
 }
 
 /// A file's hash, as `sha256sum` prints it.

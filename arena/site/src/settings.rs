@@ -23,6 +23,9 @@ pub struct Settings {
     #[serde(default)]
     pub about: String,
     pub game: String,
+    /// Of the game's plugin, if it is one. The league fills it in.
+    #[serde(skip)]
+    pub game_hash: Option<String>,
     #[serde(default)]
     options: BTreeMap<String, toml::Value>,
     #[serde(default, deserialize_with = "deadline")]
@@ -258,6 +261,14 @@ impl Settings {
     /// The flags, as they are typed in a shell.
     pub fn rules(&self) -> String {
         shell_words(&self.flags())
+    }
+
+    /// The flags, and the build of a game that is a plugin. Rounds are rated together only if this is equal.
+    pub fn exact_rules(&self) -> String {
+        match &self.game_hash {
+            Some(hash) => format!("{} # {hash}", self.rules()),
+            None => self.rules(),
+        }
     }
 
     pub fn deadline(&self) -> Option<i64> {

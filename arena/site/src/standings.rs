@@ -1,7 +1,7 @@
 //! Ratings of the bots that play now, or of those in a final.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use anyhow::Result;
 use arena_stats::{Interval, Row, Standing, Tally};
@@ -56,6 +56,8 @@ pub struct Standings {
     pub games: u64,
     /// What a reader must know before trusting the figures.
     pub notes: Vec<String>,
+    /// What `/api/standings` tells the public, written at the first request for it.
+    pub public_json: OnceLock<Vec<u8>>,
     /// A row for each player.
     meetings: Vec<Meeting>,
 }
@@ -126,6 +128,7 @@ impl Counter {
             lines: lines.map(|line| (index[&*line.bot], line)).collect(),
             games: summary.games,
             notes: summary.notes,
+            public_json: OnceLock::new(),
             meetings,
             players,
         }
@@ -135,7 +138,7 @@ impl Counter {
 impl Standings {
     /// From the live rounds' games among the versions that play now, under today's rules.
     pub fn live(db: &Connection, settings: &Settings) -> Result<Self> {
-        let (players, rules) = (lineup::current(db, settings)?, settings.rules());
+        let (players, rules) = (lineup::current(db, settings)?, settings.exact_rules());
         let mut counter = Counter::new(&players);
         for player in &players {
             matches::visit_live(db, player.version.id, &rules, |found| {
@@ -212,7 +215,7 @@ impl LiveStandings {
         let mut known = self.basis.lock().unwrap();
         let (settings, mut db) = (league.settings(), league.db()?);
         let status = store::status(&db)?;
-        let basis = Some((status.changes, settings.rules(), settings.deadline()));
+        let basis = Some((status.changes, settings.exact_rules(), settings.deadline()));
         if basis != *known {
             let standings = Arc::new(
                 self.rater

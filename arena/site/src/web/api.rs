@@ -4,9 +4,10 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::reply::Reply;
-use super::request::Request;
+use super::reply::{JSON, Reply};
+use super::request::{Caller, Request};
 use super::team::receive_sent_file;
+use crate::standings::Standings;
 use crate::store::versions::{self, Version};
 use crate::time;
 
@@ -34,9 +35,18 @@ struct Table<'a> {
 
 pub fn standings(request: &Request) -> Result<Reply> {
     let standings = request.site.standings.latest();
+    let write = || standings_json(&standings, &request.caller);
+    let json = match request.caller {
+        Caller::Public => standings.public_json.get_or_init(write).clone(),
+        _ => write(),
+    };
+    Ok(Reply::new(JSON, json))
+}
+
+fn standings_json(standings: &Standings, caller: &Caller) -> Vec<u8> {
     let lines = (1..).zip(standings.ranked()).map(|(rank, (player, line))| {
         let team = &player.team;
-        let may_see = request.caller.may_see(team.id);
+        let may_see = caller.may_see(team.id);
         Line {
             rank,
             team: if may_see { &team.name } else { &team.pseudonym },
@@ -52,10 +62,11 @@ pub fn standings(request: &Request) -> Result<Reply> {
             elo_high: line.elo.high,
         }
     });
-    Reply::json(&Table {
+    let table = Table {
         games: standings.games,
         standings: lines.collect(),
-    })
+    };
+    serde_json::to_vec(&table).expect("the table is plain data")
 }
 
 fn describe(version: &Version) -> Value {

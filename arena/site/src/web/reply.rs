@@ -14,6 +14,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'u
     img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub const TEXT: &str = "text/plain; charset=utf-8";
+pub const JSON: &str = "application/json";
 pub const BYTES: &str = "application/octet-stream";
 
 type Producer = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + Send>;
@@ -54,7 +55,7 @@ impl Reply {
     }
 
     pub fn json(value: &impl serde::Serialize) -> Result<Self> {
-        Ok(Self::new("application/json", serde_json::to_vec(value)?))
+        Ok(Self::new(JSON, serde_json::to_vec(value)?))
     }
 
     pub fn redirect(location: String) -> Self {

@@ -219,3 +219,54 @@ fn a_game_plugin_is_kept_with_the_league_and_moves_with_it() {
     let round = game["run"].trim_start_matches("rounds/");
     site.get(&format!("/games/{round}/0"), "").is(200);
 }
+
+#[test]
+fn a_replaced_game_plugin_stops_the_rounds_until_a_restart_and_then_starts_afresh() {
+    let games = crate::game_plugins::with_games(&["pig"]);
+    let mut site = Site::of_game(&games.path("pig.so").to_string_lossy(), &["Red"]);
+    site.serve();
+    eventually("the staff's own games", || {
+        let games = site.get("/api/standings", "").json()["games"].as_u64();
+        (games == Some(GAMES)).then_some(())
+    });
+
+    let mut rebuilt = std::fs::read(games.path("pig.so")).unwrap();
+    rebuilt.push(0);
+    site.dir.write("new.so", rebuilt);
+    std::fs::rename(site.dir.path("new.so"), site.dir.path("league/game.so")).unwrap();
+    let starter = site.get("/starter/bot.py", "").is(200).text;
+    site.enter("Red", "bot.py", starter);
+    eventually("the warning", || {
+        let page = site.get("/staff", &site.staff).text;
+        page.find("game.so has changed; restart the site")
+    });
+    site.pause();
+    assert_eq!(site.get("/api/standings", "").json()["games"], GAMES);
+
+    site.kill();
+    site.serve();
+    assert_eq!(site.get("/api/standings", "").json()["games"], 0);
+}
+
+#[test]
+fn a_staff_program_whose_files_change_starts_afresh() {
+    let mut site = Site::new(&[]);
+    let script = std::fs::read(crate::support::repository().join("examples/first_move.sh"));
+    site.dir.write("league/staff/first/bot.sh", script.unwrap());
+    site.set(
+        "simple = \"builtin:simple\"",
+        "simple = \"exec:sh staff/first/bot.sh\"",
+    );
+    site.serve();
+    eventually("a rating", || site.standings().get("simple").cloned());
+    site.pause();
+
+    site.kill();
+    site.serve();
+    assert!(site.standings().contains_key("simple"));
+
+    site.kill();
+    site.dir.write("league/staff/first/weights.txt", "1 2 3");
+    site.serve();
+    assert!(!site.standings().contains_key("simple"));
+}
