@@ -1,25 +1,45 @@
-"""What building a bot costs."""
+"""What building the arena and a bot costs, beside the first release."""
 
 from __future__ import annotations
 
 import shutil
+from pathlib import Path
 
-from measure import ARENA, SCRATCH, cost, show
+from measure import ROOT, SCRATCH, Cost, cost, show
 
-# CPU seconds of release 1.0, on the machine that docs/performance.md names.
-RELEASE_FIRST_BUILD = 67
+HOME = SCRATCH / "building"
+FIRST_RELEASE = "1768363"
+FIRST_COMMAND = "cargo run --release -- run bots --build --game ur --games 10000"
 
 
-def bot_build() -> None:
-    """A new Rust bot's first build, and its rebuild after one edit."""
-    home = SCRATCH / "building"
-    shutil.rmtree(home, ignore_errors=True)
-    bot, source = home / "bot", home / "bot/src/lib.rs"
-    cost(ARENA, "new", bot, "--game", "ur")
+def first_command(clone: Path, commit: str) -> Cost:
+    """The README's first command in a fresh clone, without its downloads."""
+    cost("git", "clone", ROOT, clone)
+    cost("git", "-C", clone, "checkout", commit)
+    cost("cargo", "fetch", "--manifest-path", clone / "Cargo.toml")
+    return cost("env", "-C", clone, *FIRST_COMMAND.split())
+
+
+def bot_builds(clone: Path) -> tuple[Cost, Cost]:
+    """A new Rust bot's first build, and its rebuild after one edit, each with a short run."""
+    arena, bot = clone / "target/release/arena", clone.with_name(f"{clone.name}-bot")
+    cost(arena, "new", bot, "--game", "ur")
     cost("cargo", "fetch", "--manifest-path", bot / "Cargo.toml")
-    build = ["env", f"CARGO_TARGET_DIR={home / 'target'}", ARENA, "build", bot]
-    basis = f"release 1.0: {RELEASE_FIRST_BUILD} CPU-s"
-    show("A Rust bot's first build", cost(*build).cpu, "CPU-s", basis, most=RELEASE_FIRST_BUILD / 2)
+    run = [arena, "run", bot, "builtin:random", "--build", "--game", "ur", "--games", 2, "--out"]
+    first, source = cost(*run, bot / "first"), bot / "src/lib.rs"
     source.write_text(source.read_text() + "\n// An edit.\n")
-    show("Its rebuild after one edit", cost(*build).wall, "s", "release 1.0: 2 to 4 s", most=4)
-    shutil.rmtree(home)
+    return first, cost(*run, bot / "second")
+
+
+def builds() -> None:
+    """The README's first command at HEAD, and a Rust bot's builds. This takes half an hour."""
+    shutil.rmtree(HOME, ignore_errors=True)
+    jobs = ["The README's first command", "A Rust bot's first build", "Its rebuild after one edit"]
+    ours, theirs = (
+        (first_command(HOME / name, commit), *bot_builds(HOME / name))
+        for name, commit in [("today", "HEAD"), ("release", FIRST_RELEASE)]
+    )
+    for job, now, then, most in zip(jobs, ours, theirs, [0.6, 0.5, 1]):
+        basis = f"{now.cpu:.1f} CPU-s, {FIRST_RELEASE}: {then.cpu:.1f}"
+        show(f"{job}: CPU over the release's", now.cpu / then.cpu, "times", basis, most=most)
+    shutil.rmtree(HOME)

@@ -23,7 +23,7 @@ from measure import RUN
 GROUPS: dict[str, list[Callable[[], None]]] = {
     "speed": [speed.ur, speed.open_spiel, speed.rules_only, speed.stats, speed.course, speed.perft],
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
-    "building": [building.bot_build],
+    "building": [building.builds],
     "seats": [seats.launch, seats.memory],
     "package": [package.vector_env, package.alpha_beta],
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],

@@ -15,8 +15,8 @@ def ur() -> None:
     games = 1_000_000
     bare, isolated, local = in_turn(
         lambda: cost(ROOT / "target/native/release/examples/bare-ur", games),
-        lambda: tournament(RANDOMS, "ur", games),
-        lambda: tournament(RANDOMS, "ur", games, "--in-process"),
+        lambda: tournament(RANDOMS, "ur", games, "--threads", 1),
+        lambda: tournament(RANDOMS, "ur", games, "--threads", 1, "--in-process"),
     )
     for name, run, most in [("isolated", isolated, 4.5), ("in-process", local, 2.5)]:
         basis = f"{run.cpu:.2f} CPU-s, bare loop {bare.cpu:.2f}"

@@ -37,9 +37,15 @@ def house() -> None:
 
 
 def gnubg() -> None:
-    """`neural` against GNU Backgammon at 0 plies."""
-    bots = [plugin("neural"), str(ROOT / "examples/gnubg.py")]
-    duel("neural v gnubg at 0 plies", bots, "backgammon", 10_000, 43)
+    """`neural` against GNU Backgammon at 0 plies and at 2, with the luck taken out."""
+    for ours, theirs, games, least in [(0, 0, 6000, 50), (1, 2, 300, 48)]:
+        bots = [f"builtin:neural:plies={ours}", f"{ROOT}/examples/gnubg.py:plies={theirs}"]
+        tournament(bots, "backgammon", games, "--strict")
+        review = cost(ARENA, "review", RUN, "--judge", "builtin:neural:plies=0", "--json")
+        (pairing,) = json.loads(review.output)["pairings"]
+        basis = f"{games:,} games; standard error {100 * pairing['adjusted_error']:.2f}"
+        title = f"neural at {ours} plies v gnubg at {theirs}"
+        show(title, 100 * pairing["adjusted_score"], "%", basis, least=least)
 
 
 def quoridor() -> None:
