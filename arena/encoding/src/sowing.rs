@@ -11,15 +11,30 @@ const SIDE: usize = 6;
 /// The values for one count of seeds.
 const COUNT_SIZE: usize = 4;
 
-/// Captures turn on small counts, so these have values of their own beside the share of all seeds.
+/// The values of a pit, by its count of seeds. Captures turn on small counts, so these have values
+/// of their own beside the share of all seeds.
+type PitValues = [[f32; COUNT_SIZE]; 256];
+
+const fn pit_values(all_seeds: u8) -> PitValues {
+    let (mut table, mut seeds) = ([[0.0; COUNT_SIZE]; 256], 1);
+    while seeds < table.len() {
+        let (two, three) = ((seeds >= 2) as u8 as f32, (seeds >= 3) as u8 as f32);
+        table[seeds] = [1.0, two, three, seeds as f32 / all_seeds as f32];
+        seeds += 1;
+    }
+    table
+}
+
+static ABAPA_PITS: PitValues = pit_values(oware_abapa::SEEDS);
+static OWARE_PITS: PitValues = pit_values(oware::SEEDS);
+
 #[inline]
-fn observe_pits(row: &mut Row, pits: &[u8], seat: usize, all_seeds: u8) {
-    let (before, from_own) = pits.split_at(seat * pits.len() / 2);
-    let values = row.take(COUNT_SIZE * pits.len()).as_chunks_mut().0;
-    for (values, &seeds) in values.iter_mut().zip(from_own.iter().chain(before)) {
-        let at_least = |least| f32::from(seeds >= least);
-        let share = f32::from(seeds) / f32::from(all_seeds);
-        *values = [at_least(1), at_least(2), at_least(3), share];
+fn observe_pits(row: &mut Row, pits: &[u8; 2 * SIDE], seat: usize, table: &PitValues) {
+    for side in [seat, 1 - seat] {
+        let values = row.take(COUNT_SIZE * SIDE).as_chunks_mut().0;
+        for (values, &seeds) in values.iter_mut().zip(&pits[side * SIDE..][..SIDE]) {
+            *values = table[usize::from(seeds)];
+        }
     }
 }
 
@@ -51,7 +66,7 @@ impl Encoding for AbapaEncoding {
     }
 
     fn observe(&self, turn: &TypedTurn<OwareAbapa>, row: &mut Row) {
-        observe_pits(row, &turn.view.pits, turn.seat, oware_abapa::SEEDS);
+        observe_pits(row, &turn.view.pits, turn.seat, &ABAPA_PITS);
         observe_points(row, turn.view.points, turn.seat, oware_abapa::SEEDS);
     }
 
@@ -86,8 +101,8 @@ impl Encoding for OwareEncoding {
 
     fn observe(&self, turn: &TypedTurn<Oware>, row: &mut Row) {
         let (view, seat) = (&turn.view, turn.seat);
-        observe_pits(row, &view.red, seat, oware::SEEDS);
-        observe_pits(row, &view.black, seat, oware::SEEDS);
+        observe_pits(row, &view.red, seat, &OWARE_PITS);
+        observe_pits(row, &view.black, seat, &OWARE_PITS);
         for pit in 0..2 * SIDE {
             row.share(view.special[(pit + SIDE * seat) % (2 * SIDE)], 2);
         }

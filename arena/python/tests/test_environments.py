@@ -38,6 +38,17 @@ def rewards_of(env, steps, seed=1):
     return found
 
 
+def test_a_vector_environment_samples_each_legal_action_alike(game):
+    env = arena.vector_env(game, 3)
+    masks = env.reset(seed=1)[1]["action_mask"]
+    env.action_space.seed(1)
+    samples = np.array([env.action_space.sample() for _ in range(5000)])
+    for mask, actions in zip(masks, samples.T):
+        shares = np.bincount(actions, minlength=len(mask)) / len(actions)
+        assert np.array_equal(shares > 0, mask)
+        assert np.allclose(shares, mask / mask.sum(), atol=0.03)
+
+
 # PettingZoo wants a plain array from all but its own games, yet reads the mask from this dict.
 @pytest.mark.filterwarnings("ignore:Observation", "ignore:Action mask numpy array is all zeros")
 def test_pettingzoo_accepts(game):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ._arguments import RENDER_MODES, checked_actions, checked_render_mode, render
 from ._command import COMMAND, prepare_for_bots
-from ._native import Environments
+from ._native import Environments, pick_legal
 
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
@@ -47,18 +47,12 @@ class LegalActions(spaces.Discrete):
 class LegalActionRows(spaces.MultiDiscrete):
     """The actions of a `VectorEnv`, of which `sample()` draws only those that are legal now."""
 
-    legal: Mask | None = None
+    legal: bytes | None = None
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
         if mask is not None or probability is not None or self.legal is None:
             return np.asarray(super().sample(mask, probability), np.int64)
-        # The legal actions of all rows, as indices into the flat mask, and where each row's begin.
-        legal = np.flatnonzero(self.legal.view(np.bool_))
-        rows, width = self.legal.shape
-        row_starts = np.arange(rows + 1) * width
-        bounds = np.searchsorted(legal, row_starts)
-        offsets = (self.np_random.random(rows) * np.diff(bounds)).astype(np.int64)
-        return np.asarray(legal[bounds[:-1] + offsets] - row_starts[:-1])
+        return pick_legal(self.legal, self.np_random.random(len(self.nvec)).tobytes())
 
 
 class Games:
@@ -190,7 +184,7 @@ class VectorEnv(gymnasium.vector.VectorEnv):
 
     def _info(self) -> dict[str, Any]:
         masks = self._games.native.masks()
-        self._actions.legal = masks.copy()
+        self._actions.legal = masks.tobytes()
         return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
 
     def action_masks(self) -> Flags:

@@ -64,6 +64,10 @@ impl Element for f32 {
     const DTYPE: &str = "float32";
 }
 
+impl Element for i64 {
+    const DTYPE: &str = "int64";
+}
+
 impl Element for i8 {
     const DTYPE: &str = "int8";
 }

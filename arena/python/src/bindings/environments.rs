@@ -145,3 +145,23 @@ impl PyEnvironments {
         Ok(self.lock()?.draw(index))
     }
 }
+
+/// A legal action from each row of masks. `draws` holds a `float64` for each, from 0 to below 1.
+#[pyfunction]
+pub fn pick_legal<'py>(py: Python<'py>, masks: &[u8], draws: &[u8]) -> PyResult<Array<'py>> {
+    let draws = draws.as_chunks().0;
+    let rows = masks.chunks_exact((masks.len() / draws.len().max(1)).max(1));
+    array(py, &[draws.len()], |actions: &mut [i64]| {
+        for ((action, row), &draw) in actions.iter_mut().zip(rows).zip(draws) {
+            let legal: u32 = row.iter().map(|&flag| u32::from(flag)).sum();
+            let skipped = (f64::from_ne_bytes(draw) * f64::from(legal)) as u32;
+            // Counting has no branch for the processor to guess wrong, as a search would.
+            let mut seen = 0;
+            for &flag in row {
+                seen += u32::from(flag);
+                *action += i64::from(seen <= skipped);
+            }
+        }
+        Ok(())
+    })
+}

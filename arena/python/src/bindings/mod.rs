@@ -13,7 +13,7 @@ mod native {
     #[pymodule_export]
     use super::convert::BotError;
     #[pymodule_export]
-    use super::environments::PyEnvironments;
+    use super::environments::{PyEnvironments, pick_legal};
     #[pymodule_export]
     use super::moves::{Chance, Move};
     #[pymodule_export]
