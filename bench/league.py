@@ -192,20 +192,21 @@ def large(teams: int = 400, games: int = 10_000_000, seconds: float = 15) -> Non
         server.stop()
 
 
-def overhead(teams: int = 8) -> None:
+def overhead(teams: int = 12, games: int = 200) -> None:
     """The CPU time of the same games under `serve` and under `run`."""
     new_league(teams)
     settings = LEAGUE / "league.toml"
-    settings.write_text(settings.read_text().replace("staff_games = 1000", "staff_games = 200"))
+    settings.write_text(
+        settings.read_text().replace("staff_games = 1000", f"staff_games = {games}")
+    )
     bots = [*import_python_bots(teams), "builtin:random", "builtin:simple"]
-    wanted = 200 * len(bots) * (len(bots) - 1) // 2
+    wanted = games * len(bots) * (len(bots) - 1) // 2
     server = Server()
     try:
         wait_until(lambda: server.games() >= wanted, pause=0.5)
-        played = server.games()
     finally:
         served = server.stop()
-    limits = ["--move-time", "200ms", "--memory", "1G"]
-    plain = cost(ARENA, "run", *bots, "--game", "ur", "--games", 200, *limits, "--out", RUN / "run")
-    basis = f"{played:,} games: {served:.1f} and {plain.cpu:.1f} CPU-s"
+    flags = ["--game", "ur", "--games", games, "--move-time", "200ms", "--memory", "1G"]
+    plain = cost(ARENA, "run", *bots, *flags, "--out", RUN / "run")
+    basis = f"{wanted:,} games: {served:.1f} and {plain.cpu:.1f} CPU-s"
     show("League: CPU under serve over run's", served / plain.cpu, "times", basis, most=1.2)

@@ -7,10 +7,12 @@
 const START_SECONDS: f64 = 0.05;
 /// A pairing that takes less than this is not split over rounds, as each part starts processes.
 const MIN_PAIRING_SECONDS: f64 = 2.0;
-const ROUND_SECONDS: f64 = 30.0;
+/// Each round starts its bots anew, so shorter ones cost more. Its games count only when it ends.
+const ROUND_SECONDS: f64 = 60.0;
 const FIRST_ROUND_SECONDS: f64 = 4.0;
-const FIRST_ROUND_DEALS: u64 = 10;
-const FIRST_ROUND_OPPONENTS: usize = 6;
+const FIRST_ROUND_DEALS: u64 = 20;
+const MIN_FIRST_OPPONENTS: usize = 2;
+const MAX_FIRST_OPPONENTS: usize = 6;
 /// Showing one game reads its round up to there.
 const MAX_ROUND_GAMES: u64 = 200_000;
 const MAX_ROUND_BOTS: usize = 400;
@@ -97,10 +99,14 @@ impl Field<'_> {
         let new = bots.iter().copied().filter(|&bot| self.is_new(bot));
         let lead = new.min_by_key(|&bot| self.bots[bot].is_staff)?;
         bots.retain(|&bot| bot != lead);
-        // Meeting the staff's bots links each newcomer to all the others.
+        // Meeting the staff's bots links each newcomer to all the others. Meeting teams as well
+        // would split those pairings, and the rest of them would need rounds of their own.
         let is_quick = |bot| self.seconds(lead, bot, self.seats as u64) < FIRST_ROUND_SECONDS;
-        bots.sort_by_key(|&bot| !(self.bots[bot].is_staff && is_quick(bot)));
-        let opponents = &bots[..bots.len().min(FIRST_ROUND_OPPONENTS)];
+        let is_link = |bot: usize| self.bots[bot].is_staff && is_quick(bot);
+        bots.sort_by_key(|&bot| !is_link(bot));
+        let links = bots.partition_point(|&bot| is_link(bot));
+        let count = links.clamp(MIN_FIRST_OPPONENTS, MAX_FIRST_OPPONENTS);
+        let opponents = &bots[..bots.len().min(count)];
         let cost: f64 = opponents
             .iter()
             .map(|&b| self.seconds_a_game(lead, b))
@@ -262,6 +268,20 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_class_of_quick_bots_splits_no_pairing_of_two_teams() {
+        let mut bots = bots(&[0.001; 22]);
+        bots[1].is_staff = true;
+        let plans = play_out(&mut bots, &mut vec![vec![0; 22]; 22]);
+        for plan in &plans {
+            let entered = plan.runners.iter().chain(&plan.others);
+            let has_staff = entered.clone().any(|&bot| bots[bot].is_staff);
+            assert!(has_staff || plan.games == 30, "{plan:?}");
+        }
+        let mut first_rounds = plans[..20].iter();
+        assert!(first_rounds.all(|plan| plan.others.iter().all(|&bot| bot < 2)));
     }
 
     #[test]
