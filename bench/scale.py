@@ -52,8 +52,9 @@ def bots() -> None:
     for clock in [[], ["--move-time", "100ms"]]:
         mixed = tournament(sound[:32] + broken, "ur", 1000, *clock)
         out = sum(row["kind"] == "disqualified" for row in rows("faults.csv"))
-        basis = f"40 sound: {forty.wall:.1f} s; {out} disqualified"
-        show(f"40 bots, 8 broken, {' '.join(clock) or 'default guards'}", mixed.wall, "s", basis)
+        title = f"8 of 40 broken, {' '.join(clock) or 'no clock'}: time over 40 sound"
+        basis = f"{mixed.wall:.1f} and {forty.wall:.1f} s; {out} disqualified"
+        show(title, mixed.wall / forty.wall, "times", basis, most=3)
 
 
 def busy() -> None:
