@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use bot_api::games::Options;
 
 /// The defaults give the weights that the bot ships with.
-const GAMES: u32 = 800_000;
+const GAMES: u32 = 3_200_000;
 const SEED: u64 = 1;
 
 fn run() -> Result<(), Box<dyn Error>> {
