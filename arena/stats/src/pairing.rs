@@ -66,7 +66,10 @@ pub fn pairings(
     meetings.sort_by_key(Meeting::bots);
     let by_bots = meetings.chunk_by(|a, b| a.bots() == b.bots());
     let numbered = |meetings: &[Meeting]| (meetings[0].bots(), pairing(tally, meetings, sprt));
-    by_bots.map(numbered).collect()
+    // Those of a large league take tens of megabytes, which growing would hold twice.
+    let mut pairings = Vec::with_capacity(by_bots.clone().count());
+    pairings.extend(by_bots.map(numbered));
+    pairings
 }
 
 fn pairing(tally: &Tally, meetings: &[Meeting], sprt: Option<&Sprt>) -> Pairing {
