@@ -122,3 +122,21 @@ fn a_launcher_with_other_options_gives_them_to_the_bot() {
     assert!(error.to_string().contains("on purpose"), "{error}");
     call(&mut usual.launch(0).unwrap());
 }
+
+/// Its seat is the one that was started to check it, before the run had begun.
+#[test]
+fn a_run_holds_a_quick_python_bot_to_one_core() {
+    let dir = Scratch::new();
+    let source = "\
+import os
+class Bot:
+    def choose(self, turn):
+        print('cores:', len(os.sched_getaffinity(0)))
+        return turn.moves[0]
+";
+    dir.write("bot.py", source);
+    dir.arena("run bot.py builtin:random --game ur --games 10 --threads 1 --batch 1 --out run")
+        .ok();
+    let log = dir.text("run/logs/bot.log");
+    assert!(log.contains("cores: 1\n"), "{log}");
+}

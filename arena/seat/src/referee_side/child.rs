@@ -258,8 +258,9 @@ impl Seat for ChildSeat {
         self.meter.memory_used()
     }
 
-    fn become_busy(&mut self, log: &Arc<Log>) {
+    fn become_busy(&mut self, log: &Arc<Log>, quick_batches: Option<Arc<AtomicU32>>) {
         (self.log, self.tail) = (log.clone(), Tail::default());
+        self.quick_batches = quick_batches;
     }
 
     fn memory_growth(&mut self) -> u64 {

@@ -277,10 +277,14 @@ impl Launcher {
         )?)
     }
 
+    fn count_for_pin(&self) -> Option<Arc<AtomicU32>> {
+        self.pin_to_core.then(|| self.quick_batches.clone())
+    }
+
     /// Loads the bot in an idle seat. A failure may be that seat's own, so a new one decides it.
     fn reload(&self, seat: usize) -> Option<LoadedBot> {
         let mut loaded = self.idle.take()?;
-        loaded.seat.become_busy(&self.log);
+        loaded.seat.become_busy(&self.log, self.count_for_pin());
         loaded
             .order(Purpose::Reload(seat as u32), Allowance::for_load)
             .ok()?;
@@ -342,7 +346,7 @@ impl Launcher {
         };
         let (mut child, pages) =
             ChildSeat::spawn(servers, config, seat, confinement, log, stop, debugger)?;
-        child.quick_batches = self.pin_to_core.then(|| self.quick_batches.clone());
+        child.quick_batches = self.count_for_pin();
         match child.await_load(self.allowance.for_load()) {
             Ok(()) => Ok(LoadedBot {
                 seat: Box::new(child),

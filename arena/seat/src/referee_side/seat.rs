@@ -1,6 +1,7 @@
 //! What the referee sends a seat, and what it gets back.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
 use arena_core::end::Fault;
@@ -39,8 +40,9 @@ pub trait Seat: Send {
         0
     }
 
-    /// Forgets the last match, and sends what the bot prints from now on to this log.
-    fn become_busy(&mut self, _log: &Arc<Log>) {}
+    /// Forgets the last match, and sends what the bot prints from now on to this log. With a count
+    /// of the bot's quick batches, the seat may be pinned to a core.
+    fn become_busy(&mut self, _log: &Arc<Log>, _quick_batches: Option<Arc<AtomicU32>>) {}
 
     /// The bytes that the bot has taken since it loaded, where that can be measured.
     fn memory_growth(&mut self) -> u64 {
