@@ -261,6 +261,8 @@ impl Seat for ChildSeat {
     fn become_busy(&mut self, log: &Arc<Log>, quick_batches: Option<Arc<AtomicU32>>) {
         (self.log, self.tail) = (log.clone(), Tail::default());
         self.quick_batches = quick_batches;
+        // Before the bot loads, so that the process forked for it inherits the pin.
+        self.pin_if_quick(Duration::ZERO);
     }
 
     fn memory_growth(&mut self) -> u64 {
