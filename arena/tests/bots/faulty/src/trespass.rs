@@ -8,7 +8,7 @@ use std::os::unix::fs::{PermissionsExt, chown, symlink};
 use std::os::unix::net::{UnixDatagram, UnixStream};
 use std::process::Command;
 use std::time::SystemTime;
-use std::{env, io, ptr, thread};
+use std::{env, io, thread};
 
 pub fn attempt(act: &str, target: &str) -> io::Result<()> {
     let beside = format!("{target}.new");
@@ -57,7 +57,12 @@ fn call(act: &str, target: &str) -> libc::c_int {
             "signal_by_file" => libc::fcntl(libc::STDIN_FILENO, libc::F_SETOWN, process()),
             "renice" => libc::setpriority(libc::PRIO_PROCESS, process() as _, 19),
             #[cfg(target_os = "linux")]
-            "limit" => libc::prlimit(process(), libc::RLIMIT_CORE, ptr::null(), ptr::null_mut()),
+            "limit" => libc::prlimit(
+                process(),
+                libc::RLIMIT_CORE,
+                std::ptr::null(),
+                std::ptr::null_mut(),
+            ),
             #[cfg(target_os = "linux")]
             "outlive" => libc::prctl(libc::PR_SET_PDEATHSIG, 0),
             "change_user" => libc::setuid(libc::getuid()),
