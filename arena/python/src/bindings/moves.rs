@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyString};
+use pyo3::types::{PyBool, PyDict, PyString, PyTuple};
 
 use super::convert;
 
@@ -103,12 +103,9 @@ impl Move {
         format!("<Move {}>", self.text())
     }
 
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyAny>, usize))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let state = self.state.clone().into_pyobject(py)?.into_any();
-        Ok((state.get_type().getattr("_move")?, (state, self.index)))
+        (state.get_type().getattr("_move")?, (state, self.index)).into_pyobject(py)
     }
 }
 
