@@ -28,6 +28,7 @@ mod marks;
 mod names;
 mod queue;
 mod receive;
+mod recent;
 mod refusal;
 mod roster;
 mod rounds;

@@ -10,6 +10,7 @@ use rusqlite::Connection;
 
 use crate::league::League;
 use crate::lineup::{self, Player};
+use crate::recent::Recent;
 use crate::settings::Settings;
 use crate::store::matches::{self, MAX_SEATS, Match};
 use crate::store::{self, ratings, versions};
@@ -193,7 +194,7 @@ pub struct LiveStandings {
     /// The count of changes, the rules and the deadline that `latest` was made from.
     basis: Mutex<Option<(i64, String, Option<i64>)>>,
     /// The standings of the finished final's runs, by round.
-    finals: Mutex<Vec<(i64, Arc<Standings>)>>,
+    finals: Recent<i64, Arc<Standings>>,
 }
 
 impl LiveStandings {
@@ -202,7 +203,7 @@ impl LiveStandings {
             rater: ThreadPoolBuilder::new().num_threads(1).build()?,
             latest: RwLock::default(),
             basis: Mutex::default(),
-            finals: Mutex::default(),
+            finals: Recent::new(2),
         })
     }
 
@@ -233,17 +234,8 @@ impl LiveStandings {
 
     /// The standings of a counted round, which never change.
     pub fn of_final(&self, league: &League, round: i64) -> Result<Arc<Standings>> {
-        let mut finals = self.finals.lock().unwrap();
-        if let Some((_, standings)) = finals.iter().find(|(id, _)| *id == round) {
-            return Ok(standings.clone());
-        }
-        let standings = Arc::new(
-            self.rater
-                .install(|| Standings::of_round(&*league.db()?, round))?,
-        );
-        finals.insert(0, (round, standings.clone()));
-        finals.truncate(2);
-        Ok(standings)
+        let rate = || Standings::of_round(&*league.db()?, round);
+        (self.finals).get(round, || self.rater.install(rate).map(Arc::new))
     }
 }
 

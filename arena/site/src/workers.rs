@@ -17,6 +17,7 @@ use anyhow::{Context, Result, anyhow};
 use crate::final_run::{FinalOptions, play_final};
 use crate::league::{League, ensure_sandbox};
 use crate::queue::{Step, check_next};
+use crate::recent::Recent;
 use crate::rounds::{self, Resting, Uncounted};
 use crate::standings::LiveStandings;
 use crate::store;
@@ -31,6 +32,9 @@ pub struct Site {
     pub standings: LiveStandings,
     pub resting: Resting,
     pub uncounted: Uncounted,
+    /// The viewers of games, whose review can take a second. Each is known by its round, its game,
+    /// and whether it shows the cause of a forfeit.
+    pub viewers: Recent<(i64, i64, bool), String>,
 }
 
 /// Starts the threads, which end once the league is told to stop.

@@ -3,7 +3,7 @@
 
 use anyhow::{Result, bail};
 use arena_run::Run;
-use arena_view::web::{FaultsOf, game_viewer};
+use arena_view::web::game_viewer;
 use askama::Template;
 use rusqlite::Connection;
 
@@ -116,14 +116,14 @@ pub fn watch(request: &Request) -> Result<Reply> {
             "the moves of this round are no longer kept"
         ));
     }
-    let faults = match caller.team() {
-        Some(team) => FaultsOf::Bot(&team.pseudonym),
-        None if caller.is_staff() => FaultsOf::All,
-        None => FaultsOf::Nobody,
-    };
-    let viewer = game_viewer(&Run::open(&folder)?, game as u64, faults)?;
     let players = found.versions.iter().map(|&id| lineup::player(&db, id));
     let mut own = players.collect::<Result<Vec<_>>>()?;
+    let outcome = found.outcomes[(game - found.first_game) as usize];
+    let shows_fault = (own.iter().enumerate())
+        .any(|(place, player)| outcome.is_forfeit_by(place) && caller.may_see(player.team.id));
+    let viewer = request.site.viewers.get((round, game, shows_fault), || {
+        game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
+    })?;
     own.retain(|player| caller.may_see(player.team.id));
     Reply::page(&GamePage {
         frame: Frame::new(request, format!("Round {round}, game {game}")),

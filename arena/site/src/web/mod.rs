@@ -28,6 +28,7 @@ use anyhow::{Context, Result, ensure};
 use axum::serve::ListenerExt;
 
 use crate::league::League;
+use crate::recent::Recent;
 use crate::rounds::Uncounted;
 use crate::standings::LiveStandings;
 use crate::store;
@@ -36,6 +37,7 @@ use dispatch::Dispatcher;
 pub use routes::routes;
 
 const MAX_HANDLER_THREADS: usize = 32;
+const KEPT_VIEWERS: usize = 32;
 /// How long requests have to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -68,6 +70,7 @@ impl Server {
             league,
             standings: LiveStandings::new()?,
             resting: Default::default(),
+            viewers: Recent::new(KEPT_VIEWERS),
         };
         site.standings.refresh(&site.league)?;
         Ok(Self {

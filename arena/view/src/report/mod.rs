@@ -16,15 +16,15 @@ mod short_names;
 
 use anyhow::{Result, bail, ensure};
 use arena_core::text::printable;
-use arena_run::Run;
+use arena_run::{FaultRow, Run};
 use askama::Template;
 use games::Game;
 
 pub use destination::Destination;
 
 use crate::replay::Recorded;
+use crate::web::Judging;
 use crate::web::viewer::Viewer;
-use crate::web::{FaultsOf, Judging};
 use bot_view::BotView;
 use content::Content;
 use figures::Figures;
@@ -50,17 +50,32 @@ pub struct Report {
 
 /// The page of a run. `G` is the run's game.
 pub fn render<G: Game>(run: &Run, request: &Request, judging: &Judging<G>) -> Result<Report> {
+    let viewer =
+        |games: &[&Recorded], faults: &[FaultRow]| Viewer::new(run, games, faults, judging);
+    render_page(run, request, G::info().has_chance, &viewer)
+}
+
+type MakeViewer<'a> = &'a dyn Fn(&[&Recorded], &[FaultRow]) -> Result<Viewer>;
+
+fn render_page(
+    run: &Run,
+    request: &Request,
+    has_chance: bool,
+    viewer: MakeViewer,
+) -> Result<Report> {
     let author = request.for_bot.as_deref();
     let author = author.map(|name| find_bot(run, name)).transpose()?;
     let author = author.as_deref();
     let asked_for = request.game_ids.iter().map(|id| find_game(run, id, author));
     let asked_for = asked_for.collect::<Result<_>>()?;
 
-    let figures = Figures::of(run, G::info().has_chance)?;
-    let faults = author.map_or(FaultsOf::All, FaultsOf::Bot).read(run)?;
+    let figures = Figures::of(run, has_chance)?;
+    let mut faults = run.faults()?;
+    // A fault's message can quote its bot's source.
+    faults.retain(|fault| author.is_none_or(|name| fault.bot == name));
     let sample = Sample::choose(run, &figures.summary, asked_for, author)?;
     let games = sample.games();
-    let viewer = Viewer::new(run, &games, &faults, judging)?;
+    let viewer = viewer(&games, &faults)?;
     let content = Content::new(run, &figures, &faults, &sample, author);
     let html = match author {
         Some(name) => {
@@ -69,7 +84,7 @@ pub fn render<G: Game>(run: &Run, request: &Request, judging: &Judging<G>) -> Re
         }
         None => Page::new(&content, viewer).render()?,
     };
-    let has_secrets = G::info().has_chance || run.manifest.settings.opening_moves > 0;
+    let has_secrets = has_chance || run.manifest.settings.opening_moves > 0;
     Ok(Report {
         html,
         game_ids: games.iter().map(|game| game.scheduled.id).collect(),

@@ -10,7 +10,7 @@ pub(crate) mod plot;
 pub(crate) mod viewer;
 
 pub use plot::{Line, LinePlot, line_plot};
-pub use viewer::{FaultsOf, Judging, game_viewer};
+pub use viewer::{Judging, game_viewer};
 
 /// Colours for light and dark, type, tables, forms, plots and the viewer.
 pub const STYLE: &str = concat!(

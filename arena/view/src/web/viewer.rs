@@ -17,34 +17,18 @@ use super::local_paths::LocalPaths;
 use crate::faults::Message;
 use crate::replay::{Recorded, SeatNames};
 
-/// Whose faults' messages a page may show. A message can quote its bot's source.
-#[derive(Clone, Copy, Debug)]
-pub enum FaultsOf<'a> {
-    Nobody,
-    Bot(&'a str),
-    All,
-}
-
-impl FaultsOf<'_> {
-    pub(crate) fn read(self, run: &Run) -> Result<Vec<FaultRow>> {
-        let mut faults = match self {
-            Self::Nobody => Vec::new(),
-            Self::Bot(_) | Self::All => run.faults()?,
-        };
-        if let Self::Bot(name) = self {
-            faults.retain(|fault| fault.bot == name);
-        }
-        Ok(faults)
-    }
-}
-
 /// One game of a run as a piece of HTML, for a page that has [`STYLE`](super::STYLE) and
 /// [`VIEWER_SCRIPT`](super::VIEWER_SCRIPT). It holds no seed and no path of this machine.
 ///
-/// The default judge reviews the game, which can take a second.
-pub fn game_viewer(run: &Run, game_id: u64, faults_of: FaultsOf) -> Result<String> {
+/// The default judge reviews the game, which can take a second. `shows_fault` adds the message of a
+/// forfeit, which can quote its bot's source.
+pub fn game_viewer(run: &Run, game_id: u64, shows_fault: bool) -> Result<String> {
     let game = Recorded::find(run, &game_id.to_string())?;
-    let faults = faults_of.read(run)?;
+    let faults = if shows_fault {
+        run.faults()?
+    } else {
+        Vec::new()
+    };
     let name = run.manifest.settings.load_game()?;
     Ok(for_game!(name, G => with_default_judge::<G>(run, &game, &faults))?.render()?)
 }
