@@ -1,7 +1,5 @@
 //! Plays a new bot against an old one, until it is clear whether it is better.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 use arena_bots::identical_bots;
 use arena_stats::{Finding, Model, Sprt};
@@ -10,7 +8,8 @@ use serde_json::{Value, json};
 use crate::cancel::Cancel;
 use crate::event::{Event, Events};
 use crate::format::Sequential;
-use crate::request::{Luck, RunOptions};
+use crate::judge::{About, RunJudge};
+use crate::request::RunOptions;
 use crate::tournament::{self, Conclusion};
 
 /// A comparison to play. `options.games` is the most games that it takes.
@@ -21,13 +20,14 @@ pub struct Compare {
     pub old: String,
     pub sprt: Sprt,
     /// With one, the luck is taken out of the scores.
-    pub luck: Option<Arc<dyn Luck>>,
+    pub judge: Option<RunJudge>,
 }
 
 pub struct Compared {
     pub conclusion: Conclusion,
     /// `None` if no game was played.
     pub finding: Option<Finding>,
+    judge: Option<About>,
 }
 
 /// The format of a sequential test, on adjusted scores or on plain ones.
@@ -41,9 +41,9 @@ pub(crate) fn sequential(sprt: Sprt, is_adjusted: bool) -> Result<Sequential> {
 
 impl Compare {
     pub fn play(&self, cancel: &Cancel, events: Events) -> Result<Compared> {
-        let mut format = sequential(self.sprt, self.luck.is_some())?;
+        let mut format = sequential(self.sprt, self.judge.is_some())?;
         let mut request = self.options.request()?;
-        request.luck.clone_from(&self.luck);
+        request.luck = self.judge.as_ref().map(|judge| judge.luck.clone());
         request.lineup = self.options.one_bot(&self.new)?;
         let old = self.options.one_bot(&self.old)?.bots.remove(0);
         request.lineup.bots.resize(request.settings.seats, old);
@@ -55,6 +55,7 @@ impl Compare {
         let bots = &conclusion.run.manifest.bots;
         Ok(Compared {
             finding: format.finding(&bots[0].name, &bots[1].name),
+            judge: self.judge.as_ref().map(|judge| judge.about.clone()),
             conclusion,
         })
     }
@@ -65,6 +66,19 @@ impl Compared {
     pub fn to_json(&self) -> Option<Value> {
         let mut result = self.finding.as_ref()?.to_json();
         result["notes"] = json!(self.conclusion.summary.notes);
+        if let Some(judge) = &self.judge {
+            result["judge"] = json!(judge);
+        }
         Some(result)
+    }
+
+    /// The verdict in words, after who took out the luck.
+    pub fn verdict_text(&self) -> Option<String> {
+        let luck = self.judge.as_ref().map(|judge| judge.on_luck() + "\n");
+        Some(format!(
+            "{}{}",
+            luck.unwrap_or_default(),
+            self.finding.as_ref()?
+        ))
     }
 }

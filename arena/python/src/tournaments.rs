@@ -7,6 +7,7 @@ use arena_core::for_game;
 use arena_core::limits::Limits;
 use arena_engine::compare::Compare;
 use arena_engine::format::FormatResults;
+use arena_engine::judge::RunJudge;
 use arena_engine::request::RunOptions;
 use arena_engine::{Cancel, Conclusion, Event, Tournament};
 use arena_seat::{Hosting, Isolation};
@@ -100,6 +101,8 @@ pub enum Call {
         sprt: (f64, f64),
         alpha: f64,
         beta: f64,
+        adjusted: bool,
+        judge: Option<String>,
     },
     Stats {
         inputs: Vec<PathBuf>,
@@ -159,6 +162,8 @@ impl Call {
                 sprt: (elo0, elo1),
                 alpha,
                 beta,
+                adjusted,
+                judge,
             } => {
                 let sprt = Sprt {
                     elo0,
@@ -167,17 +172,19 @@ impl Call {
                     beta,
                     ..Sprt::default()
                 };
+                let (options, bot) = (common.options()?, judge.as_deref());
+                let judge = (adjusted || bot.is_some()).then(|| RunJudge::new(&options, bot));
                 let compare = Compare {
-                    options: common.options()?,
+                    options,
                     new,
                     old,
                     sprt,
-                    luck: None,
+                    judge: judge.transpose()?,
                 };
                 let compared = compare.play(cancel, &mut on_event)?;
                 let mut results = results(&compared.conclusion)?;
                 results["finding"] = json!(compared.to_json());
-                results["verdict_text"] = json!(compared.finding.map(|each| each.to_string()));
+                results["verdict_text"] = json!(compared.verdict_text());
                 Ok(results)
             }
             Self::Stats { inputs, columns } => stats(inputs, columns, report),

@@ -69,6 +69,16 @@ def test_compare_gives_a_verdict():
     assert arena.compare(*PAIR[::-1], game="ur", seed=1, out="worse").verdict == "not_better"
 
 
+def test_compare_takes_out_the_luck():
+    plain, adjusted = [
+        arena.compare(*PAIR, "ur", 20, seed=1, out=str(way), adjusted=way, pieces=2)
+        for way in [False, True]
+    ]
+    assert plain.games == adjusted.games and "judge" not in plain.json
+    assert adjusted.json["adjusted_score"] != adjusted.json["score"]
+    assert adjusted.json["judge"]["name"] in str(adjusted)
+
+
 def test_stats_reads_runs_and_other_tools_files():
     runs = [arena.run(PAIR, "ur", 10, seed, f"run{seed}") for seed in [1, 2]]
     assert arena.stats(runs[0]).pairings == runs[0].pairings
@@ -142,6 +152,7 @@ def test_a_run_leaves_its_caller_as_it_was(write_bot, cores):
         (lambda: arena.run(["missing.py", "builtin:random"], "ur"), "missing.py.*no such file"),
         (lambda: arena.compare(*PAIR, "ur", sprt=(5, 0)), r"sprt=\(5, 0\)"),
         (lambda: arena.compare(*PAIR, "ur", alpha=0), "alpha=0"),
+        (lambda: arena.compare(*PAIR, "ur", judge="builtin:random"), "cannot be the judge"),
         (lambda: arena.compare("missing.py", PAIR[0], "ur"), "missing.py"),
         (lambda: arena.stats("missing.csv"), "missing.csv"),
         (lambda: arena.stats("a.csv", columns={"who": "P"}), "`columns`"),

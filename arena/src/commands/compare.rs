@@ -45,9 +45,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let options = args.flags.options(args.games);
     let bot = args.judge.judge.as_deref();
     let judge = (args.adjusted || bot.is_some()).then(|| RunJudge::new(&options, bot));
-    let judge = judge.transpose().context("cannot use --adjusted")?;
     let compare = Compare {
-        luck: judge.as_ref().map(|judge| judge.luck.clone()),
+        judge: judge.transpose().context("cannot use --adjusted")?,
         options,
         new: args.new,
         old: args.old,
@@ -55,13 +54,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let mut monitor = Monitor::new(&args.flags)?;
     let compared = compare.play(&stop_on_signals()?, &mut |event| monitor.show(event))?;
-    if let Some((mut json, finding)) = compared.to_json().zip(compared.finding) {
-        let mut text = format!("{}\n", compared.conclusion.summary);
-        if let Some(RunJudge { about, .. }) = &judge {
-            json["judge"] = serde_json::to_value(about)?;
-            text += &format!("{}\n", about.on_luck());
-        }
-        text += &format!("{finding}\n");
+    if let (Some(finding), Some(json), Some(verdict)) = (
+        &compared.finding,
+        compared.to_json(),
+        compared.verdict_text(),
+    ) {
+        let text = format!("{}\n{verdict}\n", compared.conclusion.summary);
         monitor.print_results(&compared.conclusion, json, text);
         if (finding.pairing.elo.low > LARGE_LEAD || finding.pairing.elo.high < -LARGE_LEAD)
             && args.sprt.test().is_none()

@@ -179,13 +179,16 @@ def compare(
     sprt: tuple[float, float] = (0, 5),
     alpha: float = 0.05,
     beta: float = 0.05,
+    adjusted: bool = False,
+    judge: PathLike | None = None,
     progress: bool | None = None,
     **options: Any,
 ) -> Comparison:
     """Plays a new bot against an old one until it is clear whether it is better.
 
     It tests a lead of `sprt[1]` Elo against one of `sprt[0]`, and stops undecided after `games`.
-    Other keyword arguments are those of `run`.
+    `adjusted` takes the luck out of each game, which decides in fewer games. So does naming a bot
+    as the `judge`. Other keyword arguments are those of `run`.
     """
     if not isinstance(sprt, (tuple, list)) or len(sprt) != 2 or not sprt[0] < sprt[1]:
         raise ValueError(f"`sprt={sprt!r}` is not allowed: it takes two rising bounds, as (0, 5)")
@@ -199,6 +202,8 @@ def compare(
         sprt=[real("sprt", bound, -1000, 1000, "Elo") for bound in sprt],
         alpha=real("alpha", alpha, 1e-12, 0.499, "a chance"),
         beta=real("beta", beta, 1e-12, 0.499, "a chance"),
+        adjusted=bool(adjusted),
+        judge=None if judge is None else os.fspath(judge),
     )
     finished = Comparison(results, monitor.left_out)
     warn_of_forfeits(finished)
