@@ -145,14 +145,17 @@ impl<G: Game> Games<G> {
 
     /// Plays these games until the agent is to move in each, or it is over.
     fn advance(&mut self, mut indices: Vec<usize>, interrupted: Interrupted) -> Result<()> {
-        let mut waiting = vec![Vec::new(); self.start.seats()];
+        let (mut waiting, mut ended) = (vec![Vec::new(); self.start.seats()], Vec::new());
         while !indices.is_empty() {
             for index in std::mem::take(&mut indices) {
                 let episode = &mut self.episodes[index];
                 match episode.play_forced(&mut self.room) {
                     Phase::Move(seat) if seat != episode.seat => waiting[seat].push(index),
                     Phase::Move(_) => (episode.view, episode.unplayed) = (episode.game.view(), 0),
-                    _ if episode.unplayed == 0 => self.finish(index),
+                    _ if episode.unplayed == 0 => {
+                        self.finish(index);
+                        ended.extend(self.opponent.wants_endings.then_some(index));
+                    }
                     _ if episode.unplayed < MAX_REDEALS => {
                         self.deal(index);
                         indices.push(index);
@@ -168,23 +171,12 @@ impl<G: Game> Games<G> {
                 indices.append(waiting);
             }
         }
-        Ok(())
+        let ended = questions(&self.episodes, &ended, &self.start);
+        (0..self.start.seats()).try_for_each(|seat| self.opponent.tell_endings(seat, &ended))
     }
 
     fn ask_opponent(&mut self, seat: usize, games: &[usize], stop: Interrupted) -> Result<()> {
-        let question = |&index: &usize| {
-            let episode: &Episode<G> = &self.episodes[index];
-            Question {
-                index,
-                number: episode.number,
-                game: &episode.game,
-                moves: &episode.moves,
-                history: &episode.history,
-                start: &self.start,
-                steps: episode.steps.as_deref().unwrap_or_default(),
-            }
-        };
-        let questions: Vec<Question<G>> = games.iter().map(question).collect();
+        let questions = questions(&self.episodes, games, &self.start);
         let answers = self.opponent.choose(seat, &questions, stop)?;
         for (&index, chosen) in games.iter().zip(answers) {
             self.episodes[index].play(seat, chosen);
@@ -209,6 +201,27 @@ impl<G: Game> Games<G> {
         }
         Ok(steps)
     }
+}
+
+/// Some of the games, as the opponent is asked about them.
+fn questions<'a, G: Game>(
+    episodes: &'a [Episode<G>],
+    indices: &[usize],
+    start: &'a G,
+) -> Vec<Question<'a, G>> {
+    let question = |&index: &usize| {
+        let episode = &episodes[index];
+        Question {
+            index,
+            number: episode.number,
+            game: &episode.game,
+            moves: &episode.moves,
+            history: &episode.history,
+            start,
+            steps: episode.steps.as_deref().unwrap_or_default(),
+        }
+    };
+    indices.iter().map(question).collect()
 }
 
 impl<G: Game> Environments for Games<G> {

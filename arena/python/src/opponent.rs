@@ -8,9 +8,9 @@ use arena_core::limits::{Allowance, Limits};
 use arena_core::rules::Step;
 use arena_core::text::printable;
 use arena_engine::request::RunOptions;
-use arena_seat::wire::news::{Event, News};
+use arena_seat::wire::news::{Event, GameOver, News};
 use arena_seat::{Hosting, LaunchError, Launcher, LoadedBot, SeatError};
-use games::{Game, Phase, Random, Rng};
+use games::{Game, Random, Rng};
 
 use crate::{Error, Result};
 
@@ -29,7 +29,7 @@ pub struct OpponentSettings {
     pub hosting: Hosting,
 }
 
-/// A game in which the opponent has two or more legal moves.
+/// A game in which the opponent has two or more legal moves, or one that has just ended.
 pub struct Question<'a, G: Game> {
     /// The game's place in its set.
     pub index: usize,
@@ -73,6 +73,8 @@ pub struct Opponent {
     batch_size: usize,
     /// Whether it asks to be told of every move, pass, roll and draw.
     pub wants_events: bool,
+    /// Whether it asks to be told anything at the end of a game.
+    pub wants_endings: bool,
 }
 
 pub fn draw_seed(rng: &mut Rng) -> [u8; 32] {
@@ -92,9 +94,12 @@ impl Opponent {
             rng: Rng::from_number(0),
             batch_size: 1,
             wants_events: false,
+            wants_endings: false,
         };
         let seated = opponent.launch(1)?;
-        opponent.wants_events = seated.bot.seat.abilities().wants_events;
+        let abilities = seated.bot.seat.abilities();
+        opponent.wants_events = abilities.wants_events;
+        opponent.wants_endings = abilities.wants_events || abilities.wants_result;
         opponent.seats[1] = Some(seated);
         Ok(opponent)
     }
@@ -135,14 +140,8 @@ impl Opponent {
             let mut seated = seated.map_or_else(|| self.launch(seat), Ok)?;
             let batch;
             (batch, questions) = questions.split_at(seated.room(questions, self.batch_size));
-            let spent = seated.ask(batch, &mut self.rng, &mut chosen);
-            let spent = spent.map_err(|error| match error {
-                SeatError::Fault { fault, .. } => {
-                    let (name, kind) = (&self.name, fault.kind.name());
-                    Error::Bot(format!("{name} made a fault ({kind}): {}", fault.message))
-                }
-                SeatError::Stopped => Error::Interrupted,
-            })?;
+            let spent = seated.ask(seat, batch, &mut self.rng, &mut chosen);
+            let spent = spent.map_err(|error| self.explain(error))?;
             self.seats[seat] = Some(seated);
             if spent > BATCH_TIME {
                 self.batch_size = batch.len().div_ceil(2);
@@ -154,6 +153,25 @@ impl Opponent {
             }
         }
         Ok(chosen)
+    }
+
+    /// Tells the players that it has in this seat of these games how they ended, and ends them.
+    pub fn tell_endings<G: Game>(&mut self, seat: usize, ended: &[Question<G>]) -> Result<()> {
+        if let Some(mut seated) = self.seats[seat].take() {
+            (seated.end(seat, ended)).map_err(|error| self.explain(error))?;
+            self.seats[seat] = Some(seated);
+        }
+        Ok(())
+    }
+
+    fn explain(&self, error: SeatError) -> Error {
+        match error {
+            SeatError::Fault { fault, .. } => {
+                let (name, kind) = (&self.name, fault.kind.name());
+                Error::Bot(format!("{name} made a fault ({kind}): {}", fault.message))
+            }
+            SeatError::Stopped => Error::Interrupted,
+        }
     }
 }
 
@@ -204,9 +222,33 @@ impl Seated {
         Ok(spent)
     }
 
+    fn end<G: Game>(&mut self, seat: usize, ended: &[Question<G>]) -> Answered {
+        let (abilities, mut slots, mut news) = (self.bot.seat.abilities(), Vec::new(), Vec::new());
+        for game in ended {
+            let slot = game.slot(self.players.len());
+            let is_its_own = |player: &mut Player| player.game == Some((game.index, game.number));
+            if let Some(player) = self.players[slot].take_if(is_its_own) {
+                slots.push(slot);
+                news.push(News {
+                    events: game.events(seat, player.steps_told),
+                    result: GameOver::of(game.game).filter(|_| abilities.wants_result),
+                });
+            }
+        }
+        if slots.is_empty() {
+            return Ok(Duration::ZERO);
+        }
+        self.answers.resize(slots.len(), 0);
+        (self.bot).send(Allowance::for_player, None, &mut self.answers, |page| {
+            slots.iter().for_each(|&slot| page.push_end(slot));
+            page.add_news(|_, index| std::mem::take(&mut news[index]));
+        })
+    }
+
     /// Adds the bot's move in each game to `chosen`.
     fn ask<G: Game>(
         &mut self,
+        seat: usize,
         questions: &[Question<G>],
         rng: &mut Rng,
         chosen: &mut Vec<G::Move>,
@@ -222,7 +264,9 @@ impl Seated {
                 let player = players[slot].as_mut().expect("it has just been made");
                 let untold = &question.history[player.moves_told..];
                 page.push_decision(slot, question.game, question.moves, untold);
-                events.extend((abilities.wants_events).then(|| question.events(player.steps_told)));
+                events.extend(
+                    (abilities.wants_events).then(|| question.events(seat, player.steps_told)),
+                );
                 player.moves_told = question.history.len();
                 player.steps_told = question.steps.len();
             }
@@ -250,11 +294,8 @@ impl<G: Game> Question<'_, G> {
         self.index % slots
     }
 
-    /// The steps after the first `told`, as the seat to move may know them.
-    fn events(&self, told: usize) -> Vec<Event> {
-        let Phase::Move(viewer) = self.game.phase() else {
-            unreachable!("the bot is to move");
-        };
+    /// The steps after the first `told`, as a seat may know them.
+    fn events(&self, viewer: usize, told: usize) -> Vec<Event> {
         let (mut game, mut events) = (self.start.clone(), Vec::new());
         for (number, step) in self.steps.iter().enumerate() {
             let mut tell = |step| {

@@ -164,9 +164,6 @@ def test_an_opponent_that_follows_its_game_is_told_of_it(write_bot):
             def on_event(self, event):
                 self.moves += [event] if event.kind == "move" else []
 
-            def on_game_over(self, result):
-                pass
-
             def choose(self, turn):
                 home = [event.seat for event in self.moves if event.text.endswith("-h")]
                 assert home.count(turn.seat) == turn.view.mine.count(14)
@@ -174,6 +171,24 @@ def test_an_opponent_that_follows_its_game_is_told_of_it(write_bot):
                 return 0
     """)
     assert len(rewards_of(arena.vector_env("ur", 2, bot), 200)) >= 2
+
+
+def test_an_opponent_is_told_the_last_moves_and_the_result(write_bot, tmp_path):
+    bot = write_bot(f"""
+        class Bot:
+            def on_event(self, event):
+                self.last = event
+
+            def on_game_over(self, result):
+                with open({str(tmp_path / "told")!r}, "a") as file:
+                    print(result.scores[self.last.seat], 1 - 2 * result.score, file=file)
+
+            def choose(self, turn):
+                return 0
+    """)
+    rewards = rewards_of(arena.vector_env("ur", 1, bot, sandbox=False), 500)
+    assert len(rewards) >= 4
+    assert np.loadtxt("told").tolist() == [[1, reward] for reward in rewards]
 
 
 def test_an_opponent_outlives_the_thread_that_made_it_and_pins_no_thread(write_bot, cores):

@@ -54,7 +54,7 @@ impl<G: Game> Reporter<G> {
                 }
             }
             if self.abilities.wants_result && matches!(request, Request::End) {
-                news.result = Some(self.result(&games[slot]));
+                news.result = GameOver::of(&games[slot].game);
             }
             news
         });
@@ -105,17 +105,5 @@ impl<G: Game> Reporter<G> {
             }
         }
         events
-    }
-
-    fn result(&mut self, live: &LiveGame<G>) -> GameOver {
-        live.write_record(&mut self.record);
-        let record = &self.record;
-        GameOver {
-            scores: (0..record.points.len())
-                .map(|seat| record.score(seat))
-                .collect(),
-            points: record.points.clone(),
-            ending: record.end.name().to_owned(),
-        }
     }
 }

@@ -3,6 +3,7 @@
 use games::{Chance, Game};
 use serde::{Deserialize, Serialize};
 
+use arena_core::end::End;
 use arena_core::rules::Step;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -74,4 +75,16 @@ pub struct GameOver {
     pub scores: Vec<f64>,
     pub points: Vec<i32>,
     pub ending: String,
+}
+
+impl GameOver {
+    /// `None` for a game that goes on.
+    pub fn of<G: Game>(game: &G) -> Option<Self> {
+        let (outcome, seats) = (game.outcome()?, 0..game.seats());
+        Some(Self {
+            scores: seats.clone().map(|seat| outcome.score(seat)).collect(),
+            points: seats.map(|seat| game.points(seat)).collect(),
+            ending: End::Rule(outcome.ending).name().to_owned(),
+        })
+    }
 }
