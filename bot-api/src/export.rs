@@ -172,33 +172,42 @@ unsafe fn options(pairs: *const abi::KeyValue, count: u32) -> Options {
     })
 }
 
+/// # Safety
+///
+/// The strings and lists of `raw` are as `abi` describes them.
+#[inline(never)]
+unsafe fn read_setup<G: Game>(raw: &abi::Setup) -> Result<Setup<G>, Decline> {
+    // SAFETY: the caller's promise.
+    let (game_options, bot_options, folder) = unsafe {
+        (
+            options(raw.game_options, raw.game_option_count),
+            options(raw.bot_options, raw.bot_option_count),
+            string(raw.folder),
+        )
+    };
+    // A newer arena may list options that this build has never heard of.
+    let known = |key: &str| G::info().options.iter().any(|spec| spec.key == key);
+    let known = game_options.iter().filter(|(key, _)| known(key));
+    let game = G::new(&known.fold(Options::default(), |all, (k, v)| all.with(k, v)))?;
+    let mut setup = Setup::new(game, bot_options);
+    if !folder.is_empty() {
+        setup.folder = folder.into();
+    }
+    setup.move_time = clock(raw.move_time);
+    setup.game_time = clock(raw.game_time);
+    Ok(setup)
+}
+
 unsafe extern "C" fn load<G: Game, P: Player<G>>(
     raw: *const abi::Setup,
     failure: *mut abi::Failure,
 ) -> *mut c_void {
     note_panic_places();
     // SAFETY: the arena passes valid structs, whose strings and lists are as `abi` describes them.
-    let raw = unsafe { abi::Setup::read(raw) };
-    // SAFETY: as above.
-    let (failure, game_options, bot_options, folder) = unsafe {
-        (
-            &mut *failure,
-            options(raw.game_options, raw.game_option_count),
-            options(raw.bot_options, raw.bot_option_count),
-            string(raw.folder),
-        )
-    };
+    let (raw, failure) = unsafe { (abi::Setup::read(raw), &mut *failure) };
     let loaded = guarded(failure, || -> Result<P, Decline> {
-        // A newer arena may list options that this build has never heard of.
-        let known = |key: &str| G::info().options.iter().any(|spec| spec.key == key);
-        let known = game_options.iter().filter(|(key, _)| known(key));
-        let game = G::new(&known.fold(Options::default(), |all, (k, v)| all.with(k, v)))?;
-        let mut setup = Setup::new(game, bot_options);
-        if !folder.is_empty() {
-            setup.folder = folder.into();
-        }
-        setup.move_time = clock(raw.move_time);
-        setup.game_time = clock(raw.game_time);
+        // SAFETY: as above.
+        let mut setup = unsafe { read_setup::<G>(&raw) }?;
         let player = P::load(&mut setup)?;
         setup.refuse_unread()?;
         Ok(player)

@@ -11,6 +11,7 @@ pub mod format;
 mod game_list;
 pub mod game_plugin;
 pub mod limits;
+pub mod perft;
 pub mod plan;
 pub mod prefetch;
 pub mod record;

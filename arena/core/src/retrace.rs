@@ -20,6 +20,16 @@ pub fn retrace<G: Game>(
     record: &GameRecord,
     mut visit: impl FnMut(&G, Step<G>),
 ) -> Result<G, RecordMismatch> {
+    visit_steps(rules, deal, record, &mut visit)
+}
+
+#[inline(never)]
+fn visit_steps<G: Game>(
+    rules: &Rules<G>,
+    deal: u64,
+    record: &GameRecord,
+    visit: &mut dyn FnMut(&G, Step<G>),
+) -> Result<G, RecordMismatch> {
     let mut game = rules.start.clone();
     let mut dice_states = vec![DiceState::EMPTY; game.seats()];
     let (mut codes, mut moves) = (record.codes(G::info().code_bits), MoveList::new());

@@ -53,9 +53,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let ids: BTreeSet<u64> = args.game_id.iter().map(find).collect::<Result<_>>()?;
     let mut sample = Sample::new(args.sample);
     let export = match args.format {
-        Format::Mat => export_mat(&run, &args.out.unwrap_or(args.run.join("mat")), |game| {
-            sample.takes(game) && (ids.is_empty() || ids.contains(&game.id))
-        })?,
+        Format::Mat => export_mat(
+            &run,
+            &args.out.unwrap_or(args.run.join("mat")),
+            &mut |game| sample.takes(game) && (ids.is_empty() || ids.contains(&game.id)),
+        )?,
     };
     for note in &export.notes {
         eprintln!("note: {note}");

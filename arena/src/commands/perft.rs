@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use arena_core::for_game;
-use games::{Game, MoveList, Phase};
+use arena_core::perft::count_sequences;
+use games::Game;
 use serde_json::json;
 
 use super::position_args::PositionArgs;
@@ -37,8 +38,7 @@ fn print_counts<G: Game>(args: &Args) -> Result<()> {
     let game: G = args.position.reach()?;
     let mut counts = Vec::new();
     for depth in args.depth.min(1)..=args.depth {
-        let mut plies = vec![(MoveList::new(), game.clone()); depth.into()];
-        let sequences = count(&game, &mut plies);
+        let sequences = count_sequences(&game, depth)?;
         counts.push(json!({"depth": depth, "sequences": sequences}));
         if !args.json {
             println!("depth {depth}: {sequences}");
@@ -48,27 +48,4 @@ fn print_counts<G: Game>(args: &Args) -> Result<()> {
         println!("{:#}", json!({"counts": counts}));
     }
     Ok(())
-}
-
-/// The sequences of as many moves as there are `plies`, each of which is room for one depth.
-/// A pass counts as a move.
-fn count<G: Game>(game: &G, plies: &mut [(MoveList<G>, G)]) -> u64 {
-    match plies {
-        [] => 1,
-        _ if game.phase() == Phase::Over => 0,
-        [(moves, _)] => moves.fill(game).len().max(1) as u64,
-        [(moves, after), deeper @ ..] => {
-            if moves.fill(game).is_empty() {
-                after.clone_from(game);
-                after.pass();
-                return count(after, deeper);
-            }
-            let count_after = |&legal: &G::Move| {
-                after.clone_from(game);
-                after.play(legal);
-                count(after, deeper)
-            };
-            moves.iter().map(count_after).sum()
-        }
-    }
 }

@@ -7,7 +7,7 @@
 use anyhow::Result;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
-use games::{Chance, Game, Phase, Random, Rng};
+use games::{Chance, Game, Phase, Rng};
 
 use super::session::{Purpose, Session, Timeline};
 use super::{LuckSource, playouts};
@@ -87,6 +87,7 @@ impl<G: Game> Session<'_, G> {
 
     /// The chance to win of the first of two seats, in any phase of a game that shares no history.
     /// `None` if no seat gets to move within [`MAX_DEPTH`] steps, of which `depth` have been taken.
+    #[inline(never)]
     pub(super) fn value(&mut self, purpose: Purpose, game: &G, depth: u32) -> Result<Option<f64>> {
         match game.phase() {
             Phase::Over => Ok(game.outcome().map(|outcome| outcome.score(0))),
@@ -130,7 +131,7 @@ fn position_after_pass<G: Game>(game: &G) -> Option<String> {
 
 /// Values each stretch from a roll or draw to the next real choice, by playouts from both its ends.
 /// Those from its start draw the tiles anew, and so give the mean over all that might have come.
-fn luck_by_playouts<G: Game>(timeline: &Timeline<G>, rng: &mut impl Random) -> Vec<f64> {
+fn luck_by_playouts<G: Game>(timeline: &Timeline<G>, rng: &mut Rng) -> Vec<f64> {
     let mut luck = vec![0.0; timeline.end.seats()];
     let mut add = |sign: f64, game: &G, turns: u32| {
         for (luck, value) in luck.iter_mut().zip(playouts::values(game, turns, rng)) {

@@ -56,6 +56,7 @@ pub(super) struct Verdict<G: Game> {
 impl<G: Game> Session<'_, G> {
     /// Judges a recorded game. A seat's mistakes are listed only if they lose more than its floor.
     /// No bot chose the moves of a random opening, so they lose nothing.
+    #[inline(never)]
     pub fn assess(
         &mut self,
         rules: &Rules<G>,
@@ -91,6 +92,7 @@ impl<G: Game> Session<'_, G> {
         Ok(Assessment { luck, seats })
     }
 
+    #[inline(never)]
     pub(super) fn verdict(
         &mut self,
         before: &G,

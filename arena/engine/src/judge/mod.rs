@@ -12,7 +12,7 @@ mod session;
 mod solved;
 mod turns;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
 use arena_bots::{Bot, Source};
@@ -51,6 +51,7 @@ enum Method<G: Game> {
 impl<G: Game> Judge<G> {
     /// The judge of games that begin at `start`. Without a `bot`, it is the solved table if there
     /// is one, and otherwise the strongest house bot.
+    #[inline(never)]
     pub fn new(start: &G, bot: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
         if let Some(bot) = bot {
             return Self::of_bots(start, bot, None, hosting);
@@ -119,14 +120,27 @@ impl<G: Game> Judge<G> {
 
     /// Does a job for each item, on all of rayon's threads, and gives the results in order. It
     /// stops soon after an item fails.
-    pub fn map<T: Sync, R: Send>(
+    pub fn map<T: Sync, R: Send + Sync>(
         &self,
         items: &[T],
         job: impl Fn(&mut Session<G>, &T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let items = items.par_iter();
-        items.map_init(|| self.session(), &job).collect()
+        let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
+        in_parallel(items.len(), &|index| {
+            let result = job(&mut self.session(), &items[index])?;
+            results[index].get_or_init(|| result);
+            Ok(())
+        })?;
+        Ok(results
+            .into_iter()
+            .filter_map(OnceLock::into_inner)
+            .collect())
     }
+}
+
+/// It is not generic, as rayon's code would be compiled again for each game and each job.
+fn in_parallel(count: usize, job: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
+    (0..count).into_par_iter().try_for_each(job)
 }
 
 /// The bot that an argument names, such as `builtin:mcts:nodes=100` or `mybot.so`.

@@ -15,7 +15,8 @@ const MAX_TURNS: u32 = 10_000;
 const MAX_RESULTS: usize = 64;
 
 /// Each seat's mean score over random games from here. `turns` have been played so far.
-pub fn values<G: Game>(game: &G, turns: u32, rng: &mut impl Random) -> Vec<f64> {
+#[inline(never)]
+pub fn values<G: Game>(game: &G, turns: u32, rng: &mut Rng) -> Vec<f64> {
     let (mut totals, mut moves) = (vec![0.0; game.seats()], MoveList::new());
     if let Some(outcome) = game.outcome() {
         return scores(outcome, game.seats());

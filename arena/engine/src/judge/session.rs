@@ -56,6 +56,7 @@ impl<'a, G: Game> Session<'a, G> {
         self.ask(Purpose::Moves, game, history)
     }
 
+    #[inline(never)]
     pub(super) fn ask(
         &mut self,
         purpose: Purpose,

@@ -3,6 +3,7 @@
 //! The dispatcher cuts blocks into jobs, the workers play those in any order, and the pool gives
 //! them back in the order of the plan.
 
+mod any_referee;
 mod dispatch;
 mod job;
 mod launchers;
@@ -60,21 +61,33 @@ pub fn with_pool<R>(
     let (sender, finished_jobs) = mpsc::channel();
     threads.in_place_scope(|scope| {
         scope.spawn_broadcast(move |_, thread| {
-            let role = if thread.index() < request.threads { Role::Regular } else { Role::Spare };
+            let role = if thread.index() < request.threads {
+                Role::Regular
+            } else {
+                Role::Spare
+            };
             // The receiver is gone only once the run has stopped.
             let send = |played| drop(sender.send(played));
-            let work = || for_game!(manifest.settings.load_game()?, G => {
-                work::<G>(request, manifest, launchers, dispatcher, role, &|played| send(Ok(played)))
-            });
+            let work = || {
+                work(request, manifest, launchers, dispatcher, role, &|played| {
+                    send(Ok(played))
+                })
+            };
             if let Err(error) = catch_panic(work) {
                 send(Err(error));
             }
         });
-        drive(&mut Pool { dispatcher, finished_jobs, early: BTreeMap::new(), received: 0, returned: 0 })
+        drive(&mut Pool {
+            dispatcher,
+            finished_jobs,
+            early: BTreeMap::new(),
+            received: 0,
+            returned: 0,
+        })
     })
 }
 
-fn work<G: Game>(
+fn work(
     request: &Request,
     manifest: &Manifest,
     launchers: &Launchers,
@@ -82,7 +95,7 @@ fn work<G: Game>(
     role: Role,
     send: &dyn Fn(Played),
 ) -> Result<()> {
-    let mut worker = Worker::new(manifest.rules::<G>()?, launchers, dispatcher, role);
+    let mut worker = Worker::new(any_referee::for_run(manifest)?, launchers, dispatcher, role);
     while let Some(job) = dispatcher.next_job(role) {
         let mut played = worker.play(job)?;
         if let Some(luck) = &request.luck {

@@ -6,19 +6,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use arena_core::end::FaultKind;
 use arena_core::limits::ThinkTime;
-use arena_core::rules::Rules;
 use arena_seat::{LaunchError, Launcher};
-use games::Game;
 
+use super::any_referee::AnyReferee;
 use super::dispatch::{Dispatcher, Role};
 use super::job::{GameFault, Job, Played, Records};
 use super::launchers::Launchers;
 use super::queue::DealQueue;
 use super::retry::{Action, Failure, State};
-use crate::referee::{Interruption, Participant, Referee};
+use crate::referee::{Interruption, Participant};
 
-pub struct Worker<'a, G: Game> {
-    referee: Referee<G>,
+pub struct Worker<'a> {
+    referee: Box<dyn AnyReferee>,
     launchers: &'a Launchers,
     dispatcher: &'a Dispatcher,
     role: Role,
@@ -33,15 +32,15 @@ struct SeatedBot {
     think_time: ThinkTime,
 }
 
-impl<'a, G: Game> Worker<'a, G> {
+impl<'a> Worker<'a> {
     pub fn new(
-        rules: Rules<G>,
+        referee: Box<dyn AnyReferee>,
         launchers: &'a Launchers,
         dispatcher: &'a Dispatcher,
         role: Role,
     ) -> Self {
         Self {
-            referee: Referee::new(rules),
+            referee,
             launchers,
             dispatcher,
             role,
@@ -162,11 +161,8 @@ impl<'a, G: Game> Worker<'a, G> {
                 }
             };
             let failed = failure.as_ref().map(|failure| failure.deal);
-            queue.put_back(
-                self.referee
-                    .unfinished()
-                    .filter(|&deal| Some(deal) != failed),
-            );
+            let unfinished = self.referee.unfinished().into_iter();
+            queue.put_back(unfinished.filter(|&deal| Some(deal) != failed));
             self.act(state.step(failure), queue);
         }
         Ok(())
@@ -253,9 +249,9 @@ impl<'a, G: Game> Worker<'a, G> {
                 thinking: &mut bot.think_time,
             });
         }
-        let result = self.referee.play(participants, queue.first.rotation, queue);
+        let result = self.referee.play(participants, queue);
 
-        let finished = self.referee.started() - self.referee.unfinished().count() as u64;
+        let finished = self.referee.started() - self.referee.unfinished().len() as u64;
         for ((&bot, before), after) in bots.iter().zip(before).zip(after) {
             dispatcher.profile(bot, |profile| {
                 profile.batch_size.merge(before, after);

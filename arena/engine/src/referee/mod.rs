@@ -99,6 +99,7 @@ impl<G: Game> Referee<G> {
     }
 
     /// Plays the queue's deals in one rotation, with a place for each seat.
+    #[inline(never)]
     pub fn play(
         &mut self,
         places: Vec<Participant>,

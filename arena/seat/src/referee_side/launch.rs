@@ -182,6 +182,7 @@ pub struct Launcher {
 
 impl Launcher {
     /// `stop` ends any wait for the bot once it is set.
+    #[inline(never)]
     pub fn new<G: Game>(
         bot: &Bot,
         game: &G,

@@ -47,7 +47,7 @@ pub struct ExportedFile {
 pub fn export_mat(
     run: &Run,
     folder: &Path,
-    mut wanted: impl FnMut(&ScheduledGame) -> bool,
+    wanted: &mut dyn FnMut(&ScheduledGame) -> bool,
 ) -> Result<Export> {
     let game = &run.manifest.settings.game;
     ensure!(
