@@ -10,7 +10,7 @@ use arena_core::text::printable;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use crate::{files, secret};
@@ -69,7 +69,9 @@ impl Client {
         );
         #[allow(deprecated, reason = "it only lacks post-quantum key exchange")]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
+        // A university's own authority is among the system's, and in no list that we could carry.
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let tls = tls.unversioned_rustls_crypto_provider(ring);
         let config = Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)

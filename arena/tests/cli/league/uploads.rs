@@ -1,7 +1,7 @@
 //! What is taken, what is refused, and what is said.
 
-use std::io::Cursor;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Cursor};
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
@@ -64,6 +64,45 @@ fn the_command_gives_a_receipt_and_the_verdict() {
     upload(token, "missing.py")
         .exits(2)
         .warns("cannot read missing.py");
+}
+
+#[test]
+#[ignore = "needs openssl, which scripts/test installs"]
+fn the_command_trusts_the_certificates_that_the_system_names() {
+    let site = paused(&["Red"]);
+    let make = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out site.pem -subj /CN=test \
+        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    let mut openssl = Command::new("openssl");
+    Ran::from(
+        openssl
+            .args(make.split_whitespace())
+            .current_dir(site.dir.path(".")),
+    )
+    .ok();
+    // The proxy ends when its standard input closes.
+    let mut proxy = Command::new("python3")
+        .args(["-c", include_str!("../../fixtures/tls_proxy.py"), &site.url])
+        .current_dir(site.dir.path("."))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let url = BufReader::new(proxy.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+
+    site.dir.write("bot.py", FIRST_MOVE);
+    let mut upload = site.dir.command(&format!("upload bot.py --to {url}"));
+    upload
+        .env("ARENA_TOKEN", site.token("Red"))
+        .env("NO_PROXY", "*");
+    Ran::from(&mut upload).exits(2).warns("cannot reach");
+    Ran::from(upload.env("SSL_CERT_FILE", "site.pem"))
+        .ok()
+        .prints("Accepted");
+    proxy.wait().unwrap();
 }
 
 #[test]
