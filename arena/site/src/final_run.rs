@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use arena_core::files::ROUNDS;
+use arena_engine::format::{FormatResults, Rounds};
 use arena_run::Run;
 use rusqlite::Connection;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::count::count;
 use crate::league::League;
@@ -18,9 +20,6 @@ use crate::standings::Standings;
 use crate::store::rounds::{self, Kind, Round};
 use crate::store::teams;
 use crate::{names, time};
-
-/// What `arena run --json` printed for a cup, in the run's folder.
-const CUP_RESULT: &str = "result.json";
 
 /// Leave to do what is seldom meant.
 #[derive(Clone, Copy, Debug, Default)]
@@ -182,9 +181,6 @@ pub fn play_final(
         let go_on = "its games are kept, and `arena league final` goes on with it";
         ensure!(!ended.was_stopped, "the final was interrupted; {go_on}");
         ensure!(ended.status.success(), "{}; {go_on}", ended.error());
-        if round.kind == Kind::Cup {
-            fs::write(folder.join(CUP_RESULT), &ended.stdout)?;
-        }
         count(league, round, &Run::open(&folder)?)?;
     }
     let standings = Standings::of_round(&*league.db()?, runs[0].id)?;
@@ -195,7 +191,9 @@ pub fn play_final(
 pub fn result(league: &League, round: &Round, standings: &Standings) -> Result<FinalResult> {
     let run = Run::open(&league.path(&round.folder))?;
     let order: Vec<(usize, String)> = match round.kind {
-        Kind::Cup => cup_ranking(&fs::read_to_string(run.path.join(CUP_RESULT))?)?,
+        Kind::Cup => (cup_rounds(&run)?.places.into_iter())
+            .map(|line| (line.place, line.bot))
+            .collect(),
         _ => (1..)
             .zip(standings.ranked().map(|(_, line)| line.bot.clone()))
             .collect(),
@@ -225,17 +223,10 @@ pub fn result(league: &League, round: &Round, standings: &Standings) -> Result<F
     })
 }
 
-/// Each bot's rank and name, from the JSON of a Swiss or knockout run.
-fn cup_ranking(json: &str) -> Result<Vec<(usize, String)>> {
-    #[derive(Deserialize)]
-    struct Cup {
-        places: Vec<Line>,
+/// The matches and places of a Swiss or knockout run.
+pub fn cup_rounds(run: &Run) -> Result<Rounds> {
+    match FormatResults::read(run)? {
+        Some(FormatResults::Rounds(rounds)) => Ok(rounds),
+        _ => bail!("{} has lost its {ROUNDS}", run.path.display()),
     }
-    #[derive(Deserialize)]
-    struct Line {
-        place: usize,
-        bot: String,
-    }
-    let lines = serde_json::from_str::<Cup>(json)?.places.into_iter();
-    Ok(lines.map(|line| (line.place, line.bot)).collect())
 }

@@ -76,11 +76,7 @@ pub fn run(
     if let Some(threads) = league.settings().rounds.threads {
         command.args(["--threads", &threads.to_string()]);
     }
-    match round.kind {
-        Kind::Round => command.arg("--events"),
-        Kind::Cup => command.arg("--json"),
-        Kind::Final | Kind::Marks => &mut command,
-    };
+    command.args((round.kind == Kind::Round).then_some("--events"));
     if !is_urgent {
         child::lower_priority(&mut command);
     }

@@ -27,6 +27,12 @@ pub struct Rounds {
     pub places: Vec<Place>,
 }
 
+impl Rounds {
+    pub fn place_of(&self, bot: &str) -> Option<&Place> {
+        self.places.iter().find(|place| place.bot == bot)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Round {
     /// From 1.

@@ -5,6 +5,8 @@ use std::fs;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use arena_run::Run;
+use arena_view::web::{Linked, draw_cup};
 use askama::Template;
 
 use super::page::{Frame, history_plot};
@@ -103,7 +105,8 @@ pub fn history(request: &Request) -> Result<Reply> {
 struct FinalPage<'a> {
     frame: Frame<'a>,
     result: FinalResult,
-    is_cup: bool,
+    /// The bracket or the Swiss table, as HTML.
+    cup: Option<String>,
     standings: Arc<Standings>,
 }
 
@@ -113,12 +116,22 @@ pub fn final_result(request: &Request) -> Result<Reply> {
         bail!(Refusal::not_found("the final has not been played yet"));
     };
     let standings = request.site.standings.of_final(request.league(), run.id)?;
+    let result = final_run::result(request.league(), &run, &standings)?;
+    let cup = (run.kind == Kind::Cup).then(|| cup_html(request, &Run::open(&result.folder)?));
     Reply::page(&FinalPage {
         frame: Frame::new(request, "The final"),
-        result: final_run::result(request.league(), &run, &standings)?,
-        is_cup: run.kind == Kind::Cup,
+        result,
+        cup: cup.transpose()?,
         standings,
     })
+}
+
+fn cup_html(request: &Request, run: &Run) -> Result<String> {
+    let link = |pseudonym: &str| Linked {
+        text: pseudonym.to_owned(),
+        link: Some(format!("{}games?team={pseudonym}", request.root)),
+    };
+    Ok(draw_cup(run, &final_run::cup_rounds(run)?, &link))
 }
 
 #[derive(Template)]

@@ -91,9 +91,18 @@ fn the_marks_follow_from_a_final_that_anyone_can_repeat() {
 }
 
 #[test]
-fn a_cup_ranks_the_teams_and_a_second_run_gives_the_marks() {
+fn a_knockout_ranks_the_teams_and_a_second_run_gives_the_marks() {
+    assert_cup("format = \"knockout\"", "won the final");
+}
+
+#[test]
+fn a_swiss_final_ranks_the_teams_and_a_second_run_gives_the_marks() {
+    assert_cup("format = \"swiss\"\nrounds = 1", "Round 1");
+}
+
+fn assert_cup(setting: &str, on_its_page: &str) {
     let mut site = imported();
-    site.set("format = \"round-robin\"", "format = \"knockout\"");
+    site.set("format = \"round-robin\"", setting);
     let result = site.dir.arena("league final league --json").json();
     let ranks: Vec<_> = result["ranking"]
         .as_array()
@@ -108,7 +117,8 @@ fn a_cup_ranks_the_teams_and_a_second_run_gives_the_marks() {
         ["final", &STAFF_GAMES.to_string()]
     );
     site.serve();
-    site.get("/final", "").is(200).says(site.pseudonym("Red"));
+    let link = format!("games?team={0}\">{0}</a>", site.pseudonym("Red"));
+    site.get("/final", "").is(200).says(&link).says(on_its_page);
 }
 
 #[test]

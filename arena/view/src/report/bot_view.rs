@@ -5,9 +5,9 @@ use arena_engine::format::FormatResults;
 use arena_stats::{Interval, Pairing, Standing};
 use askama::Template;
 
-use super::content::{Content, FaultView, Linked, PickView, name_of_left_out};
-use super::format_views::place_of;
+use super::content::{Content, FaultView, PickView, name_of_left_out};
 use crate::faults::Message;
+use crate::web::Linked;
 
 /// In a report with a view for every bot, the lists of opponents grow with the square of the bots.
 const MAX_OPPONENTS: usize = 64;
@@ -55,7 +55,7 @@ impl<'a> BotView<'a> {
             left_out: left_out.map(|bot| content.message(&bot.cause)),
             standing,
             place: match &content.figures.format {
-                Some(FormatResults::Rounds(rounds)) => place_of(rounds, name).map(|at| at.place),
+                Some(FormatResults::Rounds(rounds)) => rounds.place_of(name).map(|at| at.place),
                 _ => None,
             },
             ranked: standings.iter().filter(|line| !line.retired).count(),

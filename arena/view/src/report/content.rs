@@ -13,6 +13,7 @@ use super::figures::Figures;
 use super::sample::{Pick, Sample};
 use crate::faults::{FaultGroup, Message, group_by};
 use crate::replay::SeatNames;
+use crate::web::Linked;
 use crate::web::local_paths::LocalPaths;
 
 pub struct Content<'a> {
@@ -29,12 +30,6 @@ pub struct Content<'a> {
     /// By name, the pairings that each bot is in.
     pub pairings: HashMap<&'a str, Vec<&'a Pairing>>,
     faults: Vec<FaultGroup<'a>>,
-}
-
-/// Some text, and the place on the page that it leads to, if any.
-pub struct Linked {
-    pub text: String,
-    pub link: Option<String>,
 }
 
 /// A game that the reader can choose.

@@ -1,26 +1,23 @@
-//! What a format adds to a report: a knockout's bracket, a Swiss table, or the paths of tuning.
+//! A knockout's bracket, and the table of a Swiss tournament's rounds.
 
 use arena_core::format::FormatSettings;
-use arena_engine::format::{FormatResults, MatchResult, ParameterPath, Place, Rounds, TuningPaths};
+use arena_engine::format::{MatchResult, Place, Rounds};
+use arena_run::Run;
 use askama::Template;
 
-use super::content::{Content, Linked};
+use super::Linked;
 use crate::rounds::verdict;
-use crate::web::{Line, LinePlot, line_plot};
 
-/// A path of more steps is drawn through every second, third, and so on.
-const MAX_PATH_POINTS: usize = 500;
+/// Gives a bot's name as the page shows it.
+type BotLink<'a> = &'a dyn Fn(&str) -> Linked;
 
-/// The section's name in the page's menu, and its HTML. A round robin has none.
-pub fn section(content: &Content) -> Option<(&'static str, String)> {
-    let is_knockout = content.run.manifest.settings.format == FormatSettings::Knockout;
-    Some(match content.figures.format.as_ref()? {
-        FormatResults::Rounds(rounds) if is_knockout => {
-            ("Bracket", Bracket::new(content, rounds).to_string())
-        }
-        FormatResults::Rounds(rounds) => ("Rounds", SwissTable::new(content, rounds).to_string()),
-        FormatResults::Tuning(paths) => ("Tuning", Paths::new(paths).to_string()),
-    })
+/// The matches of a knockout or Swiss run, as a piece of HTML.
+pub fn draw_cup(run: &Run, rounds: &Rounds, link: BotLink) -> String {
+    let settings = &run.manifest.settings;
+    match settings.format {
+        FormatSettings::Knockout => Bracket::new(rounds, link).to_string(),
+        _ => SwissTable::new(rounds, settings.games, link).to_string(),
+    }
 }
 
 /// A score, in which a draw between three or more may leave a long fraction.
@@ -29,7 +26,7 @@ fn rounded(score: f64) -> f64 {
 }
 
 #[derive(Template)]
-#[template(path = "report/bracket.html")]
+#[template(path = "web/bracket.html")]
 struct Bracket {
     /// Each round's name and matches. A match whose bots are not yet known has no sides.
     rounds: Vec<(String, Vec<BracketMatch>)>,
@@ -51,10 +48,10 @@ struct BracketSide {
 }
 
 impl Bracket {
-    fn new(content: &Content, results: &Rounds) -> Self {
+    fn new(results: &Rounds, link: BotLink) -> Self {
         let side = |each: &MatchResult, bot: &String, score| BracketSide {
-            bot: content.bot_link(bot),
-            seed: place_of(results, bot).map_or(0, |place| place.seed),
+            bot: link(bot),
+            seed: results.place_of(bot).map_or(0, |place| place.seed),
             score: (each.games > 0).then_some(rounded(score)),
             has_won: each.winner.as_ref() == Some(bot),
         };
@@ -97,17 +94,13 @@ impl Bracket {
                 .enumerate()
                 .map(round)
                 .collect(),
-            champion: champion.map(|bot| content.bot_link(bot)),
+            champion: champion.map(|bot| link(bot)),
         }
     }
 }
 
-pub fn place_of<'a>(results: &'a Rounds, bot: &str) -> Option<&'a Place> {
-    results.places.iter().find(|place| place.bot == bot)
-}
-
 #[derive(Template)]
-#[template(path = "report/swiss.html")]
+#[template(path = "web/swiss.html")]
 struct SwissTable<'a> {
     rounds: usize,
     lines: Vec<(&'a Place, Linked, Vec<SwissCell>)>,
@@ -124,11 +117,11 @@ struct SwissCell {
 }
 
 impl<'a> SwissTable<'a> {
-    fn new(content: &Content, results: &'a Rounds) -> Self {
+    fn new(results: &'a Rounds, games: u64, link: BotLink) -> Self {
         let line = |place: &'a Place| {
             let rounds = results.rounds.iter();
-            let cells = rounds.map(|round| SwissCell::new(content, &round.matches, &place.bot));
-            (place, content.bot_link(&place.bot), cells.collect())
+            let cells = rounds.map(|round| SwissCell::new(&round.matches, &place.bot, games, link));
+            (place, link(&place.bot), cells.collect())
         };
         Self {
             rounds: results.rounds.len(),
@@ -138,7 +131,8 @@ impl<'a> SwissTable<'a> {
 }
 
 impl SwissCell {
-    fn new(content: &Content, matches: &[MatchResult], bot: &String) -> Self {
+    /// A whole match has this many `games`.
+    fn new(matches: &[MatchResult], bot: &String, games: u64, link: BotLink) -> Self {
         let is_own = |each: &&MatchResult| each.a == *bot || each.b.as_ref() == Some(bot);
         let Some(each) = matches.iter().find(is_own) else {
             return Self::default();
@@ -153,7 +147,7 @@ impl SwissCell {
                 };
             }
         };
-        let is_over = each.games >= content.run.manifest.settings.games;
+        let is_over = each.games >= games;
         Self {
             outcome: match &each.winner {
                 Some(winner) if winner == bot => "won",
@@ -162,46 +156,7 @@ impl SwissCell {
                 None => "",
             },
             scores: format!("{}–{}", rounded(own), rounded(theirs)),
-            opponent: Some(content.bot_link(opponent)),
-        }
-    }
-}
-
-#[derive(Template)]
-#[template(path = "report/tuning.html")]
-struct Paths<'a> {
-    /// Each with its plot.
-    parameters: Vec<(&'a ParameterPath, String)>,
-}
-
-impl<'a> Paths<'a> {
-    fn new(paths: &'a TuningPaths) -> Self {
-        let plotted = |parameter: &'a ParameterPath| {
-            let games = paths.games.iter().map(|&games| games as f64);
-            let steps: Vec<_> = games.zip(parameter.values.iter().copied()).collect();
-            let stride = steps.len().div_ceil(MAX_PATH_POINTS).max(1);
-            let path = steps.iter().step_by(stride).chain(steps.last());
-            let answer = steps.first().into_iter().chain(steps.last());
-            let line = |name: &str, points| Line {
-                name: name.into(),
-                points,
-            };
-            let plot = LinePlot {
-                x_label: "games played",
-                y_label: &parameter.name,
-                lines: vec![
-                    line("its path", path.copied().collect()),
-                    line(
-                        "the answer",
-                        answer.map(|&(x, _)| (x, parameter.best)).collect(),
-                    ),
-                ],
-                ..LinePlot::default()
-            };
-            (parameter, line_plot(&plot))
-        };
-        Self {
-            parameters: paths.parameters.iter().map(plotted).collect(),
+            opponent: Some(link(opponent)),
         }
     }
 }
