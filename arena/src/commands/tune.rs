@@ -23,7 +23,7 @@ use super::sprt_args::SprtArgs;
 pub struct Args {
     /// The bot to tune, with :KEY=VALUE,... for the options that stay as they are
     bot: String,
-    /// An option to tune. It takes whole numbers, unless one of these has a decimal point [default START: the middle]
+    /// An option to tune. It takes whole numbers, unless one of these has a decimal point or it is a bare 0..1 [default START: the middle]
     #[arg(long = "param", value_name = "NAME=LOW..HIGH[@START]", required = true)]
     parameters: Vec<Parameter>,
     /// Games to tune on, in all

@@ -16,7 +16,8 @@ pub struct Parameter {
     pub high: f64,
     /// The middle of the range, unless the user gave one.
     pub start: f64,
-    /// Whether it takes only whole numbers, which is so if all its own were written as such.
+    /// Whether it takes only whole numbers, which is so if all its own were written as such, but
+    /// for a bare `0..1`.
     pub is_integer: bool,
 }
 
@@ -98,6 +99,8 @@ impl FromStr for Parameter {
         if parameter.high - parameter.low < 1.0 / MAX_MAGNITUDE {
             return Err("LOW must be below HIGH".to_owned());
         }
+        // `0..1` is far more often a share than a switch.
+        parameter.is_integer &= start.is_some() || (parameter.low, parameter.high) != (0.0, 1.0);
         parameter.start = start.map_or(Ok(parameter.rounded(parameter.at(0.5))), number)?;
         if !(parameter.low..=parameter.high).contains(&parameter.start) {
             return Err("START must be from LOW to HIGH".to_owned());
@@ -118,11 +121,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_decimal_point_anywhere_makes_a_parameter_real() {
+    fn a_decimal_point_anywhere_or_a_bare_0_to_1_makes_a_parameter_real() {
         for (text, canonical) in [
             ("depth=1..7", "depth=1..7@4"),
             (" x = -3 .. 3 @ -1", "x=-3..3@-1"),
             ("x=0..1.0", "x=0.0..1.0@0.5"),
+            ("x=0..1", "x=0.0..1.0@0.5"),
+            ("x=0..1@0", "x=0..1@0"),
             ("x=0..10@2.5", "x=0.0..10.0@2.5"),
             ("x=1e-3..3e-3", "x=0.001..0.003@0.002"),
         ] {
