@@ -1,9 +1,11 @@
 //! `arena tune`, on a bot whose best options are known.
 
-use serde_json::json;
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
 
 use crate::formats::assert_repeats;
-use crate::support::Scratch;
+use crate::support::{Ran, Scratch};
 
 const SMALL_UR: &str = "--game ur --set pieces=3 --seed 1";
 
@@ -85,6 +87,37 @@ fn it_tunes_a_python_bot_at_a_table_of_three() {
     let result = dir.arena("tune bot.py --param pick=0..3 --game dominoes --set players=3 --games 12 --test-games 3 --strict --json").json();
     assert!((0..=3).contains(&result["best"]["pick"].as_i64().unwrap()));
     assert_eq!(result["games"], 3);
+}
+
+#[test]
+fn a_python_bots_trials_share_its_imports_and_each_has_its_own_options() {
+    let dir = Scratch::new();
+    dir.write("lib/pandas.py", "import os\nIMPORT = os.urandom(8).hex()");
+    let bot = "import pandas
+class Bot:
+    def __init__(self, x=0.5): self.x = x
+    def on_game_over(self, result): print(pandas.IMPORT, self.x)
+    def choose(self, turn): return 0
+";
+    dir.write("mine/bot.py", bot);
+    let line = format!(
+        "tune mine/bot.py --param x=0.0..1.0 {SMALL_UR} --games 16 --test-games 2 --threads 1 --out run"
+    );
+    Ran::from(dir.command(&line).env("PYTHONPATH", dir.path("lib"))).ok();
+
+    let log = dir.text("run/logs/plus.log");
+    let (imports, values): (BTreeSet<_>, Vec<_>) =
+        log.lines().filter_map(|line| line.split_once(' ')).unzip();
+    assert_eq!(imports.len(), 1);
+    let manifest: Value = serde_json::from_str(&dir.text("run/run.json")).unwrap();
+    // Each of the 8 trials has 2 games.
+    let trials = &manifest["tables"].as_array().unwrap()[..8];
+    let planned = trials
+        .iter()
+        .flat_map(|trial| [trial["options"][0]["x"].as_str().unwrap(); 2]);
+    let numbers =
+        |texts: Vec<&str>| -> Vec<f64> { texts.iter().map(|text| text.parse().unwrap()).collect() };
+    assert_eq!(numbers(values), numbers(planned.collect()));
 }
 
 #[test]

@@ -115,7 +115,11 @@ pub trait Driver: Send {
 
 /// What can load one bot many times, each time in a process that knows nothing of the others.
 pub trait Loader: Send {
-    fn load(&mut self, seat: usize) -> Result<Box<dyn Driver>, Fault>;
+    fn load(
+        &mut self,
+        seat: usize,
+        options: Vec<(String, String)>,
+    ) -> Result<Box<dyn Driver>, Fault>;
 
     /// Ends the last one. It fails if anything of that one might remain.
     fn unload(&mut self) -> Result<(), Fault>;

@@ -52,11 +52,11 @@ impl Host {
         }
     }
 
-    pub fn reloading(mut loader: Box<dyn Loader>, seat: usize) -> Result<Self, Fault> {
-        Ok(Self {
-            bot: Some(Hosted::boxed(loader.load(seat)?)),
+    pub fn reloading(loader: Box<dyn Loader>, driver: Box<dyn Driver>) -> Self {
+        Self {
+            bot: Some(Hosted::boxed(driver)),
             loader: Some(loader),
-        })
+        }
     }
 
     pub fn abilities(&self) -> Abilities {
@@ -81,7 +81,8 @@ impl Host {
                 self.bot = None;
             }
             (Purpose::Reload(seat), None, Some(loader)) => {
-                self.bot = Some(Hosted::boxed(loader.load(seat as usize)?));
+                let driver = loader.load(seat as usize, requests.reload_options())?;
+                self.bot = Some(Hosted::boxed(driver));
             }
             (Purpose::Unload | Purpose::Reload(_), ..) | (_, None, _) => {
                 return Err(unfit("the bot is not loaded as this request needs"));

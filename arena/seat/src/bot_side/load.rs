@@ -17,7 +17,9 @@ pub fn load(config: &SeatConfig, seat: usize, console: Option<OwnedFd>) -> Resul
             Ok(Host::new(Box::new(Plugin::load(config)?.driver(seat))))
         }
         Source::Python(file) => {
-            Host::reloading(program::start_python(file, config, console)?, seat)
+            let mut loader = program::start_python(file, config, console)?;
+            let driver = loader.load(seat, config.bot_options.clone())?;
+            Ok(Host::reloading(loader, driver))
         }
         Source::Command(line) => program::load_command(line, config, seat).map(Host::new),
     }

@@ -101,10 +101,10 @@ impl LoadedBot {
 
     fn order(
         &mut self,
-        purpose: Purpose,
         time: fn(&Allowance) -> Duration,
+        write: impl FnOnce(&mut Page),
     ) -> Result<(), SeatError> {
-        self.send(time, None, &mut [], |page| page.set_purpose(purpose))?;
+        self.send(time, None, &mut [], write)?;
         self.pages.iter_mut().for_each(Page::clear);
         Ok(())
     }
@@ -137,8 +137,8 @@ impl SeatHome {
             limits: allowance.limits,
             home: self,
         };
-        if bot.seat.abilities().reloads && bot.order(Purpose::Unload, Allowance::for_player).is_ok()
-        {
+        let unload = |page: &mut Page| page.set_purpose(Purpose::Unload);
+        if bot.seat.abilities().reloads && bot.order(Allowance::for_player, unload).is_ok() {
             let bytes = bot.seat.become_idle();
             idle.keep(bot, bytes);
         }
@@ -212,7 +212,7 @@ impl Launcher {
     }
 
     /// A launcher for the same bot with these options added or changed. It is cheap, as the bot's
-    /// folder is not searched again.
+    /// folder is not searched again, and the two share their idle seats.
     pub fn with_options(&self, options: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut config = self.working_config.get().unwrap_or(&self.config).clone();
         let all: BTreeMap<_, _> = config.bot_options.into_iter().chain(options).collect();
@@ -225,9 +225,9 @@ impl Launcher {
             run_folder: self.run_folder.clone(),
             pin_to_core: self.pin_to_core,
             debugger: self.debugger.clone(),
-            idle: Arc::default(),
+            idle: self.idle.clone(),
             confinement: self.confinement.clone(),
-            quick_batches: Arc::default(),
+            quick_batches: self.quick_batches.clone(),
             working_config: OnceLock::new(),
             stop: self.stop.clone(),
             loaded: OnceLock::new(),
@@ -286,9 +286,8 @@ impl Launcher {
     fn reload(&self, seat: usize) -> Option<LoadedBot> {
         let mut loaded = self.idle.take()?;
         loaded.seat.become_busy(&self.log, self.count_for_pin());
-        loaded
-            .order(Purpose::Reload(seat as u32), Allowance::for_load)
-            .ok()?;
+        let reload = |page: &mut Page| page.order_reload(seat, &self.config.bot_options);
+        loaded.order(Allowance::for_load, reload).ok()?;
         Some(loaded)
     }
 

@@ -128,7 +128,7 @@ pub enum Purpose {
     WinChances,
     /// End the process that has played, and keep what can load the bot again.
     Unload,
-    /// Load the bot again, in this seat.
+    /// Load the bot again, in this seat. Its options are where the first news would be.
     Reload(u32),
 }
 

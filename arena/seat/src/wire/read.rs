@@ -5,6 +5,7 @@ use std::slice;
 
 use arena_core::prefetch::AHEAD;
 use games::Game;
+use serde::de::DeserializeOwned;
 
 use super::news::News;
 use super::{END, Header, NEWS_PLACES, NewMoves, PURPOSE, Purpose, SHORT_COPY_BYTES, START, Shape};
@@ -118,6 +119,15 @@ impl<'a> Requests<'a> {
 
     /// What happened before a request, on a page whose purpose is [`Purpose::PlayWithNews`].
     pub fn news(self, index: usize) -> Option<News> {
+        self.json(index)
+    }
+
+    /// The bot's options, on a page whose purpose is [`Purpose::Reload`].
+    pub fn reload_options(self) -> Vec<(String, String)> {
+        self.json(0).unwrap_or_default()
+    }
+
+    fn json<T: DeserializeOwned>(self, index: usize) -> Option<T> {
         let [word, length]: [u32; 2] = bytemuck::cast(self.words[NEWS_PLACES + index]);
         let bytes: &[u8] = bytemuck::cast_slice(&self.words[word as usize..]);
         let parse = || serde_json::from_slice(&bytes[..length as usize]);

@@ -124,11 +124,24 @@ impl Page {
             if !news.is_empty() {
                 serde_json::to_writer(&mut json, &news).expect("news is plain data");
             }
-            let free = self.free;
-            write(&mut self.words()[free..], &json);
-            self.words()[NEWS_PLACES + index] = bytemuck::cast([free as u32, json.len() as u32]);
-            self.free += json.len().div_ceil(WORD);
+            self.put_json(index, &json);
         }
+    }
+
+    /// Makes an empty page the order to load the bot again, in this seat and with these options.
+    pub fn order_reload(&mut self, seat: usize, options: &[(String, String)]) {
+        self.set_purpose(Purpose::Reload(seat as u32));
+        self.put_json(
+            0,
+            &serde_json::to_vec(options).expect("options are plain text"),
+        );
+    }
+
+    fn put_json(&mut self, index: usize, json: &[u8]) {
+        let free = self.free;
+        write(&mut self.words()[free..], json);
+        self.words()[NEWS_PLACES + index] = bytemuck::cast([free as u32, json.len() as u32]);
+        self.free += json.len().div_ceil(WORD);
     }
 
     /// Room for the next request, with this many words for its body.

@@ -48,7 +48,12 @@ struct PythonLoader {
 }
 
 impl Loader for PythonLoader {
-    fn load(&mut self, seat: usize) -> Result<Box<dyn Driver>, Fault> {
+    fn load(
+        &mut self,
+        seat: usize,
+        options: Vec<(String, String)>,
+    ) -> Result<Box<dyn Driver>, Fault> {
+        self.config.bot_options = options;
         type Greet = fn(Connection, &SeatConfig, usize) -> Result<Box<dyn Driver>, Fault>;
         let greet = for_game!(self.config.load_game()?, G => Ok::<Greet, Fault>(greet::<G>))?;
         let connection = self.parent.fork(self.console.as_ref().map(AsFd::as_fd))?;
