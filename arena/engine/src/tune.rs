@@ -160,17 +160,24 @@ fn list(options: &BTreeMap<String, String>) -> String {
     pairs.join(",")
 }
 
-/// The bot as the user wrote it, followed by the tuned values. Of two options with one key, the last counts.
+/// The bot as the user wrote it, with the tuned values in place of its own, or after them.
 fn argument(written: &str, bot: &Bot, best: &[(Parameter, f64)]) -> String {
     let has_options = !bot.options.is_empty() || written.ends_with(&format!(":name={}", bot.label));
-    let options = best
-        .iter()
-        .map(|(each, value)| (each.name.clone(), each.text(*value)));
-    format!(
-        "{written}{}{}",
-        if has_options { ',' } else { ':' },
-        list(&options.collect())
-    )
+    let (mut text, mut separator) = (written.to_owned(), if has_options { ',' } else { ':' });
+    for (parameter, value) in best {
+        let (key, value) = (&parameter.name, parameter.text(*value));
+        let mut starts = text.rmatch_indices([':', ',']).map(|(at, _)| at + 1);
+        let own = starts.find(|&at| text[at..].starts_with(&format!("{key}=")));
+        match own.filter(|_| bot.options.contains_key(key)) {
+            Some(start) => {
+                let end = text[start..].find(',').map_or(text.len(), |at| start + at);
+                text.replace_range(start..end, &format!("{key}={value}"));
+            }
+            None => text += &format!("{separator}{key}={value}"),
+        }
+        separator = ',';
+    }
+    text
 }
 
 impl Tuned {

@@ -84,9 +84,11 @@ fn it_tunes_a_python_bot_at_a_table_of_three() {
     let dir = Scratch::new();
     let bot = "class Bot:\n    def __init__(self, pick=0):\n        self.pick = pick\n    def choose(self, turn):\n        return self.pick % len(turn.moves)\n";
     dir.write("bot.py", bot);
-    let result = dir.arena("tune bot.py --param pick=0..3 --game dominoes --set players=3 --games 12 --test-games 3 --strict --json").json();
+    let result = dir.arena("tune bot.py:pick=9,name=x --param pick=0..3 --game dominoes --set players=3 --games 12 --test-games 3 --strict --json").json();
     assert!((0..=3).contains(&result["best"]["pick"].as_i64().unwrap()));
     assert_eq!(result["games"], 3);
+    let pasted = format!("bot.py:pick={},name=x", result["best"]["pick"]);
+    assert_eq!(result["argument"], pasted);
 }
 
 #[test]
