@@ -32,7 +32,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "league": [league.upload, league.large, league.overhead],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
-    "tuning": [tuning.optimum, tuning.tuning_cost],
+    "tuning": [tuning.optimum, tuning.tuning_cost, tuning.python_tuning_cost],
 }
 
 

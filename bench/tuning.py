@@ -13,6 +13,17 @@ GAMES = {2: 10_000, 8: 60_000, 32: 400_000}
 """By the number of parameters."""
 OPTUNA_TRIALS = 128
 """Its sampler slows down as trials add up, and more of them would each have too few games."""
+PYTHON_BOT = """import random
+
+import numpy
+
+class Bot:
+    def __init__(self, x=0.5):
+        self.x = x
+
+    def choose(self, turn):
+        return turn.moves[-1] if random.random() < self.x else random.choice(turn.moves)
+"""
 
 
 def build() -> None:
@@ -68,6 +79,24 @@ def optimum() -> None:
         basis = f"within {error:.1f}; Optuna {theirs:.1f}; the start {start:.0f}"
         title = f"tune, {parameters} parameters, {games:,} games: short by"
         show(title, ours, "Elo", basis, most=5)
+
+
+def python_tuning_cost() -> None:
+    """The CPU that tuning takes for a game of a Python bot with numpy, beside `run`."""
+    file = SCRATCH / "tunable-python/bot.py"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(PYTHON_BOT)
+
+    def tune_file() -> Cost:
+        shutil.rmtree(RUN, ignore_errors=True)
+        flags = ["--game", "ur", "--games", 10_000, "--test-games", 2, "--unadjusted"]
+        return cost(ARENA, "tune", file, "--param=x=0..1", *flags, "--seed", 1, "--out", RUN)
+
+    run = partial(tournament, [f"{file}:x=0.3", f"{file}:x=0.7"], "ur", 10_000)
+    tuned, played = in_turn(tune_file, run, rounds=3)
+    basis = f"{tuned.cpu:.2f} and {played.cpu:.2f} CPU-s"
+    title = "tune, 10,000 games of a Python bot: CPU over run's"
+    show(title, tuned.cpu / played.cpu, "times", basis, most=1.5)
 
 
 def tuning_cost() -> None:
