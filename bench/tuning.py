@@ -29,7 +29,7 @@ class Bot:
 def build() -> None:
     folder = BOT.with_suffix("")
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copy(ROOT / "arena/tests/fixtures/tunable.c", folder / "bot.c")
+    shutil.copy(ROOT / "arena/cli/tests/fixtures/tunable.c", folder / "bot.c")
     cost(ARENA, "build", folder)
 
 

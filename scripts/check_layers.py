@@ -73,10 +73,10 @@ def problems() -> Iterator[str]:
     command = ["cargo", "metadata", "--no-deps", "--format-version=1"]
     for package in json.loads(subprocess.check_output(command, cwd=ARENA))["packages"]:
         folder = Path(package["manifest_path"]).parent
-        if ARENA not in (folder, folder.parent):
+        if folder.parent != ARENA:
             continue
         names = {dependency["name"] for dependency in package["dependencies"]}
-        if folder != ARENA and names & TERMINAL_CRATES:
+        if folder.name != "cli" and names & TERMINAL_CRATES:
             yield f"{package['name']} depends on {', '.join(names & TERMINAL_CRATES)}"
         if found := cycle(folder / "src"):
             yield f"{package['name']} has a cycle of modules: {found}"

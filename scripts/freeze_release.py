@@ -1,8 +1,8 @@
 """Records what a release does, for the tests that hold every later release to it.
 
-    python3 scripts/freeze_release.py ARENA arena/tests/releases/VERSION
+    python3 scripts/freeze_release.py ARENA arena/cli/tests/releases/VERSION
 
-The folder must already hold `bots/`. See arena/tests/releases/README.md. This needs numpy.
+The folder must already hold `bots/`. See arena/cli/tests/releases/README.md. This needs numpy.
 """
 
 from __future__ import annotations

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use arena_bots::{Lineup, gather};
 use arena_core::format::FormatSettings;
 use arena_core::plan::Shard;
+use arena_entrants::{Lineup, gather};
 
 use crate::cancel::Cancel;
 use crate::event::Event;

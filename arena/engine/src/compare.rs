@@ -1,7 +1,7 @@
 //! Plays a new bot against an old one, until it is clear whether it is better.
 
 use anyhow::{Result, ensure};
-use arena_bots::identical_bots;
+use arena_entrants::identical_bots;
 use arena_stats::{Finding, Model, Sprt};
 use serde_json::{Value, json};
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use arena_bots::{Bot, Lineup, gather};
 use arena_core::deal::parse_seed;
 use arena_core::for_game;
 use arena_core::format::FormatSettings;
@@ -13,6 +12,7 @@ use arena_core::limits::Limits;
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
 use arena_core::text::printable;
+use arena_entrants::{Bot, Lineup, gather};
 use arena_run::{Disqualification, Manifest, Settings};
 use arena_seat::{Hosting, Isolation, Launcher, MAX_LIVE_GAMES};
 use games::{Game, Options};

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use arena_bots::{Bot, Source};
 use arena_core::end::{End, Fault};
 use arena_core::limits::Limits;
 use arena_core::plan::{Block, ScheduledGame};
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
+use arena_entrants::{Bot, Source};
 use arena_run::{
     Disqualification, Entrant, FaultRow, Folder, Manifest, Recovery, Run, Settings, Writer,
 };

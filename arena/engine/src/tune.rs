@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use arena_bots::{Bot, gather};
 use arena_core::format::FormatSettings;
 use arena_core::text::printable;
+use arena_entrants::{Bot, gather};
 use arena_run::Folder;
 use arena_stats::{Finding, Sprt};
 use serde_json::{Map, Value, json};

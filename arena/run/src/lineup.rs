@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use arena_bots::{Bot, MAX_BOTS, distinct_names};
+use arena_entrants::{Bot, MAX_BOTS, distinct_names};
 
 use crate::{Entrant, Manifest};
 

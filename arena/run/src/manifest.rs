@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use arena_bots::{Bot, LeftOut};
 use arena_core::deal::Deals;
 use arena_core::format::FormatSettings;
 use arena_core::game_plugin::{self, GameFile};
@@ -12,6 +11,7 @@ use arena_core::plan::{Block, ScheduledGame, Shard, is_default};
 use arena_core::rules::Rules;
 use arena_core::text::printable;
 use arena_core::{UnknownGame, for_game};
+use arena_entrants::{Bot, LeftOut};
 use games::{Game, MAX_SEATS, Options};
 use serde::{Deserialize, Serialize};
 

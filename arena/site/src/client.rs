@@ -13,7 +13,7 @@ use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
-use crate::{files, secret};
+use arena_league::{files, secret};
 
 /// The proof that a site has an upload.
 #[derive(Debug, Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use arena_bots::Bot;
 use arena_core::end::FaultKind;
 use arena_core::files::{GAMES, MANIFEST};
 use arena_core::limits::ThinkTime;
 use arena_core::text::printable;
+use arena_entrants::Bot;
 use arena_run::{Manifest, Run};
 use arena_stats::{
     Columns, FileCounts, Progress, Results, ResultsFile, RowCheck, Sprt, Summary, Tally,

@@ -7,11 +7,11 @@ mod verdict;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use arena_bots::{Bot, Lineup};
 use arena_core::end::{Fault, FaultKind};
 use arena_core::for_game;
 use arena_core::limits::Limits;
 use arena_core::record::GameRecord;
+use arena_entrants::{Bot, Lineup};
 use arena_seat::{Hosting, Isolation};
 use games::Game;
 

@@ -4,12 +4,12 @@
 
 use std::sync::Arc;
 
-use arena_bots::{Bot, gather};
 use arena_core::deal::Deals;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
+use arena_entrants::{Bot, gather};
 use arena_seat::{LaunchError, Launcher};
 use games::Game;
 

@@ -15,9 +15,9 @@ mod turns;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
-use arena_bots::{Bot, Source};
 use arena_core::limits::Limits;
 use arena_core::text::printable;
+use arena_entrants::{Bot, Source};
 use arena_seat::{Hosting, Launcher};
 use games::{Game, Phase};
 use rayon::prelude::*;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use arena_bots::ChangeDetector;
 use arena_core::limits::ThinkTime;
 use arena_core::plan::{ScheduledGame, split_blocks};
 use arena_core::record::GameRecord;
 use arena_core::text::printable;
+use arena_entrants::ChangeDetector;
 use arena_run::{FaultRow, Folder, Manifest, Run};
 
 use super::conclusion::Conclusion;

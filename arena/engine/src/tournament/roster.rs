@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail, ensure};
-use arena_bots::{Bot, LeftOut, identical_bots, stale_builds};
 use arena_core::end::Cause;
+use arena_entrants::{Bot, LeftOut, identical_bots, stale_builds};
 use arena_run::{Folder, Manifest};
 use arena_seat::{LaunchError, Launcher, Log};
 use rayon::ThreadPoolBuilder;

@@ -93,7 +93,7 @@ unsafe fn do_job(server: Pid, mut socket: UnixStream) -> io::Result<()> {
             unsafe { os::install_exit_handlers() };
             serve_seat(seat, &config, files, socket.into())
         }
-        Job::Build(folder) => match arena_bots::build(&folder) {
+        Job::Build(folder) => match arena_entrants::build(&folder) {
             Ok(_) => Ok(()),
             Err(cause) => socket.write_all(format!("{cause:#}").as_bytes()),
         },

@@ -2,8 +2,8 @@
 
 use std::os::fd::OwnedFd;
 
-use arena_bots::Source;
 use arena_core::end::Fault;
+use arena_entrants::Source;
 
 use super::host::Host;
 use super::plugin::Plugin;

@@ -5,9 +5,9 @@ use std::path::{self, Path};
 use std::thread;
 use std::time::Duration;
 
-use arena_bots::Source;
 use arena_core::files::RESULTS;
 use arena_core::game_plugin::Conformance;
+use arena_entrants::Source;
 
 use super::fork_servers::{ForkServers, Started};
 use super::launch::{Hosting, Isolation};

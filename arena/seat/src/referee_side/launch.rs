@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-use arena_bots::{Bot, Source};
 use arena_core::end::{Fault, FaultKind};
 use arena_core::files::RESULTS;
 use arena_core::game_plugin::GameFile;
 use arena_core::limits::{Allowance, Limits};
+use arena_entrants::{Bot, Source};
 use games::Game;
 
 use super::child::ChildSeat;

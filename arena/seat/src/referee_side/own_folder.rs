@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use arena_bots::{CommandLine, Source};
+use arena_entrants::{CommandLine, Source};
 
 /// The same command, to be run in the folder of the bot's file. `None` if it is already there.
 pub fn in_own_folder(source: &Source) -> Option<Source> {

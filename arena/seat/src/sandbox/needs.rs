@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use arena_bots::{CommandLine, Interpreter, Source};
+use arena_entrants::{CommandLine, Interpreter, Source};
 
 /// What says where an interpreter's modules are, and how many threads they may start.
 const PROGRAM_VARIABLES: &[&str] = &[

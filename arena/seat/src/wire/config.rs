@@ -1,9 +1,9 @@
 //! All that a seat is told before it loads its bot. It holds no seed.
 
-use arena_bots::{Bot, Interpreter, Source};
 use arena_core::UnknownGame;
 use arena_core::game_plugin::{self, GameFile};
 use arena_core::limits::Limits;
+use arena_entrants::{Bot, Interpreter, Source};
 use games::Game;
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use arena_bots::LeftOut;
 use arena_core::text::{printable, with_commas};
+use arena_entrants::LeftOut;
 use arena_run::{FaultRow, Run};
 use arena_stats::Pairing;
 use askama::Template;

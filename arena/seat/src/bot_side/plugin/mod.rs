@@ -10,9 +10,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr;
 
-use arena_bots::Source;
 use arena_core::end::{Cause, Fault, FaultKind};
 use arena_core::limits::clock_nanoseconds;
+use arena_entrants::Source;
 use bot_api::abi;
 
 use super::driver::unfit;

@@ -13,8 +13,8 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Command;
 
-use arena_bots::{CommandLine, Interpreter, Protocol};
 use arena_core::end::{Cause, Fault, FaultKind};
+use arena_entrants::{CommandLine, Interpreter, Protocol};
 use games::quoridor::Quoridor;
 use games::{Game, MoveError};
 

@@ -103,7 +103,7 @@ impl ConfinedBuilder {
         let mut report = self.run(&temp, kit.as_ref(), self.limits, stop)?;
         if report.outcome.is_ok() {
             // All that the build started is dead, so the file cannot change any more.
-            let built = arena_bots::library_of(&copy);
+            let built = arena_entrants::library_of(&copy);
             let is_file = built.symlink_metadata().is_ok_and(|file| file.is_file());
             match is_file.then(|| File::open(&built).ok()).flatten() {
                 Some(mut built) => _ = io::copy(&mut built, &mut File::create(library)?)?,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use arena_bots::sdk::{self, Language};
+use arena_entrants::sdk::{self, Language};
 use games::ur::Ur;
 
 use super::files::copy_folder;

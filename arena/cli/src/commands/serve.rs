@@ -1,0 +1,69 @@
+//! `arena serve`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use arena_league::League;
+use arena_site::Server;
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub struct ListenArgs {
+    /// The address and port. Port 0 takes any that is free
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// Serve every page under this path, for a proxy that does not strip it
+    #[arg(long, value_name = "PATH")]
+    prefix: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  arena serve contest
+  arena serve contest --listen 127.0.0.1:9000 --prefix /contest")]
+pub struct Args {
+    /// The league's folder, from `arena league init`
+    dir: PathBuf,
+    #[command(flatten)]
+    listen: ListenArgs,
+    /// Print the site's address as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let league = super::league::open(&args.dir)?;
+    serve(league, &args.listen, args.json.then(|| json!({})))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Has glibc give each large block back to the system when it is freed. Left alone, it raises this
+/// threshold at the first such block, and a large league's server grows each time that it rates.
+fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and the server has not yet started a thread.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
+}
+
+/// Prints the site's address, as one more field of `json` if there is one, and serves until Ctrl-C.
+pub fn serve(league: League, args: &ListenArgs, json: Option<Value>) -> Result<()> {
+    return_large_blocks();
+    let prefix = args.prefix.as_deref().unwrap_or_default();
+    let server = Server::bind(league, &args.listen, prefix)?;
+    if !server.address()?.ip().is_loopback() {
+        eprintln!(
+            "warning: tokens cross the network unencrypted, unless a proxy with TLS stands in front"
+        );
+    }
+    match json {
+        Some(mut json) => {
+            json["url"] = server.url()?.into();
+            println!("{json}");
+        }
+        None => println!("Serving at {} until Ctrl-C.", server.url()?),
+    }
+    server.run()
+}

@@ -1,0 +1,134 @@
+//! Lists of games, and the page that steps through one. Only games that were counted are shown:
+//! their round is over, and no other has its seed.
+
+use anyhow::{Result, bail};
+use arena_run::Run;
+use arena_view::web::game_viewer;
+use askama::Template;
+use rusqlite::Connection;
+
+use crate::page::Frame;
+use crate::reply::Reply;
+use crate::request::Request;
+use arena_league::lineup::{self, Player};
+use arena_league::refusal::Refusal;
+use arena_league::store::matches::{self, Match, Outcome};
+use arena_league::store::{rounds, teams, versions};
+
+const LISTED_MATCHES: i64 = 40;
+const LISTED_LOSSES: usize = 20;
+
+/// A line in a list of games.
+pub struct GameLink {
+    pub round: i64,
+    pub id: i64,
+    /// Such as `amber-otter beat simple`.
+    pub words: String,
+}
+
+fn link(db: &Connection, found: &Match, (id, outcome): (i64, Outcome)) -> Result<GameLink> {
+    let (mut winners, mut losers) = (Vec::new(), Vec::new());
+    for (place, &version) in found.versions.iter().enumerate() {
+        let name = lineup::player(db, version)?.team.pseudonym;
+        if outcome.score(place) > 0.0 {
+            winners.push(name);
+        } else {
+            losers.push(name);
+        }
+    }
+    let (winners, losers) = (winners.join(" and "), losers.join(" and "));
+    let words = match (&*losers, outcome.at_fault) {
+        ("", _) => format!("{winners} drew"),
+        (_, 0) => format!("{winners} beat {losers}"),
+        _ => format!("{losers} forfeited to {winners}"),
+    };
+    let round = found.round;
+    Ok(GameLink { round, id, words })
+}
+
+/// A version's latest forfeits, or else its latest other losses, a few from each match.
+pub fn losses(db: &Connection, version: i64, forfeits: bool) -> Result<Vec<GameLink>> {
+    let found = matches::of_version(db, version, forfeits, 10 * LISTED_MATCHES)?;
+    let from_each = (LISTED_LOSSES / found.len().max(1)).max(2);
+    let mut links = Vec::new();
+    for found in found {
+        let place = found.versions.partition_point(|&other| other < version);
+        let is_wanted = |(_, outcome): &(i64, Outcome)| {
+            outcome.score(place) == 0.0 && outcome.is_forfeit_by(place) == forfeits
+        };
+        let room = from_each.min(LISTED_LOSSES - links.len());
+        for game in found.games().filter(is_wanted).take(room) {
+            links.push(link(db, &found, game)?);
+        }
+    }
+    Ok(links)
+}
+
+#[derive(Template)]
+#[template(path = "games.html")]
+struct ListPage<'a> {
+    frame: Frame<'a>,
+    games: Vec<GameLink>,
+}
+
+pub fn list(request: &Request) -> Result<Reply> {
+    let db = request.db()?;
+    let (title, found) = match request.field("team") {
+        "" => ("Games".to_owned(), matches::newest(&db, LISTED_MATCHES)?),
+        pseudonym => {
+            let team = teams::with_pseudonym(&db, pseudonym)?;
+            let team = team.ok_or(Refusal::not_found("there is no such team"))?;
+            let mut found = Vec::new();
+            for version in versions::of_team(&db, team.id)? {
+                let room = LISTED_MATCHES - found.len() as i64;
+                found.extend(matches::of_version(&db, version.id, false, room)?);
+            }
+            (format!("Games of {pseudonym}"), found)
+        }
+    };
+    let first_games = found.iter().filter_map(|m| Some((m, m.games().next()?)));
+    let games = first_games.map(|(found, game)| link(&db, found, game));
+    Reply::page(&ListPage {
+        frame: Frame::new(request, title),
+        games: games.collect::<Result<_>>()?,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "game.html")]
+struct GamePage<'a> {
+    frame: Frame<'a>,
+    round: i64,
+    viewer: String,
+    /// Those whose logs the caller may read.
+    own: Vec<Player>,
+}
+
+pub fn watch(request: &Request) -> Result<Reply> {
+    let (db, caller) = (request.db()?, &request.caller);
+    let (round, game) = (request.number("round")?, request.number("game")?);
+    let Some(found) = matches::with_game(&db, round, game)? else {
+        bail!(Refusal::not_found("there is no such game"));
+    };
+    let folder = request.league().path(rounds::get(&db, round)?.folder);
+    if !folder.exists() {
+        bail!(Refusal::not_found(
+            "the moves of this round are no longer kept"
+        ));
+    }
+    let players = found.versions.iter().map(|&id| lineup::player(&db, id));
+    let mut own = players.collect::<Result<Vec<_>>>()?;
+    let outcome = found.outcomes[(game - found.first_game) as usize];
+    let shows_fault = (own.iter().enumerate())
+        .any(|(place, player)| outcome.is_forfeit_by(place) && caller.may_see(player.team.id));
+    let viewer = request.site.viewers.get((round, game, shows_fault), || {
+        game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
+    })?;
+    own.retain(|player| caller.may_see(player.team.id));
+    Reply::page(&GamePage {
+        frame: Frame::new(request, format!("Round {round}, game {game}")),
+        round,
+        viewer: request.league().without_path(&viewer),
+        own,
+    })
+}
