@@ -1,0 +1,1 @@
+//! What a bot is made of, and what it can read.

@@ -1,0 +1,1 @@
+//! Proved values, and the engines of others.

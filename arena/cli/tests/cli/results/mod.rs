@@ -1,0 +1,1 @@
+//! Verdicts, clocks and statistics that must be right.
