@@ -36,30 +36,37 @@ impl<'a> FaultCheck<'a> {
         self.rows.into_iter().chain(self.stored).collect()
     }
 
-    /// Takes the stored rows up to this game, and adds the one that its forfeit lacks.
+    /// Takes the stored rows up to this game, marks its forfeit, and adds that row if it is lost.
     pub fn add(&mut self, game: &ScheduledGame, record: &GameRecord) {
         let first_new = self.rows.len();
         while let Some(row) = self.stored.next_if(|row| row.game_id <= game.id) {
             self.rows.push(row);
         }
-        let (End::Forfeit(kind), Some(seat)) = (record.end, record.at_fault) else {
-            return;
-        };
-        let (bot, mut is_listed) = (game.bots[seat], false);
-        let name = &self.manifest.bots[bot].name;
         let rows = self.rows[first_new..].iter_mut();
-        for row in rows.filter(|row| row.game_id == game.id && row.forfeit) {
+        let rows = rows.filter(|row| row.game_id == game.id);
+        let (End::Forfeit(kind), Some(seat)) = (record.end, record.at_fault) else {
+            return rows.for_each(|row| row.forfeit = false);
+        };
+        let bot = game.bots[seat];
+        let name = &self.manifest.bots[bot].name;
+        let (disqualifications, faults): (Vec<_>, Vec<_>) =
+            rows.partition(|row| row.kind == FaultKind::Disqualified.name());
+        self.has_disqualification[bot] |= !disqualifications.is_empty();
+        // The game may also have had faults that did not recur. Their rows come first.
+        let forfeit = (faults.into_iter())
+            .map(|row| (std::mem::take(&mut row.forfeit), row))
+            .filter(|(is_marked, row)| *is_marked || row.kind == kind.name())
+            .max_by_key(|(is_marked, row)| (*is_marked, row.bot == *name))
+            .map(|(_, row)| row);
+        let is_listed = match kind {
+            // One row stands for all the games that the bot then did not play.
+            FaultKind::Disqualified => std::mem::replace(&mut self.has_disqualification[bot], true),
+            _ => forfeit.is_some(),
+        };
+        for row in disqualifications.into_iter().chain(forfeit) {
+            row.forfeit = true;
             // A spreadsheet may have changed a name such as `1.10`.
             row.bot.clone_from(name);
-            if row.kind == FaultKind::Disqualified.name() {
-                self.has_disqualification[bot] = true;
-            } else {
-                is_listed = true;
-            }
-        }
-        if kind == FaultKind::Disqualified {
-            // One row stands for all the games that the bot then did not play.
-            is_listed = std::mem::replace(&mut self.has_disqualification[bot], true);
         }
         if !is_listed {
             let fault = Fault::new(kind, LOST);

@@ -1,5 +1,8 @@
 //! Which bots can be compared at all.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
 use crate::table::TableSums;
 
 /// Two ways to sort the bots into sets. Each set is named by its lowest bot.
@@ -33,8 +36,14 @@ impl Graph {
         table.bots().any(|bot| self.tier[bot] != first)
     }
 
-    /// The bots whose mean rating is a group's zero: its largest tier, so that a bot that lost
-    /// every game does not blur the others. If each bot is a tier, the whole group.
+    /// The bots of a group, whose mean rating is its zero.
+    pub fn members(&self, group: usize) -> Vec<usize> {
+        let bots = 0..self.group.len();
+        bots.filter(|&bot| self.group[bot] == group).collect()
+    }
+
+    /// The bots against which a group's intervals are measured: its largest tier, so that a bot
+    /// that lost every game does not blur the others. If each bot is a tier, the whole group.
     pub fn anchors(&self, group: usize) -> &[usize] {
         &self.anchors[group]
     }
@@ -50,41 +59,23 @@ fn largest_tier(mut bots: Vec<usize>, tier: &[usize]) -> Vec<usize> {
 }
 
 /// For each bot, the lowest bot that it both reaches and is reached by. A bot whose score at a
-/// table `links` reaches the others there. This is Kosaraju's algorithm.
+/// table `links` reaches the others there.
 fn components(bots: usize, tables: &[&TableSums], links: impl Fn(f64) -> bool) -> Vec<usize> {
-    let (mut onward, mut backward) = (vec![Vec::new(); bots], vec![Vec::new(); bots]);
+    let mut graph = DiGraph::<(), ()>::new();
+    let nodes: Vec<_> = (0..bots).map(|_| graph.add_node(())).collect();
     for table in tables {
         for member in table.members.iter().filter(|member| links(member.score)) {
             for other in table.bots().filter(|&other| other != member.bot) {
-                onward[member.bot].push(other);
-                backward[other].push(member.bot);
+                graph.add_edge(nodes[member.bot], nodes[other], ());
             }
         }
     }
-    let mut seen = vec![false; bots];
-    let finished = (0..bots).flat_map(|bot| explore(bot, &mut onward, &mut seen));
-    let finished: Vec<_> = finished.collect();
-    seen.fill(false);
     let mut lowest = vec![0; bots];
-    for bot in finished.into_iter().rev() {
-        let component = explore(bot, &mut backward, &mut seen);
-        let name = component.iter().copied().fold(bot, usize::min);
-        component.into_iter().for_each(|bot| lowest[bot] = name);
+    // Tarjan's version recurses, and a ladder of 5,000 players is a deep path.
+    for component in kosaraju_scc(&graph) {
+        let members = || component.iter().map(|node| node.index());
+        let name = members().min().unwrap_or_default();
+        members().for_each(|bot| lowest[bot] = name);
     }
     lowest
-}
-
-/// The bots not yet seen that `start` reaches, in the order in which a search in depth leaves them.
-/// It uses up the arrows that it follows.
-fn explore(start: usize, arrows: &mut [Vec<usize>], seen: &mut [bool]) -> Vec<usize> {
-    let mut is_new = |bot: usize| !std::mem::replace(&mut seen[bot], true);
-    let mut path = Vec::from_iter(is_new(start).then_some(start));
-    let mut finished = Vec::new();
-    while let Some(&bot) = path.last() {
-        match arrows[bot].pop() {
-            Some(next) => path.extend(is_new(next).then_some(next)),
-            None => finished.extend(path.pop()),
-        }
-    }
-    finished
 }

@@ -73,6 +73,14 @@ impl Ratings {
         }
     }
 
+    /// The mean strength of a group of `graph`, taken to be as sure as that of its anchors.
+    pub fn zero(&self, graph: &Graph, group: usize) -> Blend {
+        Blend {
+            logits: self.mean(&graph.members(group)).logits,
+            ..self.mean(graph.anchors(group))
+        }
+    }
+
     /// A bot's lead over a mean of its group.
     pub fn lead(&self, bot: usize, over: &Blend) -> Blend {
         let cells = self.sensitivity.row(bot).iter().zip(&over.sensitivity);

@@ -91,11 +91,11 @@ impl Field {
         self.records[bot].games > 0
     }
 
-    /// Each bot's Elo over the mean of the anchors of a group in `graph`.
+    /// Each bot's Elo over the mean of a group in `graph`.
     fn elos(&self, bots_and_groups: &[(usize, usize)], graph: &Graph) -> Vec<Interval> {
         let mut zeros = BTreeMap::new();
         let leads = bots_and_groups.iter().map(|&(bot, group)| {
-            let zero = || self.ratings.mean(graph.anchors(group));
+            let zero = || self.ratings.zero(graph, group);
             self.ratings
                 .lead(bot, zeros.entry(group).or_insert_with(zero))
         });

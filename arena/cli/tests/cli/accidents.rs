@@ -141,6 +141,7 @@ fn faults_as_a_spreadsheet_or_pandas_saves_them_read_the_same() {
             .replace(",1.10,", ",1.1,")
             .into_bytes(),
         format!("Faults;;\n{};;;;\n", semicolons.replace(";true;", ";WAHR;")).into_bytes(),
+        clean.replace(",true,", ",ИСТИНА,").into_bytes(),
         clean.replace('\n', "\r").trim_end().as_bytes().to_vec(),
         utf_16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
@@ -152,10 +153,10 @@ fn faults_as_a_spreadsheet_or_pandas_saves_them_read_the_same() {
         assert_eq!(dir.bytes("a/backup/1/faults.csv"), saved);
         fs::remove_dir_all(dir.path("a/backup")).unwrap();
     }
-    dir.write("a/faults.csv", clean.replace(",true,", ",maybe,"));
+    dir.write("a/faults.csv", format!("{clean}\nsoon,a,panic,true,x\n"));
     dir.arena("stats a")
         .exits(2)
-        .warns("line 2: forfeit is `maybe`");
+        .warns("line 7: game_id is `soon`");
 }
 
 #[test]

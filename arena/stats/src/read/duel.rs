@@ -1,13 +1,13 @@
 //! Games of two players in another tool's CSV file.
 
-use csv::ByteRecord;
+use arena_sheet::cell::{self, plain, quoted};
+use arena_sheet::{Header as HeaderLine, Row as Record};
 
-use super::cell::{self, plain, quoted};
 use super::columns::{Columns, Outcome};
+use super::discs::Habits;
 use super::names::{bot_named, is_nobody};
 use super::result::{first_score, higher_wins};
 use super::row::{Column, whole};
-use super::sheet::HeaderLine;
 use crate::row::Row;
 use crate::tally::Tally;
 
@@ -53,6 +53,7 @@ pub struct DuelHeader {
     pub line: HeaderLine,
     players: [usize; 2],
     player_columns: [String; 2],
+    habits: Habits,
     outcome: Outcome<usize>,
     deal: Option<usize>,
     turns: Option<usize>,
@@ -60,13 +61,17 @@ pub struct DuelHeader {
 }
 
 impl DuelHeader {
-    pub fn new(line: HeaderLine, columns: &Columns) -> Result<Self, String> {
+    pub fn new(line: HeaderLine, columns: &Columns, has_columns: bool) -> Result<Self, String> {
         let place = |name: &String| line.needed_column(name);
         let both = |[a, b]: &[String; 2]| Ok::<_, String>([place(a)?, place(b)?]);
         let players = both(&columns.players)?;
         Ok(Self {
             players,
             player_columns: columns.players.each_ref().map(|c| plain(c.as_bytes())),
+            habits: Habits {
+                has_black_first: !has_columns && players[1] < players[0],
+                has_columns,
+            },
             outcome: match &columns.outcome {
                 Outcome::Result(result) => Outcome::Result(place(result)?),
                 Outcome::Scores(scores) => Outcome::Scores(both(scores)?),
@@ -85,14 +90,17 @@ impl DuelHeader {
     }
 
     /// The game in a record, or `None` if it has no result or only one player.
-    pub fn parse(&self, record: &ByteRecord, tally: &mut Tally) -> Result<Option<Duel>, String> {
+    pub fn parse(&self, record: &Record, tally: &mut Tally) -> Result<Option<Duel>, String> {
         self.line.check_length(record, self.fewest_cells)?;
-        let cell = |column: Option<usize>| column.and_then(|c| record.get(c)).unwrap_or_default();
-        let names = self.players.map(|column| cell::text(&record[column]));
+        let cell = |column: Option<usize>| column.map_or(&[][..], |c| record.cell(c));
+        let names = self.players.map(|column| record.text(column));
         let players = [&*names[0], &*names[1]];
         let score = match self.outcome {
             Outcome::Result(column) => {
-                first_score(cell(Some(column)), players, &self.player_columns)?
+                let columns = &self.player_columns;
+                let score = first_score(record.cell(column), players, columns)?;
+                let is_reversed = self.habits.is_reversed(&record.text(column), columns)?;
+                score.map(|score| if is_reversed { 1.0 - score } else { score })
             }
             Outcome::Scores([a, b]) => {
                 let (first, second) = (number(cell(Some(a)))?, number(cell(Some(b)))?);

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::cell;
+use arena_sheet::cell;
+
 use super::duel::DuelHeader;
 use super::error::ReadError;
 use super::file::ResultsFile;
@@ -40,7 +41,7 @@ pub fn each_game(
         games += 1;
         visit(tally, row)
     };
-    let counts = match file.layout() {
+    let counts = match &file.layout {
         Layout::Seats(header) => each_row(file, header, tally, counted),
         Layout::Duels(header) => each_duel(file, header, tally, counted),
         Layout::Pgn(tags) => each_pgn_game(file, tags, tally, counted),
@@ -55,22 +56,24 @@ fn each_row(
     mut visit: impl Visit,
 ) -> Result<FileCounts, ReadError> {
     let (mut counts, mut seen) = (FileCounts::default(), SeenIds::default());
-    let (mut parser, mut records) = (RowParser::new(header), file.records(&header.line)?);
+    let (mut parser, failed) = (RowParser::new(header), |error| file.failed(error));
+    let mut records = file.sheet.rows(&header.line).map_err(failed)?;
     // Loose files may have been joined, and so hold different games under one id.
     let id_column = header.game_id.filter(|_| file.is_of_a_run);
-    while let Some(record) = records.next_record()? {
-        let id = id_column.and_then(|column| game_id(record.get(column)?));
+    while let Some(record) = records.next_row().map_err(failed)? {
+        let id = id_column.and_then(|column| game_id(record.cell(column)));
         match parser.parse(record, tally) {
             Ok(_) if id.is_some_and(|id| !seen.insert(id)) => counts.repeated += 1,
             Ok(row) if visit(tally, &row).is_break() => break,
             Ok(_) => {}
-            Err(_) if header.line.is_filler(record) => {}
-            Err(_) if records.was_cut_short() => {
+            Err(_) if file.is_of_a_run && record.is_cut_short() => {
                 let cause = "this last row is unfinished, and is left out".into();
-                counts.warnings.push(records.error(cause).to_string());
+                counts
+                    .warnings
+                    .push(file.error_at(record.line(), cause).to_string());
                 break;
             }
-            Err(cause) => return Err(records.error(cause)),
+            Err(cause) => return Err(file.error_at(record.line(), cause)),
         }
     }
     Ok(counts)
@@ -93,16 +96,14 @@ fn each_duel(
     if header.lists_winner_first() {
         tally.ignore_seats();
     }
-    let (mut records, mut skipped) = (file.records(&header.line)?, Skipped::default());
-    while let Some(record) = records.next_record()? {
-        if header.line.is_filler(record) {
-            continue;
-        }
+    let (mut skipped, failed) = (Skipped::default(), |error| file.failed(error));
+    let mut records = file.sheet.rows(&header.line).map_err(failed)?;
+    while let Some(record) = records.next_row().map_err(failed)? {
         match header.parse(record, tally) {
             Ok(Some(duel)) if visit(tally, &duel.row()).is_break() => break,
             Ok(Some(_)) => {}
-            Ok(None) => skipped.add(|| records.line())?,
-            Err(cause) => return Err(records.error(cause)),
+            Ok(None) => skipped.add(record.line()),
+            Err(cause) => return Err(file.error_at(record.line(), cause)),
         }
     }
     Ok(skipped.counts(file))
@@ -114,12 +115,13 @@ fn each_pgn_game(
     tally: &mut Tally,
     mut visit: impl Visit,
 ) -> Result<FileCounts, ReadError> {
-    let (mut reader, mut skipped) = (PgnReader::new(file.text()?, tags), Skipped::default());
-    while let Some(game) = reader.next_game().map_err(|error| file.failed(error))? {
+    let (mut skipped, failed) = (Skipped::default(), |error| file.failed(error));
+    let mut reader = PgnReader::new(file.sheet.text().map_err(failed)?, tags);
+    while let Some(game) = reader.next_game().map_err(failed)? {
         match game.duel(tags, tally) {
             Ok(Some(duel)) if visit(tally, &duel.row()).is_break() => break,
             Ok(Some(_)) => {}
-            Ok(None) => skipped.add(|| Ok(game.line))?,
+            Ok(None) => skipped.add(game.line),
             Err(cause) => return Err(file.error_at(game.line, cause)),
         }
     }
@@ -134,12 +136,11 @@ struct Skipped {
 }
 
 impl Skipped {
-    fn add(&mut self, line: impl FnOnce() -> Result<u64, ReadError>) -> Result<(), ReadError> {
+    fn add(&mut self, line: u64) {
         if self.games == 0 {
-            self.first_line = line()?;
+            self.first_line = line;
         }
         self.games += 1;
-        Ok(())
     }
 
     fn counts(self, file: &ResultsFile) -> FileCounts {

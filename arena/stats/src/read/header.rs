@@ -1,6 +1,6 @@
 //! The columns of a run's `games.csv`.
 
-use super::sheet::HeaderLine;
+use arena_sheet::Header as HeaderLine;
 
 /// A set of seats must fit in the bits of one word.
 const MAX_SEATS: usize = 64;
@@ -57,7 +57,13 @@ impl Header {
 /// The columns `STEM_1`, `STEM_2` and so on: none at all, or one for each seat.
 fn seat_columns(line: &HeaderLine, stem: &str, seats: Option<usize>) -> Result<Vec<usize>, String> {
     let seat_of = |name: &String| name.strip_prefix(stem)?.parse::<u8>().ok();
-    let Some(last) = line.names.iter().filter_map(seat_of).max().map(usize::from) else {
+    let Some(last) = line
+        .names()
+        .iter()
+        .filter_map(seat_of)
+        .max()
+        .map(usize::from)
+    else {
         return Ok(Vec::new());
     };
     if line.has(&format!("{stem}_0")) {

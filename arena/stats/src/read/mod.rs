@@ -1,7 +1,7 @@
 //! Reading results: CSV as the arena, a spreadsheet or another tool wrote it, and PGN.
 
-mod cell;
 mod columns;
+mod discs;
 mod duel;
 mod error;
 mod file;
@@ -14,7 +14,6 @@ mod pgn;
 mod result;
 mod row;
 mod seen_ids;
-mod sheet;
 
 use std::ops::ControlFlow;
 

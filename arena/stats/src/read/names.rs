@@ -16,6 +16,6 @@ pub fn bot_named(tally: &mut Tally, name: &str) -> Result<usize, String> {
 
 /// Whether another tool wrote this where there was no player, or an unknown one.
 pub fn is_nobody(name: &str) -> bool {
-    let marks = ["", "?", "-", "bye"];
-    marks.iter().any(|mark| name.eq_ignore_ascii_case(mark))
+    let is_mark = |mark: &&str| name.eq_ignore_ascii_case(mark);
+    name.chars().all(|c| "?- ,.".contains(c)) || ["bye", "n.n."].iter().any(is_mark)
 }

@@ -2,8 +2,10 @@
 
 use std::io::{self, BufRead};
 
-use super::cell::{self, plain};
+use arena_sheet::cell::{self, plain};
+
 use super::columns::{Columns, Outcome};
+use super::discs::{Habits, opens_as_othello};
 use super::duel::Duel;
 use super::result::first_score;
 use crate::tally::Tally;
@@ -15,7 +17,7 @@ const END_MARKERS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 /// Whether the start of a file has a line with a tag, such as `[Event "Final"]`.
 pub fn is_pgn(start: &[u8]) -> bool {
-    let mut lines = start.split(|byte| matches!(byte, b'\n' | b'\r'));
+    let mut lines = start.split(|byte| *byte == b'\n');
     lines.any(|line| split_tag(trim_start(line)).is_some())
 }
 
@@ -38,8 +40,13 @@ fn split_tag(text: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
     })
 }
 
-/// The names of the tags that matter, in the order of [`PgnGame::values`].
-pub struct Tags([String; 5]);
+/// The tags that matter.
+pub struct Tags {
+    /// In the order of [`PgnGame::values`].
+    names: [String; 5],
+    /// Whether `--columns` gave them.
+    are_given: bool,
+}
 
 impl Tags {
     const PLAYERS: [usize; 2] = [0, 1];
@@ -51,20 +58,24 @@ impl Tags {
     pub fn new(start: &[u8], columns: Option<&Columns>) -> Self {
         let start = String::from_utf8_lossy(start).to_lowercase();
         let has = |name: &String| start.contains(&format!("[{} ", name.to_lowercase()));
-        let names = match columns {
+        let given = match columns {
             Some(Columns {
                 players: [a, b],
                 outcome: Outcome::Result(result),
                 ..
-            }) if [a, b, result].into_iter().all(has) => [&**a, b, result],
-            _ => ["White", "Black", "Result"],
+            }) if [a, b, result].into_iter().all(has) => Some([&**a, b, result]),
+            _ => None,
         };
-        Self([names[0], names[1], names[2], "PlyCount", "Event"].map(Into::into))
+        let [a, b, result] = given.unwrap_or(["White", "Black", "Result"]);
+        Self {
+            names: [a, b, result, "PlyCount", "Event"].map(Into::into),
+            are_given: given.is_some(),
+        }
     }
 
     fn place(&self, name: &[u8]) -> Option<usize> {
         let is_named = |tag: &String| tag.as_bytes().eq_ignore_ascii_case(name);
-        self.0.iter().position(is_named)
+        self.names.iter().position(is_named)
     }
 }
 
@@ -75,6 +86,9 @@ pub struct PgnGame {
     pub line: u64,
     values: [Option<String>; 5],
     end_marker: Option<&'static str>,
+    names_b_first: bool,
+    /// `None` before its first move.
+    opens_as_othello: Option<bool>,
 }
 
 impl PgnGame {
@@ -82,7 +96,7 @@ impl PgnGame {
     pub fn duel(&self, tags: &Tags, tally: &mut Tally) -> Result<Option<Duel>, String> {
         let value = |place: usize| self.values[place].as_deref().unwrap_or_default();
         let players = Tags::PLAYERS.map(value);
-        let columns = Tags::PLAYERS.map(|place| plain(tags.0[place].as_bytes()));
+        let columns = Tags::PLAYERS.map(|place| plain(tags.names[place].as_bytes()));
         let result = match value(Tags::RESULT) {
             "" | "?" | "*" => self.end_marker.unwrap_or_default(),
             // Neither player came.
@@ -90,8 +104,13 @@ impl PgnGame {
             result => result,
         };
         let mut score = first_score(result.as_bytes(), players, &columns)?;
-        // PGN's results give White's score first, whichever player is `a`.
-        if columns[0].starts_with("black") && END_MARKERS.contains(&result) {
+        // PGN's own results give White's score first, whichever player is `a`.
+        let is_for_white = columns[0].starts_with("black") && END_MARKERS.contains(&result);
+        let habits = Habits {
+            has_black_first: self.names_b_first || self.opens_as_othello == Some(true),
+            has_columns: tags.are_given,
+        };
+        if is_for_white || habits.is_reversed(result, &columns)? {
             score = score.map(|score| 1.0 - score);
         }
         let mut duel = Duel::new(tally, players, score)?;
@@ -132,10 +151,8 @@ impl<'a, R: BufRead> PgnReader<'a, R> {
                 self.finish_game();
                 break;
             }
-            for line in bytes.trim_ascii_end().split(|&byte| byte == b'\r') {
-                self.line_number += 1;
-                self.read_line(trim_start(line));
-            }
+            self.line_number += 1;
+            self.read_line(trim_start(bytes.trim_ascii_end()));
         }
         Ok(self.finished.pop_front())
     }
@@ -184,10 +201,16 @@ impl<'a, R: BufRead> PgnReader<'a, R> {
             .replace("\\\"", "\"")
             .replace("\\\\", "\\");
         self.game.values[place] = Some(value);
+        let [a, b] = Tags::PLAYERS.map(|place| self.game.values[place].is_some());
+        self.game.names_b_first |= b && !a;
     }
 
     fn read_moves(&mut self, moves: &[u8]) {
-        let last_word = moves.trim_ascii().rsplit(u8::is_ascii_whitespace).next();
+        let moves = moves.trim_ascii();
+        if self.game.opens_as_othello.is_none() && !moves.is_empty() {
+            self.game.opens_as_othello = Some(opens_as_othello(moves));
+        }
+        let last_word = moves.rsplit(u8::is_ascii_whitespace).next();
         let is_last = |marker: &&str| Some(marker.as_bytes()) == last_word;
         if let Some(marker) = END_MARKERS.into_iter().find(is_last) {
             self.game.end_marker = Some(marker);

@@ -1,6 +1,6 @@
 //! A game's result, as other tools and people write it in one cell.
 
-use super::cell;
+use arena_sheet::cell;
 
 /// What may be said of a shared result, unless a player has that name.
 pub const DRAWS: [&str; 4] = ["draw", "drawn", "tie", "shared"];
@@ -31,7 +31,7 @@ pub fn first_score(
     }
     let score = named()
         .or_else(|| cell::score(result))
-        .or_else(|| two_scores(&lower))
+        .or_else(|| two_scores(&lower).map(|(first, second)| higher_wins(first, second)))
         .or_else(|| word(&lower, columns));
     if score.is_some() || cell::is_missing(result) || ["*", "?", "-/-", "-:-"].contains(&&*lower) {
         return Ok(score);
@@ -58,10 +58,10 @@ fn only(is_winner: [bool; 2]) -> Option<f64> {
 }
 
 /// Such as `1-0`, `½–½`, `3:1`, or `1F-0F` for a win by forfeit.
-fn two_scores(text: &str) -> Option<f64> {
+pub fn two_scores(text: &str) -> Option<(f64, f64)> {
     let (first, second) = text.split_once(['-', '–', '—', '−', ':'])?;
     let number = |text: &str| cell::real(text.trim().trim_end_matches('f'));
-    Some(higher_wins(number(first)?, number(second)?))
+    number(first).zip(number(second))
 }
 
 fn word(text: &str, columns: &[String; 2]) -> Option<f64> {

@@ -1,10 +1,10 @@
 //! From a record to a game, or to the reason why it is none.
 
 use arena_core::end::End;
-use csv::ByteRecord;
+use arena_sheet::Row as Record;
+use arena_sheet::cell::{self, quoted};
 use rustc_hash::FxHashMap;
 
-use super::cell::{self, quoted};
 use super::header::Header;
 use super::names::bot_named;
 use super::result::DRAWS;
@@ -35,10 +35,10 @@ impl<'a> RowParser<'a> {
     }
 
     #[inline]
-    pub fn parse(&mut self, record: &ByteRecord, tally: &mut Tally) -> Result<Row<'_>, String> {
+    pub fn parse(&mut self, record: &Record, tally: &mut Tally) -> Result<Row<'_>, String> {
         let header = self.header;
         header.line.check_length(record, header.fewest_cells)?;
-        let cell = |column: Option<usize>| column.and_then(|c| record.get(c)).unwrap_or_default();
+        let cell = |column: Option<usize>| column.map_or(&[][..], |c| record.cell(c));
         self.read_bots(record, tally)?;
         self.read_scores(record, cell(header.winner))?;
         self.read_points(record)?;
@@ -56,13 +56,13 @@ impl<'a> RowParser<'a> {
         })
     }
 
-    fn read_bots(&mut self, record: &ByteRecord, tally: &mut Tally) -> Result<(), String> {
+    fn read_bots(&mut self, record: &Record, tally: &mut Tally) -> Result<(), String> {
         self.bots.clear();
         for &column in &self.header.bots {
-            let spelling = &record[column];
+            let spelling = record.cell(column);
             let bot = match self.known.get(spelling) {
                 Some(&bot) => bot,
-                None => self.new_spelling(record, spelling, tally)?,
+                None => self.new_spelling(spelling, tally)?,
             };
             self.bots.push(bot);
         }
@@ -70,13 +70,8 @@ impl<'a> RowParser<'a> {
     }
 
     #[cold]
-    fn new_spelling(
-        &mut self,
-        record: &ByteRecord,
-        spelling: &[u8],
-        tally: &mut Tally,
-    ) -> Result<usize, String> {
-        if cell::is_blank(spelling) || self.header.line.is_filler(record) {
+    fn new_spelling(&mut self, spelling: &[u8], tally: &mut Tally) -> Result<usize, String> {
+        if cell::is_blank(spelling) {
             return Err(format!("bot_{} is empty", self.bots.len() + 1));
         }
         let bot = bot_named(tally, &cell::text(spelling))?;
@@ -84,10 +79,10 @@ impl<'a> RowParser<'a> {
         Ok(bot)
     }
 
-    fn read_points(&mut self, record: &ByteRecord) -> Result<(), String> {
+    fn read_points(&mut self, record: &Record) -> Result<(), String> {
         self.points.clear();
         for (&column, seat) in self.header.points.iter().zip(1..) {
-            let points: Option<i32> = whole(&record[column], Column::Points(seat))?;
+            let points: Option<i32> = whole(record.cell(column), Column::Points(seat))?;
             self.points.extend(points);
         }
         match self.points.len() {
@@ -96,9 +91,9 @@ impl<'a> RowParser<'a> {
         }
     }
 
-    fn read_scores(&mut self, record: &ByteRecord, winner: &[u8]) -> Result<(), String> {
+    fn read_scores(&mut self, record: &Record, winner: &[u8]) -> Result<(), String> {
         let winners = self.seats_named(record, winner, "winner")?;
-        let cells = || self.header.scores.iter().map(|&column| &record[column]);
+        let cells = || self.header.scores.iter().map(|&column| record.cell(column));
         self.scores.clear();
         self.scores.extend(cells().map_while(cell::score));
         if self.scores.len() == self.bots.len() {
@@ -108,7 +103,7 @@ impl<'a> RowParser<'a> {
             self.scores.extend((0..self.bots.len()).map(wins));
         } else {
             let seat = self.scores.len();
-            return Err(bad_score(&record[self.header.scores[seat]], seat + 1));
+            return Err(bad_score(record.cell(self.header.scores[seat]), seat + 1));
         }
         let total: f64 = self.scores.iter().sum();
         if total != 1.0 {
@@ -118,7 +113,7 @@ impl<'a> RowParser<'a> {
     }
 
     /// Of several seats with the named bot, the one that scored least.
-    fn seat_at_fault(&self, record: &ByteRecord, name: &[u8]) -> Result<Option<usize>, String> {
+    fn seat_at_fault(&self, record: &Record, name: &[u8]) -> Result<Option<usize>, String> {
         let named = self.seats_named(record, name, "at_fault")?;
         let seats = (0..self.scores.len()).filter(|seat| named >> seat & 1 == 1);
         Ok(seats.min_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b])))
@@ -126,7 +121,7 @@ impl<'a> RowParser<'a> {
 
     /// A bit for each seat whose bot a cell names. No bit is set if it names nobody.
     #[inline]
-    fn seats_named(&self, record: &ByteRecord, name: &[u8], column: &str) -> Result<u64, String> {
+    fn seats_named(&self, record: &Record, name: &[u8], column: &str) -> Result<u64, String> {
         if name.is_empty() {
             return Ok(0);
         }
@@ -140,11 +135,11 @@ impl<'a> RowParser<'a> {
     #[cold]
     fn seats_named_loosely(
         &self,
-        record: &ByteRecord,
+        record: &Record,
         name: &[u8],
         column: &str,
     ) -> Result<u64, String> {
-        let bot = |seat: usize| cell::text(&record[self.header.bots[seat]]);
+        let bot = |seat: usize| record.text(self.header.bots[seat]);
         let text = cell::text(name);
         let lower = text.to_lowercase();
         let trimmed = self.seats_where(|seat| bot(seat) == text);

@@ -1,1 +1,3 @@
 //! Verdicts, clocks and statistics that must be right.
+
+mod ratings;

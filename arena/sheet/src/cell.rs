@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use arena_core::text::printable;
 use encoding_rs::WINDOWS_1252;
 
-/// A cell's text, without the space around it. What is not UTF-8 is read as Windows' own code.
+/// A cell's text, without the space around it. What is not UTF-8 is read as Windows-1252, in which
+/// Excel saves plain "CSV".
 pub fn text(cell: &[u8]) -> Cow<'_, str> {
     let text = match str::from_utf8(cell) {
         Ok(text) => Cow::Borrowed(text),
@@ -18,9 +19,14 @@ pub fn text(cell: &[u8]) -> Cow<'_, str> {
 }
 
 fn trimmed(text: &str) -> &str {
-    // 0x1a is the end-of-file mark of DOS.
-    let padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a');
-    text.trim_matches(padding)
+    // 0x1a is the end-of-file mark of DOS, and a power cut can leave zeros.
+    let padding = |c: char| c.is_whitespace() || "\u{feff}\u{200b}\x1a\0".contains(c);
+    let inner = text.trim_matches(padding);
+    // After `, ` a quote is not the first thing in its cell, so the CSV reader has left it there.
+    match inner.strip_prefix('"').and_then(|t| t.strip_suffix('"')) {
+        Some(unquoted) if text.starts_with(' ') => unquoted.trim(),
+        _ => inner,
+    }
 }
 
 /// A column's name in lower case, without spaces or marks: `Bot 1` and `bot_1` are both `bot1`.
@@ -29,6 +35,7 @@ pub fn plain(name: &[u8]) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// Whether a cell holds nothing but space.
 pub fn is_blank(cell: &[u8]) -> bool {
     cell.is_empty() || text(cell).is_empty()
 }
