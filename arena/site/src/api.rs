@@ -1,15 +1,20 @@
 //! The routes for programs. `docs/json/league.md` describes their fields.
 
-use anyhow::{Context, Result};
-use serde::Serialize;
-use serde_json::{Value, json};
-
-use crate::reply::{JSON, Reply};
-use crate::request::{Caller, Request};
-use crate::team::receive_sent_file;
+use anyhow::Context;
 use arena_league::standings::Standings;
 use arena_league::store::versions::{self, Version};
 use arena_league::time;
+use axum::Json;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::error::{Result, blocking};
+use crate::sent_file::SentFile;
+use crate::team::receive_sent_file;
+use crate::visit::{Caller, Visit};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -33,14 +38,17 @@ struct Table<'a> {
     standings: Vec<Line<'a>>,
 }
 
-pub fn standings(request: &Request) -> Result<Reply> {
-    let standings = request.site.standings.latest();
-    let write = || standings_json(&standings, &request.caller);
-    let json = match request.caller {
-        Caller::Public => standings.public_json.get_or_init(write).clone(),
-        _ => write(),
-    };
-    Ok(Reply::new(JSON, json))
+pub async fn standings(visit: Visit) -> Result<impl IntoResponse> {
+    blocking(move || {
+        let standings = visit.site().standings.latest();
+        let write = || standings_json(&standings, &visit.caller);
+        let json = match visit.caller {
+            Caller::Public => standings.public_json.get_or_init(write).clone(),
+            _ => write(),
+        };
+        Ok(([("content-type", "application/json")], json))
+    })
+    .await
 }
 
 fn standings_json(standings: &Standings, caller: &Caller) -> Vec<u8> {
@@ -80,18 +88,26 @@ fn describe(version: &Version) -> Value {
     })
 }
 
-pub fn upload(request: &Request) -> Result<Reply> {
-    let team = request.caller.team().context("only a team has access")?;
-    let version = receive_sent_file(request, team)?;
-    let location = format!("uploads/{}", version.id);
-    Ok(Reply::json(&describe(&version))?
-        .status(202)
-        .header("location", location))
+pub async fn upload(visit: Visit, file: SentFile) -> Result<impl IntoResponse> {
+    blocking(move || {
+        let team = visit.caller.team().context("only a team has access")?;
+        let version = receive_sent_file(&visit, team, &file)?;
+        let location = format!("uploads/{}", version.id);
+        Ok((
+            StatusCode::ACCEPTED,
+            [("location", location)],
+            Json(describe(&version)),
+        ))
+    })
+    .await
 }
 
-pub fn verdict(request: &Request) -> Result<Reply> {
-    let version = request.version()?;
-    let mut answer = describe(&version);
-    answer["log"] = versions::check_log(&*request.db()?, version.id)?.into();
-    Reply::json(&answer)
+pub async fn verdict(visit: Visit, Path(id): Path<i64>) -> Result<Json<Value>> {
+    blocking(move || {
+        let version = visit.version(id)?;
+        let mut answer = describe(&version);
+        answer["log"] = versions::check_log(&*visit.db()?, version.id)?.into();
+        Ok(Json(answer))
+    })
+    .await
 }

@@ -1,19 +1,21 @@
 //! Lists of games, and the page that steps through one. Only games that were counted are shown:
 //! their round is over, and no other has its seed.
 
-use anyhow::{Result, bail};
-use arena_run::Run;
-use arena_view::web::game_viewer;
-use askama::Template;
-use rusqlite::Connection;
-
-use crate::page::Frame;
-use crate::reply::Reply;
-use crate::request::Request;
+use anyhow::bail;
 use arena_league::lineup::{self, Player};
 use arena_league::refusal::Refusal;
 use arena_league::store::matches::{self, Match, Outcome};
-use arena_league::store::{rounds, teams, versions};
+use arena_league::store::{rounds, versions};
+use arena_run::Run;
+use arena_view::web::game_viewer;
+use askama::Template;
+use axum::extract::{Path, Query};
+use rusqlite::Connection;
+use serde::Deserialize;
+
+use crate::error::blocking;
+use crate::page::{Frame, Page, render};
+use crate::visit::Visit;
 
 const LISTED_MATCHES: i64 = 40;
 const LISTED_LOSSES: usize = 20;
@@ -26,7 +28,7 @@ pub struct GameLink {
     pub words: String,
 }
 
-fn link(db: &Connection, found: &Match, (id, outcome): (i64, Outcome)) -> Result<GameLink> {
+fn link(db: &Connection, found: &Match, (id, outcome): (i64, Outcome)) -> anyhow::Result<GameLink> {
     let (mut winners, mut losers) = (Vec::new(), Vec::new());
     for (place, &version) in found.versions.iter().enumerate() {
         let name = lineup::player(db, version)?.team.pseudonym;
@@ -47,7 +49,7 @@ fn link(db: &Connection, found: &Match, (id, outcome): (i64, Outcome)) -> Result
 }
 
 /// A version's latest forfeits, or else its latest other losses, a few from each match.
-pub fn losses(db: &Connection, version: i64, forfeits: bool) -> Result<Vec<GameLink>> {
+pub fn losses(db: &Connection, version: i64, forfeits: bool) -> anyhow::Result<Vec<GameLink>> {
     let found = matches::of_version(db, version, forfeits, 10 * LISTED_MATCHES)?;
     let from_each = (LISTED_LOSSES / found.len().max(1)).max(2);
     let mut links = Vec::new();
@@ -71,27 +73,34 @@ struct ListPage<'a> {
     games: Vec<GameLink>,
 }
 
-pub fn list(request: &Request) -> Result<Reply> {
-    let db = request.db()?;
-    let (title, found) = match request.field("team") {
-        "" => ("Games".to_owned(), matches::newest(&db, LISTED_MATCHES)?),
-        pseudonym => {
-            let team = teams::with_pseudonym(&db, pseudonym)?;
-            let team = team.ok_or(Refusal::not_found("there is no such team"))?;
-            let mut found = Vec::new();
-            for version in versions::of_team(&db, team.id)? {
-                let room = LISTED_MATCHES - found.len() as i64;
-                found.extend(matches::of_version(&db, version.id, false, room)?);
+#[derive(Deserialize)]
+pub struct OfTeam {
+    pub team: Option<String>,
+}
+
+pub async fn list(visit: Visit, Query(query): Query<OfTeam>) -> Page {
+    blocking(move || {
+        let db = visit.db()?;
+        let (title, found) = match query.team.as_deref().unwrap_or_default() {
+            "" => ("Games".to_owned(), matches::newest(&db, LISTED_MATCHES)?),
+            pseudonym => {
+                let team = visit.team_or_staff_bot(pseudonym)?;
+                let mut found = Vec::new();
+                for version in versions::of_team(&db, team.id)? {
+                    let room = LISTED_MATCHES - found.len() as i64;
+                    found.extend(matches::of_version(&db, version.id, false, room)?);
+                }
+                (format!("Games of {pseudonym}"), found)
             }
-            (format!("Games of {pseudonym}"), found)
-        }
-    };
-    let first_games = found.iter().filter_map(|m| Some((m, m.games().next()?)));
-    let games = first_games.map(|(found, game)| link(&db, found, game));
-    Reply::page(&ListPage {
-        frame: Frame::new(request, title),
-        games: games.collect::<Result<_>>()?,
+        };
+        let first_games = found.iter().filter_map(|m| Some((m, m.games().next()?)));
+        let games = first_games.map(|(found, game)| link(&db, found, game));
+        render(&ListPage {
+            frame: Frame::new(&visit, title),
+            games: games.collect::<anyhow::Result<_>>()?,
+        })
     })
+    .await
 }
 
 #[derive(Template)]
@@ -104,31 +113,33 @@ struct GamePage<'a> {
     own: Vec<Player>,
 }
 
-pub fn watch(request: &Request) -> Result<Reply> {
-    let (db, caller) = (request.db()?, &request.caller);
-    let (round, game) = (request.number("round")?, request.number("game")?);
-    let Some(found) = matches::with_game(&db, round, game)? else {
-        bail!(Refusal::not_found("there is no such game"));
-    };
-    let folder = request.league().path(rounds::get(&db, round)?.folder);
-    if !folder.exists() {
-        bail!(Refusal::not_found(
-            "the moves of this round are no longer kept"
-        ));
-    }
-    let players = found.versions.iter().map(|&id| lineup::player(&db, id));
-    let mut own = players.collect::<Result<Vec<_>>>()?;
-    let outcome = found.outcomes[(game - found.first_game) as usize];
-    let shows_fault = (own.iter().enumerate())
-        .any(|(place, player)| outcome.is_forfeit_by(place) && caller.may_see(player.team.id));
-    let viewer = request.site.viewers.get((round, game, shows_fault), || {
-        game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
-    })?;
-    own.retain(|player| caller.may_see(player.team.id));
-    Reply::page(&GamePage {
-        frame: Frame::new(request, format!("Round {round}, game {game}")),
-        round,
-        viewer: request.league().without_path(&viewer),
-        own,
+pub async fn watch(visit: Visit, Path((round, game)): Path<(i64, i64)>) -> Page {
+    blocking(move || {
+        let (db, caller) = (visit.db()?, &visit.caller);
+        let Some(found) = matches::with_game(&db, round, game)? else {
+            bail!(Refusal::not_found("there is no such game"));
+        };
+        let folder = visit.league().path(rounds::get(&db, round)?.folder);
+        if !folder.exists() {
+            bail!(Refusal::not_found(
+                "the moves of this round are no longer kept"
+            ));
+        }
+        let players = found.versions.iter().map(|&id| lineup::player(&db, id));
+        let mut own = players.collect::<anyhow::Result<Vec<_>>>()?;
+        let outcome = found.outcomes[(game - found.first_game) as usize];
+        let shows_fault = (own.iter().enumerate())
+            .any(|(place, player)| outcome.is_forfeit_by(place) && caller.may_see(player.team.id));
+        let viewer = visit.app.viewers.get((round, game, shows_fault), || {
+            game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
+        })?;
+        own.retain(|player| caller.may_see(player.team.id));
+        render(&GamePage {
+            frame: Frame::new(&visit, format!("Round {round}, game {game}")),
+            round,
+            viewer: visit.league().without_path(&viewer),
+            own,
+        })
     })
+    .await
 }

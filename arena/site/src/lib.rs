@@ -1,22 +1,24 @@
 //! The site's pages and its API.
 //!
-//! `routes` lists every route with who may use it. `dispatch` holds each request to that before it
-//! reads the body, and then calls the handler, an ordinary function, on a thread that may block.
+//! It is an axum service. `routes` lists every route with who may use it, and the middleware in
+//! `guard` holds each request to that before its body is read. Handlers do their work in `blocking`.
 
 mod api;
-mod body;
 mod client;
-mod dispatch;
+mod download;
+mod error;
 mod games;
+mod guard;
 mod page;
 mod public;
-mod reply;
-mod request;
+mod route;
 mod routes;
+mod sent_file;
 mod sign_in;
 mod staff;
 mod team;
 mod upload;
+mod visit;
 
 use std::fs::File;
 use std::net::{SocketAddr, TcpListener};
@@ -35,8 +37,8 @@ use arena_league::standings::LiveStandings;
 use arena_league::store;
 use arena_league::workers::{self, Site};
 pub use client::{Client, Receipt, Verdict};
-use dispatch::Dispatcher;
 pub use routes::routes;
+use visit::App;
 
 const MAX_HANDLER_THREADS: usize = 32;
 const KEPT_VIEWERS: usize = 32;
@@ -45,9 +47,8 @@ const GRACE: Duration = Duration::from_secs(3);
 
 /// A league's site that is listening, and does its work once it is [run](Self::run).
 pub struct Server {
-    site: Arc<Site>,
+    app: Arc<App>,
     listener: TcpListener,
-    prefix: String,
     _lock: File,
 }
 
@@ -75,10 +76,17 @@ impl Server {
             viewers: Recent::new(KEPT_VIEWERS),
         };
         site.standings.refresh(&site.league)?;
-        Ok(Self {
-            site: Arc::new(site),
-            listener,
+        let id = store::status(&*site.league.db()?)?.id;
+        let app = App {
+            site,
             prefix,
+            cookie_name: format!("arena_{id}"),
+            turns: Default::default(),
+            viewers: Recent::new(KEPT_VIEWERS),
+        };
+        Ok(Self {
+            app: Arc::new(app),
+            listener,
             _lock: lock,
         })
     }
@@ -90,14 +98,12 @@ impl Server {
 
     /// The address of the front page.
     pub fn url(&self) -> Result<String> {
-        Ok(format!("http://{}{}/", self.address()?, self.prefix))
+        Ok(format!("http://{}{}/", self.address()?, self.app.prefix))
     }
 
     /// Serves pages, checks uploads and plays games until the league is told to stop.
     pub fn run(self) -> Result<()> {
-        let site = &*self.site;
-        let id = store::status(&*site.league.db()?)?.id;
-        let router = Dispatcher::new(self.site.clone(), &id, self.prefix).into_router();
+        let site = &self.app.site;
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         runtime.enable_all();
         let runtime = runtime.max_blocking_threads(MAX_HANDLER_THREADS).build()?;
@@ -105,10 +111,10 @@ impl Server {
         let serve = async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-            let server = axum::serve(listener, router);
-            let server = server.with_graceful_shutdown(stopping(self.site.clone()));
+            let server = axum::serve(listener, routes::router(&self.app));
+            let server = server.with_graceful_shutdown(stopping(self.app.clone()));
             let server = tokio::spawn(server.into_future());
-            stopping(self.site.clone()).await;
+            stopping(self.app.clone()).await;
             drop(tokio::time::timeout(GRACE, server).await);
             Ok(())
         };
@@ -124,8 +130,8 @@ impl Server {
     }
 }
 
-async fn stopping(site: Arc<Site>) {
-    while !site.league.is_stopping() {
+async fn stopping(app: Arc<App>) {
+    while !app.site.league.is_stopping() {
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
 }

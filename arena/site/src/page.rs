@@ -3,45 +3,59 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use arena_view::web::{Line, LinePlot, line_plot};
-
-use crate::request::Request;
 use arena_league::lineup::Player;
 use arena_league::settings::Settings;
 use arena_league::store::ratings;
 use arena_league::time;
+use arena_view::web::{Line, LinePlot, line_plot};
+use axum::response::Html;
+
+use crate::visit::Visit;
 
 const PLOT_POINTS: i64 = 60;
 
+/// What the handler of a page returns.
+pub type Page = crate::error::Result<Html<String>>;
+
+pub fn render(template: &impl askama::Template) -> Result<Html<String>> {
+    Ok(Html(template.render()?))
+}
+
 /// What `base.html` shows around a page, and the ways in which pages write figures.
 pub struct Frame<'a> {
-    pub request: &'a Request,
+    pub visit: &'a Visit,
     pub root: &'a str,
     pub title: String,
     pub settings: Arc<Settings>,
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(request: &'a Request, title: impl Into<String>) -> Self {
+    pub fn new(visit: &'a Visit, title: impl Into<String>) -> Self {
         Self {
-            request,
-            root: &request.root,
+            visit,
+            root: &visit.root,
             title: title.into(),
-            settings: request.league().settings(),
+            settings: visit.league().settings(),
         }
     }
 
     pub fn is_staff(&self) -> bool {
-        self.request.caller.is_staff()
+        self.visit.caller.is_staff()
     }
 
     pub fn is_own(&self, player: &Player) -> bool {
-        let own = self.request.caller.team();
+        let own = self.visit.caller.team();
         own.is_some_and(|own| own.id == player.team.id)
     }
 
     pub fn time(&self, time: &i64) -> String {
         self.settings.show_time(*time)
+    }
+
+    /// As a `datetime-local` field holds it.
+    pub fn local_time(&self, time: &Option<i64>) -> String {
+        let show = |time| time::format(time, &self.settings.zone(), "%Y-%m-%dT%H:%M");
+        time.map(show).unwrap_or_default()
     }
 
     /// Such as `1,000,000`.
@@ -63,8 +77,8 @@ impl<'a> Frame<'a> {
 }
 
 /// A plot of some players' ratings over time, as HTML. `None` until there is a line to draw.
-pub fn history_plot(request: &Request, players: &[&Player]) -> Result<Option<String>> {
-    let ratings = ratings::sample(&*request.db()?, PLOT_POINTS)?;
+pub fn history_plot(visit: &Visit, players: &[&Player]) -> Result<Option<String>> {
+    let ratings = ratings::sample(&*visit.db()?, PLOT_POINTS)?;
     let line = |player: &&Player| {
         let own = ratings
             .iter()
@@ -91,7 +105,7 @@ pub fn history_plot(request: &Request, players: &[&Player]) -> Result<Option<Str
         span if span < 5 * time::DAY => "%a %H:%M",
         _ => "%-d %b",
     };
-    let zone = request.league().settings().zone();
+    let zone = visit.league().settings().zone();
     let tick = |eighths: i64| {
         let time = first + (last - first) * eighths / 8;
         (time as f64, time::format(time, &zone, codes))

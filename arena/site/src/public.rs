@@ -4,14 +4,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use arena_run::Run;
-use arena_view::web::{Linked, draw_cup};
-use askama::Template;
-
-use crate::page::{Frame, history_plot};
-use crate::reply::{BYTES, Reply, TEXT};
-use crate::request::Request;
+use anyhow::bail;
 use arena_league::final_run::{self, FinalResult};
 use arena_league::lineup::Player;
 use arena_league::refusal::Refusal;
@@ -20,6 +13,18 @@ use arena_league::standings::{Meeting, Standings};
 use arena_league::starter::{self, STARTERS};
 use arena_league::store;
 use arena_league::store::rounds::{self, Kind};
+use arena_run::Run;
+use arena_view::web::{Linked, draw_cup};
+use askama::Template;
+use axum::extract::{Path, Query};
+use axum::response::IntoResponse;
+use serde::Deserialize;
+
+use crate::download::Download;
+use crate::error::{Result, blocking};
+use crate::games::OfTeam;
+use crate::page::{Frame, Page, history_plot, render};
+use crate::visit::Visit;
 
 /// The bots along each side of one page of the crosstable.
 const CROSSTABLE_SIZE: usize = 50;
@@ -35,14 +40,17 @@ struct StandingsPage<'a> {
     has_final: bool,
 }
 
-pub fn standings(request: &Request) -> Result<Reply> {
-    let (standings, db) = (request.site.standings.latest(), request.db()?);
-    Reply::page(&StandingsPage {
-        frame: Frame::new(request, "Standings"),
-        standings,
-        is_paused: store::status(&db)?.is_paused,
-        has_final: !rounds::finished_final(&db)?.is_empty(),
+pub async fn standings(visit: Visit) -> Page {
+    blocking(move || {
+        let (standings, db) = (visit.site().standings.latest(), visit.db()?);
+        render(&StandingsPage {
+            frame: Frame::new(&visit, "Standings"),
+            standings,
+            is_paused: store::status(&db)?.is_paused,
+            has_final: !rounds::finished_final(&db)?.is_empty(),
+        })
     })
+    .await
 }
 
 #[derive(Template)]
@@ -55,25 +63,29 @@ struct CrosstablePage<'a> {
     pages: Vec<(usize, usize)>,
 }
 
-pub fn crosstable(request: &Request) -> Result<Reply> {
-    let standings = request.site.standings.latest();
-    let count = standings.lines.len();
-    let from = request
-        .field("from")
-        .parse()
-        .unwrap_or(1)
-        .clamp(1, count + 1);
-    let shown = || standings.lines.iter().skip(from - 1).take(CROSSTABLE_SIZE);
-    let row = |(rank, (bot, _)): (usize, &(usize, _))| {
-        let meetings = shown().map(|(other, _)| standings.meeting(*bot, *other));
-        (rank, &standings.players[*bot], meetings.collect())
-    };
-    let page = |first: usize| (first, count.min(first + CROSSTABLE_SIZE - 1));
-    Reply::page(&CrosstablePage {
-        frame: Frame::new(request, "Crosstable"),
-        rows: (from..).zip(shown()).map(row).collect(),
-        pages: (1..=count).step_by(CROSSTABLE_SIZE).map(page).collect(),
+#[derive(Deserialize)]
+pub struct Ranks {
+    from: Option<usize>,
+}
+
+pub async fn crosstable(visit: Visit, Query(query): Query<Ranks>) -> Page {
+    blocking(move || {
+        let standings = visit.site().standings.latest();
+        let count = standings.lines.len();
+        let from = query.from.unwrap_or(1).clamp(1, count + 1);
+        let shown = || standings.lines.iter().skip(from - 1).take(CROSSTABLE_SIZE);
+        let row = |(rank, (bot, _)): (usize, &(usize, _))| {
+            let meetings = shown().map(|(other, _)| standings.meeting(*bot, *other));
+            (rank, &standings.players[*bot], meetings.collect())
+        };
+        let page = |first: usize| (first, count.min(first + CROSSTABLE_SIZE - 1));
+        render(&CrosstablePage {
+            frame: Frame::new(&visit, "Crosstable"),
+            rows: (from..).zip(shown()).map(row).collect(),
+            pages: (1..=count).step_by(CROSSTABLE_SIZE).map(page).collect(),
+        })
     })
+    .await
 }
 
 #[derive(Template)]
@@ -85,19 +97,22 @@ struct HistoryPage<'a> {
     chosen: &'a str,
 }
 
-pub fn history(request: &Request) -> Result<Reply> {
-    let standings = request.site.standings.latest();
-    let own = request.caller.team().map_or("", |team| &team.pseudonym);
-    let chosen = request.fields.get("team").map_or(own, String::as_str);
-    let mut players: Vec<&Player> = standings.ranked().map(|(player, _)| player).collect();
-    players.sort_by_key(|player| player.team.pseudonym != chosen);
-    players.truncate(PLOTTED);
-    Reply::page(&HistoryPage {
-        frame: Frame::new(request, "Ratings over time"),
-        plot: history_plot(request, &players)?,
-        players: &standings.players,
-        chosen,
+pub async fn history(visit: Visit, Query(query): Query<OfTeam>) -> Page {
+    blocking(move || {
+        let standings = visit.site().standings.latest();
+        let own = visit.caller.team().map_or("", |team| &team.pseudonym);
+        let chosen = query.team.as_deref().unwrap_or(own);
+        let mut players: Vec<&Player> = standings.ranked().map(|(player, _)| player).collect();
+        players.sort_by_key(|player| player.team.pseudonym != chosen);
+        players.truncate(PLOTTED);
+        render(&HistoryPage {
+            frame: Frame::new(&visit, "Ratings over time"),
+            plot: history_plot(&visit, &players)?,
+            players: &standings.players,
+            chosen,
+        })
     })
+    .await
 }
 
 #[derive(Template)]
@@ -110,26 +125,29 @@ struct FinalPage<'a> {
     standings: Arc<Standings>,
 }
 
-pub fn final_result(request: &Request) -> Result<Reply> {
-    let db = request.db()?;
-    let Some(run) = rounds::finished_final(&db)?.into_iter().next() else {
-        bail!(Refusal::not_found("the final has not been played yet"));
-    };
-    let standings = request.site.standings.of_final(request.league(), run.id)?;
-    let result = final_run::result(request.league(), &run, &standings)?;
-    let cup = (run.kind == Kind::Cup).then(|| cup_html(request, &Run::open(&result.folder)?));
-    Reply::page(&FinalPage {
-        frame: Frame::new(request, "The final"),
-        result,
-        cup: cup.transpose()?,
-        standings,
+pub async fn final_result(visit: Visit) -> Page {
+    blocking(move || {
+        let db = visit.db()?;
+        let Some(run) = rounds::finished_final(&db)?.into_iter().next() else {
+            bail!(Refusal::not_found("the final has not been played yet"));
+        };
+        let standings = visit.site().standings.of_final(visit.league(), run.id)?;
+        let result = final_run::result(visit.league(), &run, &standings)?;
+        let cup = (run.kind == Kind::Cup).then(|| cup_html(&visit, &Run::open(&result.folder)?));
+        render(&FinalPage {
+            frame: Frame::new(&visit, "The final"),
+            result,
+            cup: cup.transpose()?,
+            standings,
+        })
     })
+    .await
 }
 
-fn cup_html(request: &Request, run: &Run) -> Result<String> {
+fn cup_html(visit: &Visit, run: &Run) -> anyhow::Result<String> {
     let link = |pseudonym: &str| Linked {
         text: pseudonym.to_owned(),
-        link: Some(format!("{}games?team={pseudonym}", request.root)),
+        link: Some(format!("{}games?team={pseudonym}", visit.root)),
     };
     Ok(draw_cup(run, &final_run::cup_rounds(run)?, &link))
 }
@@ -145,49 +163,63 @@ struct RulesPage<'a> {
     build_time: String,
 }
 
-pub fn rules(request: &Request) -> Result<Reply> {
-    let (league, frame) = (request.league(), Frame::new(request, "Rules"));
-    let uploads = &frame.settings.uploads;
-    Reply::page(&RulesPage {
-        summary: league.game_summary(),
-        seats: league.seats(),
-        is_plugin: league.path(&frame.settings.game).is_file(),
-        sizes: [uploads.size, uploads.unpacked_size].map(show_size),
-        build_time: humantime::format_duration(uploads.build_time).to_string(),
-        frame,
+pub async fn rules(visit: Visit) -> Page {
+    blocking(move || {
+        let (league, frame) = (visit.league(), Frame::new(&visit, "Rules"));
+        let uploads = &frame.settings.uploads;
+        render(&RulesPage {
+            summary: league.game_summary(),
+            seats: league.seats(),
+            is_plugin: league.path(&frame.settings.game).is_file(),
+            sizes: [uploads.size, uploads.unpacked_size].map(show_size),
+            build_time: humantime::format_duration(uploads.build_time).to_string(),
+            frame,
+        })
     })
+    .await
 }
 
-pub fn check_script(request: &Request) -> Result<Reply> {
-    let rules = request.league().settings().rules();
+pub async fn check_script(visit: Visit) -> Download {
+    let rules = visit.league().settings().rules();
     let script = format!(
         "#!/bin/sh\n# Checks a bot as the league does: sh check.sh BOT\nexec arena check --build {rules} \"$@\"\n"
     );
-    Ok(Reply::new(TEXT, script).saved_as("check.sh"))
+    Download::new("check.sh", script)
 }
 
-pub fn game_plugin(request: &Request) -> Result<Reply> {
-    let league = request.league();
-    let plugin = league.path(&league.settings().game);
-    if !plugin.is_file() {
-        bail!(Refusal::not_found("this game is built into the arena"));
-    }
-    Ok(Reply::new(BYTES, fs::read(plugin)?).saved_as("game.so"))
+pub async fn game_plugin(visit: Visit) -> Result<Download> {
+    blocking(move || {
+        let league = visit.league();
+        let plugin = league.path(&league.settings().game);
+        if !plugin.is_file() {
+            bail!(Refusal::not_found("this game is built into the arena"));
+        }
+        Ok(Download::new("game.so", fs::read(plugin)?))
+    })
+    .await
 }
 
-pub fn starter(request: &Request) -> Result<Reply> {
-    let name = request.parameter("file");
-    Ok(Reply::new(BYTES, starter::starter(request.league(), name)?).saved_as(name))
+pub async fn starter(visit: Visit, Path(name): Path<String>) -> Result<Download> {
+    blocking(move || {
+        Ok(Download::new(
+            &name,
+            starter::starter(visit.league(), &name)?,
+        ))
+    })
+    .await
 }
 
-pub fn static_file(request: &Request) -> Result<Reply> {
+pub async fn static_file(Path(name): Path<String>) -> Result<impl IntoResponse> {
     let (style, script) = ("text/css; charset=utf-8", "text/javascript; charset=utf-8");
     let own_style = include_str!("../templates/site.css");
-    let reply = match request.parameter("file") {
-        "site.css" => Reply::new(style, [arena_view::web::STYLE, own_style].concat()),
-        "site.js" => Reply::new(script, include_str!("../templates/site.js")),
-        "viewer.js" => Reply::new(script, arena_view::web::VIEWER_SCRIPT),
-        _ => bail!(Refusal::not_found("there is no such file")),
+    let (kind, text) = match &*name {
+        "site.css" => (style, [arena_view::web::STYLE, own_style].concat()),
+        "site.js" => (script, include_str!("../templates/site.js").into()),
+        "viewer.js" => (script, arena_view::web::VIEWER_SCRIPT.into()),
+        _ => return Err(Refusal::not_found("there is no such file").into()),
     };
-    Ok(reply.header("cache-control", "max-age=600".to_owned()))
+    Ok((
+        [("content-type", kind), ("cache-control", "max-age=600")],
+        text,
+    ))
 }

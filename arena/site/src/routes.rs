@@ -1,109 +1,69 @@
-//! Every route, and who may use it.
+//! Every route, and who may use it. The staff's part of the table is in `staff`.
 
-use anyhow::Result;
+use std::sync::Arc;
 
-use crate::reply::Reply;
-use crate::request::{Access, Request};
+use axum::Router;
+use axum::middleware::{from_fn_with_state, map_response};
+use axum::response::Redirect;
+use axum::routing::any;
+
+use crate::guard::{add_headers, guard, no_such_page};
+use crate::route::Access::{AnyTeam, Public, ThatTeam, Uploader};
+use crate::route::{Input, Route, file, form, get};
+use crate::visit::App;
 use crate::{api, games, public, sign_in, staff, team, upload};
 
-/// What a route takes besides its address.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Input {
-    /// It is a `GET`, and changes nothing.
-    Nothing,
-    Form,
-    /// A form with a `file`.
-    Bot,
-    ClassList,
-    Export,
-}
-
-pub struct Route {
-    pub path: &'static str,
-    pub input: Input,
-    pub access: Access,
-    /// Each team, the staff and the public get only a few slow requests at a time.
-    pub is_slow: bool,
-    pub handler: Handler,
-}
-
-type Handler = fn(&Request) -> Result<Reply>;
-
-const fn get(path: &'static str, access: Access, handler: Handler) -> Route {
-    Route {
-        path,
-        input: Input::Nothing,
-        access,
-        is_slow: false,
-        handler,
-    }
-}
-
-const fn post(path: &'static str, access: Access, input: Input, handler: Handler) -> Route {
-    Route {
-        input,
-        is_slow: true,
-        ..get(path, access, handler)
-    }
-}
-
-const fn slow(path: &'static str, access: Access, handler: Handler) -> Route {
-    post(path, access, Input::Nothing, handler)
-}
-
-use Access::{AnyTeam, Public, Staff, ThatTeam, Uploader};
-use Input::{Bot, ClassList, Export, Form};
-
 #[rustfmt::skip]
-pub static ROUTES: &[Route] = &[
-    get("/", Public, public::standings),
-    get("/crosstable", Public, public::crosstable),
-    slow("/history", Public, public::history),
-    slow("/final", Public, public::final_result),
-    get("/rules", Public, public::rules),
-    get("/check.sh", Public, public::check_script),
-    slow("/game.so", Public, public::game_plugin),
-    slow("/starter/{file}", Public, public::starter),
-    get("/games", Public, games::list),
-    slow("/games/{round}/{game}", Public, games::watch),
-    get("/static/{file}", Public, public::static_file),
-    get("/sign-in", Public, sign_in::form),
-    Route { is_slow: false, ..post("/sign-in", Public, Form, sign_in::sign_in) },
-    post("/sign-out", Public, Form, sign_in::sign_out),
+fn table() -> impl Iterator<Item = Route> {
+    [
+        get("/", Public, public::standings),
+        get("/crosstable", Public, public::crosstable),
+        get("/history", Public, public::history).slow(true),
+        get("/final", Public, public::final_result).slow(true),
+        get("/rules", Public, public::rules),
+        get("/check.sh", Public, public::check_script),
+        get("/game.so", Public, public::game_plugin).slow(true),
+        get("/starter/{file}", Public, public::starter).slow(true),
+        get("/games", Public, games::list),
+        get("/games/{round}/{game}", Public, games::watch).slow(true),
+        get("/static/{file}", Public, public::static_file),
+        get("/sign-in", Public, sign_in::page),
+        form("/sign-in", Public, sign_in::sign_in).slow(false),
+        form("/sign-out", Public, sign_in::sign_out),
 
-    get("/api/standings", Public, api::standings),
-    post("/api/uploads", AnyTeam, Bot, api::upload),
-    get("/api/uploads/{upload}", Uploader, api::verdict),
+        get("/api/standings", Public, api::standings),
+        file("/api/uploads", AnyTeam, api::upload),
+        get("/api/uploads/{upload}", Uploader, api::verdict),
 
-    slow("/teams/{team}", ThatTeam, team::page),
-    slow("/teams/{team}/results.json", ThatTeam, team::gradescope),
-    slow("/teams/{team}/logs/{round}", ThatTeam, team::log),
-    post("/teams/{team}/uploads", ThatTeam, Bot, team::upload),
-    slow("/uploads/{upload}", Uploader, upload::page),
-    slow("/uploads/{upload}/file", Uploader, upload::file),
-    post("/uploads/{upload}/choose", Uploader, Form, upload::choose),
-
-    post("/uploads/{upload}/withdraw", Staff, Form, upload::withdraw),
-    post("/teams/{team}/withdraw", Staff, Form, team::withdraw),
-    post("/teams/{team}/extension", Staff, Form, team::extend),
-    post("/teams/{team}/token", Staff, Form, staff::replace_token),
-    get("/staff", Staff, staff::overview),
-    post("/staff/pause", Staff, Form, staff::pause),
-    post("/staff/final", Staff, Form, staff::start_final),
-    get("/staff/teams", Staff, staff::teams),
-    post("/staff/teams", Staff, Form, staff::add_team),
-    post("/staff/class-list", Staff, ClassList, staff::add_class),
-    post("/staff/import", Staff, Export, staff::import),
-    slow("/staff/marks", Staff, staff::marks),
-    get("/staff/rounds", Staff, staff::rounds),
-    get("/staff/rounds/{round}", Staff, staff::round),
-    slow("/staff/csv/{file}", Staff, staff::csv),
-];
+        get("/teams/{team}", ThatTeam, team::page).slow(true),
+        get("/teams/{team}/results.json", ThatTeam, team::gradescope).slow(true),
+        get("/teams/{team}/logs/{round}", ThatTeam, team::log).slow(true),
+        file("/teams/{team}/uploads", ThatTeam, team::upload),
+        get("/uploads/{upload}", Uploader, upload::page).slow(true),
+        get("/uploads/{upload}/file", Uploader, upload::file).slow(true),
+        form("/uploads/{upload}/choose", Uploader, upload::choose),
+    ].into_iter().chain(staff::routes())
+}
 
 /// The method and the path of every route of the site.
 pub fn routes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    ROUTES.iter().map(|route| match route.input {
-        Input::Nothing => ("GET", route.path),
-        _ => ("POST", route.path),
+    table().map(|Route(rule, _)| match rule.input {
+        Input::Nothing => ("GET", rule.path),
+        _ => ("POST", rule.path),
     })
+}
+
+pub fn router(app: &Arc<App>) -> Router {
+    let guard = |rule| from_fn_with_state((app.clone(), rule), guard);
+    let mut router = Router::new();
+    for Route(rule, handler) in table() {
+        let path = format!("{}{}", app.prefix, rule.path);
+        router = router.route(&path, handler.route_layer(guard(rule)));
+    }
+    if let Some((_, last)) = app.prefix.rsplit_once('/') {
+        router = router.route(&app.prefix, any(Redirect::to(&format!("{last}/"))));
+    }
+    let Route(for_anyone, _) = get("", Public, no_such_page);
+    let router = router.fallback(any(no_such_page).layer(guard(for_anyone)));
+    router.layer(map_response(add_headers))
 }

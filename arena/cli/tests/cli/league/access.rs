@@ -1,12 +1,13 @@
 //! Who may see and do what.
 
-use super::site::{FIRST_MOVE, LAST_MOVE, MULTIPART, Site, eventually, multipart, zip};
+use super::site::{FIRST_MOVE, LAST_MOVE, MULTIPART, Site, eventually, multipart};
+
+#[path = "../site/staff_access.rs"]
+mod staff_access;
 
 const PUBLIC: [u16; 4] = [200, 200, 200, 200];
 const OWN: [u16; 4] = [401, 403, 200, 200];
 const OWN_FORM: [u16; 4] = [401, 403, 303, 303];
-const STAFF: [u16; 4] = [401, 403, 403, 200];
-const STAFF_FORM: [u16; 4] = [401, 403, 403, 303];
 
 /// Each route, with what stands for `{file}` or is sent, and its status for the public, another
 /// team, the team that the path names, and the staff.
@@ -33,38 +34,25 @@ const ROUTES: &[(&str, &str, &str, [u16; 4])] = &[
     ("GET", "/teams/{team}/logs/{round}", "", OWN),
     ("GET", "/uploads/{upload}", "", OWN),
     ("GET", "/uploads/{upload}/file", "", OWN),
-    ("GET", "/staff", "", STAFF),
-    ("GET", "/staff/teams", "", STAFF),
-    ("GET", "/staff/marks", "", STAFF),
-    ("GET", "/staff/rounds", "", STAFF),
-    ("GET", "/staff/rounds/{round}", "", STAFF),
-    ("GET", "/staff/csv/{file}", "games.csv", STAFF),
-    ("POST", "/staff/pause", "paused=true", STAFF_FORM),
     ("POST", "/uploads/{upload}/choose", "", OWN_FORM),
-    ("POST", "/uploads/{upload}/withdraw", "withdrawn=false", STAFF_FORM),
-    ("POST", "/teams/{team}/withdraw", "withdrawn=false", STAFF_FORM),
-    ("POST", "/teams/{team}/extension", "until=", STAFF_FORM),
-    ("POST", "/staff/teams", "name=New", STAFF),
-    ("POST", "/staff/class-list", "class.csv", STAFF),
     ("POST", "/api/uploads", "bot.py", [401, 202, 202, 403]),
     ("POST", "/teams/{team}/uploads", "bot.py", OWN_FORM),
-    ("POST", "/staff/import", "export.zip", STAFF),
-    ("POST", "/staff/final", "", STAFF_FORM),
-    ("POST", "/teams/{team}/token", "", STAFF),
 ];
+
+fn routes() -> impl Iterator<Item = &'static (&'static str, &'static str, &'static str, [u16; 4])> {
+    ROUTES.iter().chain(staff_access::ROUTES)
+}
 
 fn file(name: &str) -> Option<Vec<u8>> {
     match name {
         "bot.py" => Some(LAST_MOVE.into()),
-        "class.csv" => Some("team\nListed\n".into()),
-        "export.zip" => Some(zip(&[("Other/bot.py", LAST_MOVE.as_bytes())])),
-        _ => None,
+        _ => staff_access::file(name),
     }
 }
 
 #[test]
 fn the_table_has_every_route() {
-    let mut listed: Vec<_> = ROUTES.iter().map(|route| (route.0, route.1)).collect();
+    let mut listed: Vec<_> = routes().map(|route| (route.0, route.1)).collect();
     let mut served: Vec<_> = arena_site::routes().collect();
     listed.sort();
     served.sort();
@@ -97,7 +85,7 @@ fn every_route_admits_only_whom_it_should_and_leaks_nothing() {
         site.token("Secret-team"),
         &site.staff,
     ];
-    for &(method, route, input, statuses) in ROUTES {
+    for &(method, route, input, statuses) in routes() {
         let path = route
             .replace("{file}", input)
             .replace("{team}", site.pseudonym("Secret-team"))
@@ -160,11 +148,11 @@ fn a_session_takes_no_form_from_another_site_and_ends_with_its_token() {
     sign_in(&[("sec-fetch-site", "cross-site")]).is(403);
     sign_in(&[("origin", "null")]).is(403);
     let behind_tls = sign_in(&[("x-forwarded-proto", "https")]);
-    assert!(behind_tls.header("set-cookie").ends_with("; Secure"));
+    assert!(behind_tls.header("set-cookie").contains("; Secure"));
     let answer = sign_in(&[("origin", &site.url)]).is(303);
     let (cookie, attributes) = answer.header("set-cookie").split_once("; ").unwrap();
     assert!(
-        attributes.ends_with("HttpOnly; SameSite=Lax"),
+        attributes.contains("HttpOnly; SameSite=Lax") && !attributes.contains("Secure"),
         "{attributes}"
     );
     assert!(!cookie.contains(&site.staff));
@@ -173,7 +161,7 @@ fn a_session_takes_no_form_from_another_site_and_ends_with_its_token() {
     let page = || site.send("GET", "/staff", &[cookie], b"");
     let text = page().is(200).text;
     let key = &text.split_once("name=\"form_key\" value=\"").unwrap().1[..64];
-    for &(_, route, input, _) in ROUTES.iter().filter(|route| route.0 == "POST") {
+    for &(_, route, input, _) in routes().filter(|route| route.0 == "POST") {
         let path = route
             .replace("{team}", site.pseudonym("Red"))
             .replace("{upload}", "1");
