@@ -1,4 +1,4 @@
-//! The commands of `exec:` and `qtp:` bots, and the files that they name.
+//! The commands of `exec:`, `qtp:` and `gtp:` bots, and the files that they name.
 
 use std::env;
 use std::ffi::OsStr;
@@ -19,6 +19,7 @@ use crate::program::{find_program, is_executable, is_on_path};
 pub enum Protocol {
     Exec,
     Qtp,
+    Gtp,
 }
 
 /// A command with all that is needed to run it again from anywhere. Paths are absolute.
@@ -42,16 +43,10 @@ impl CommandLine {
         let (first, arguments) = (words.split_first()).ok_or("write a command after the colon")?;
         let program = find_program(Path::new(first))?;
         let working_folder = env::current_dir().map_err(|error| error.to_string())?;
-        let mut named: Vec<_> = arguments
+        let named: Vec<_> = arguments
             .iter()
             .flat_map(|word| named_paths(word))
             .collect();
-        if named.is_empty()
-            && is_arena_as_engine(&program, arguments)
-            && serves_default_bot(arguments)
-        {
-            named.extend(crate::strongest_library(&program));
-        }
         let paths = || named.iter().chain([&program, &working_folder]);
         if let Some(path) = paths().find(|path| path.to_str().is_none()) {
             return Err(format!("{} is not UTF-8; rename it", path.display()));
@@ -134,11 +129,6 @@ fn is_arena_as_engine(program: &Path, arguments: &[String]) -> bool {
     name_of(program).starts_with("arena") && arguments.first().is_some_and(|first| first == "qtp")
 }
 
-/// Whether these arguments of `arena` are `qtp` with no `builtin:` or other such bot.
-fn serves_default_bot(arguments: &[String]) -> bool {
-    matches!(arguments, [first, rest @ ..] if first == "qtp" && !rest.concat().contains(':'))
-}
-
 /// What an argument names, or else the files among its words, as in `sh -c './bot --fast'`.
 fn named_paths(argument: &str) -> Vec<PathBuf> {
     if let Some(path) = named_path(argument) {
@@ -156,18 +146,19 @@ fn named_path(word: &str) -> Option<PathBuf> {
     path::absolute(candidates.find(|path| path.is_file() || path.is_dir())?).ok()
 }
 
-/// An `exec:` or `qtp:` argument's protocol, command and options. An engine takes no option but
+/// A command's protocol, text and options. An engine takes no option but
 /// its name, so in `qtp:arena qtp negamax.so:depth=2` the depth stays with the command.
 pub(super) fn split_command(argument: &str) -> Option<(Protocol, &str, &str)> {
     let (protocol, text) = match argument.split_once(':')? {
         ("exec", text) => (Protocol::Exec, text),
         ("qtp", text) => (Protocol::Qtp, text),
+        ("gtp", text) => (Protocol::Gtp, text),
         _ => return None,
     };
     let is_option = |pair: &str| {
         let is_key = |key: &str| match protocol {
             Protocol::Exec => key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
-            Protocol::Qtp => key == "name",
+            Protocol::Qtp | Protocol::Gtp => key == "name",
         };
         let is_value = |value: &str| !value.contains([' ', '\'', '"']);
         (pair.split_once('=')).is_some_and(|(key, value)| is_key(key) && is_value(value))

@@ -15,7 +15,6 @@ mod options;
 mod program;
 mod python_file;
 pub mod sdk;
-mod strongest;
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -35,7 +34,6 @@ pub use command_line::{CommandLine, Protocol};
 pub use identity::ChangeDetector;
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
-pub use strongest::strongest_library;
 pub use warnings::{identical_bots, stale_builds};
 
 /// The most bots that play in one run. Retired builds do not count.
@@ -82,7 +80,7 @@ impl Source {
 
     pub fn default_limits(&self) -> DefaultLimits {
         match self {
-            Self::Command(line) if line.protocol == Protocol::Qtp => DefaultLimits::ENGINE,
+            Self::Command(line) if line.protocol != Protocol::Exec => DefaultLimits::ENGINE,
             _ => DefaultLimits::USUAL,
         }
     }

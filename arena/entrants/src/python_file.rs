@@ -44,7 +44,7 @@ pub fn imported_words(source: &str) -> impl Iterator<Item = &str> {
 
 pub struct PythonFile {
     pub path: PathBuf,
-    /// Whether it has a method `choose`, or a course agent's function `action`.
+    /// Whether it has a method `choose`, or the function of a course's or Kaggle's agent.
     pub defines_bot: bool,
     imported: HashSet<String>,
     classes: Vec<String>,
@@ -72,7 +72,12 @@ impl PythonFile {
                 (Some("def"), Some("choose" | "choose_batch")) if is_indented => {
                     file.defines_bot = true
                 }
-                (Some("def"), Some("action")) if !is_indented => file.defines_bot = true,
+                (Some("def"), Some("action" | "agent" | "my_agent")) if !is_indented => {
+                    file.defines_bot = true
+                }
+                (Some("def"), Some("act")) if !is_indented => {
+                    file.defines_bot |= words.next().is_some_and(|first| first.starts_with("obs"))
+                }
                 (Some("class"), Some(name)) => {
                     file.classes.push(name.to_owned());
                     file.base_classes.extend(words.map(String::from));

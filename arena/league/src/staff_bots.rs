@@ -33,7 +33,7 @@ fn command_hash(league: &Path, command: &str) -> Result<String> {
 
 /// Tells one build of a staff bot from another.
 fn staff_bot_hash(folder: &Path, argument: &str) -> Result<String> {
-    if let Some(("exec" | "qtp", command)) = argument.split_once(':') {
+    if let Some(("exec" | "qtp" | "gtp", command)) = argument.split_once(':') {
         return command_hash(folder, command);
     }
     let argument = if argument.starts_with("builtin:") {

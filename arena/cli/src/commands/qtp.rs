@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use arena_core::text::printable;
-use arena_entrants::{Bot, gather, strongest_library};
+use arena_entrants::{Bot, gather};
 use arena_seat::take_standard_output;
 
 use super::match_args::parse_seed;
@@ -19,8 +19,9 @@ use crate::qtp::{Engine, ServedBot};
   arena qtp bots/negamax.so --move-time 2s
   arena run --game quoridor 'qtp:arena qtp bots/negamax.so' builtin:random")]
 pub struct Args {
-    /// The bot to serve [default: the strongest house bot at hand]
-    bot: Option<String>,
+    /// The bot to serve
+    #[arg(default_value = "builtin:negamax")]
+    bot: String,
     /// Decides the bot's random choices; referees write it `-seed`
     #[arg(long, default_value = "0", value_parser = parse_seed, allow_hyphen_values = true)]
     seed: String,
@@ -40,7 +41,7 @@ pub fn respell_seed(mut words: Vec<OsString>) -> Vec<OsString> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let output = take_standard_output()?;
-    let argument = args.bot.unwrap_or_else(default_bot);
+    let argument = args.bot;
     let seed = blake3::hash(args.seed.as_bytes()).into();
     let (limits, hosting) = (args.seat.limits(), args.seat.hosting());
     let engine =
@@ -50,12 +51,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::SUCCESS),
     }
-}
-
-fn default_bot() -> String {
-    let binary = std::env::current_exe().unwrap_or_default();
-    let library = strongest_library(&binary).and_then(|path| path.to_str().map(str::to_owned));
-    library.unwrap_or("builtin:simple".to_owned())
 }
 
 fn only_bot(argument: &str) -> Result<Bot> {

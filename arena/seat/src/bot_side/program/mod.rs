@@ -55,7 +55,7 @@ pub fn load_command(
     let python = config.python.clone().map_err(unfit)?;
     let mut process = Process::start(command_of(line, python.as_ref()))?;
     match line.protocol {
-        Protocol::Qtp => Ok(Box::new(QtpDriver::load(process, config, seat)?)),
+        Protocol::Qtp | Protocol::Gtp => Ok(Box::new(QtpDriver::load(process, config, seat)?)),
         Protocol::Exec => match json::exchange(&mut process, &json::load_message(config, seat))? {
             Ready { ready: true, wants } => json::driver(process, config.load_game()?, seat, wants),
             Ready { ready: false, .. } => {
