@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_seat::{BuildLimits, ConfinedBuilder};
@@ -86,6 +86,45 @@ pub fn check_upload(league: &League, version: &Version) -> Result<bool> {
     Ok(true)
 }
 
+/// Unpacks a file into a folder, builds it if it is source, and gives the bot's file.
+pub(crate) fn prepare(
+    league: &League,
+    file: &Path,
+    file_name: &str,
+    folder: &Path,
+    log: &mut String,
+) -> Result<PathBuf> {
+    let limits = &league.settings().uploads;
+    files::remove_folder_if_any(folder)?;
+    let entry = unpack(file, file_name, folder, limits)?;
+    if entry.is_dir() {
+        return build(league, &entry, limits.build_time, log);
+    }
+    Ok(entry)
+}
+
+/// Builds a folder of source. The library goes into that folder, where its data files are.
+fn build(league: &League, source: &Path, time: Duration, log: &mut String) -> Result<PathBuf> {
+    let builder = ConfinedBuilder {
+        program: league.program().into(),
+        kit: league.path(RUST_KIT),
+        limits: BuildLimits {
+            time,
+            ..BuildLimits::default()
+        },
+    };
+    let scratch = league.scratch()?;
+    let (built, library) = (scratch.path("bot.so"), source.join("bot.so"));
+    let report = builder.build(source, &built, league.stop_flag())?;
+    *log += &format!("$ arena build\n{}\n", report.log.trim_end());
+    report.outcome.map_err(Refusal::unusable)?;
+    if library.is_dir() {
+        fs::remove_dir_all(&library)?;
+    }
+    fs::rename(built, &library)?;
+    Ok(library)
+}
+
 /// The steps of one check. A [`Refusal`] from any of them rejects the bot.
 struct Trial<'a> {
     league: &'a League,
@@ -100,12 +139,8 @@ impl Trial<'_> {
     fn run(&mut self) -> Result<Accepted> {
         let (league, version) = (self.league, self.version);
         let folder = league.path(&self.folder);
-        files::remove_folder_if_any(&folder)?;
         let file = league.path(UPLOADS).join(&version.hash);
-        let mut entry = unpack(&file, &version.file_name, &folder, &self.settings.uploads)?;
-        if entry.is_dir() {
-            entry = self.build(&entry)?;
-        }
+        let entry = prepare(league, &file, &version.file_name, &folder, &mut self.log)?;
         let bot = entry.strip_prefix(league.path(""))?.to_string_lossy();
         let seconds_a_game = self.check(&bot)?;
         files::sync_tree(&folder)?;
@@ -113,28 +148,6 @@ impl Trial<'_> {
             bot: bot.into(),
             seconds_a_game,
         })
-    }
-
-    /// Builds a folder of source. The library goes into that folder, where its data files are.
-    fn build(&mut self, source: &Path) -> Result<PathBuf> {
-        let builder = ConfinedBuilder {
-            program: self.league.program().into(),
-            kit: self.league.path(RUST_KIT),
-            limits: BuildLimits {
-                time: self.settings.uploads.build_time,
-                ..BuildLimits::default()
-            },
-        };
-        let scratch = self.league.scratch()?;
-        let (built, library) = (scratch.path("bot.so"), source.join("bot.so"));
-        let report = builder.build(source, &built, self.league.stop_flag())?;
-        self.log += &format!("$ arena build\n{}\n", report.log.trim_end());
-        report.outcome.map_err(Refusal::unusable)?;
-        if library.is_dir() {
-            fs::remove_dir_all(&library)?;
-        }
-        fs::rename(built, &library)?;
-        Ok(library)
     }
 
     /// Runs `arena check`, and gives the time that a game took, or somewhat more.

@@ -37,6 +37,8 @@ impl Ended {
 pub fn command(program: &Path, folder: &Path) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).env_remove("ARENA_TOKEN");
+    // A bot may read what is on that path, and a relative entry would be the league's own folder.
+    command.env_remove("PYTHONPATH");
     // The user wrote these paths from another folder.
     for name in ["ARENA_PYTHON", "ARENA_DATA"] {
         let path = std::env::var(name).ok().filter(|path| path.contains('/'));

@@ -166,7 +166,7 @@ impl League {
         self.loaded.read().unwrap().game_summary
     }
 
-    pub fn db(&self) -> Result<Db<'_>> {
+    pub fn db(&self) -> Result<Db> {
         self.store.connect()
     }
 

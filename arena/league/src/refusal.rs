@@ -2,37 +2,66 @@
 
 use std::io;
 
+/// Why something was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The request is malformed.
+    Invalid,
+    /// The asker is not known.
+    Unauthorized,
+    /// The asker may not do this.
+    Forbidden,
+    /// What is asked for does not exist.
+    NotFound,
+    /// The request took too long to arrive.
+    TooSlow,
+    /// It cannot be done as things stand.
+    Conflict,
+    /// A file is past a limit of size.
+    TooLarge,
+    /// A file is not what it must be.
+    Unusable,
+    /// The asker is past a limit of rate.
+    TooMany,
+    /// This machine cannot do it.
+    Unavailable,
+}
+
+/// An error whose message is for the asker.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
-    /// The HTTP status.
-    pub status: u16,
+    /// Why it was refused.
+    pub kind: Kind,
+    /// The cause, and what to do.
     pub message: String,
 }
 
 macro_rules! constructors {
-    ($($name:ident = $status:literal),*) => {$(
+    ($($name:ident = $kind:ident),*) => {$(
+        #[doc = concat!("A refusal of the kind [`Kind::", stringify!($kind), "`].")]
         pub fn $name(message: impl Into<String>) -> Self {
-            Self { status: $status, message: message.into() }
+            Self { kind: Kind::$kind, message: message.into() }
         }
     )*};
 }
 
 impl Refusal {
     constructors!(
-        invalid = 400,
-        unauthorized = 401,
-        forbidden = 403,
-        not_found = 404,
-        too_slow = 408,
-        conflict = 409,
-        too_large = 413,
-        unusable = 422,
-        too_many = 429,
-        unavailable = 503
+        invalid = Invalid,
+        unauthorized = Unauthorized,
+        forbidden = Forbidden,
+        not_found = NotFound,
+        too_slow = TooSlow,
+        conflict = Conflict,
+        too_large = TooLarge,
+        unusable = Unusable,
+        too_many = TooMany,
+        unavailable = Unavailable
     );
 }
 
+/// Whether an error comes of a disk, or a quota, that is full.
 pub fn is_full_disk(error: &anyhow::Error) -> bool {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     error.chain().any(|cause| {

@@ -42,6 +42,8 @@ pub struct Settings {
     pub staff_bots: BTreeMap<String, String>,
     #[serde(default)]
     pub marks: Vec<Scale>,
+    #[serde(default)]
+    pub students: crate::students::StudentSettings,
 }
 
 /// Each is passed to the flag of the same name, which checks it.

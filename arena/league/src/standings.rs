@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use anyhow::Result;
 use arena_stats::{Interval, Row, Standing, Tally};
+use quick_cache::sync::Cache;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rusqlite::Connection;
 
 use crate::league::League;
 use crate::lineup::{self, Player};
-use crate::recent::Recent;
 use crate::settings::Settings;
 use crate::store::matches::{self, MAX_SEATS, Match};
 use crate::store::{self, ratings, versions};
@@ -194,7 +194,7 @@ pub struct LiveStandings {
     /// The count of changes, the rules and the deadline that `latest` was made from.
     basis: Mutex<Option<(i64, String, Option<i64>)>>,
     /// The standings of the finished final's runs, by round.
-    finals: Recent<i64, Arc<Standings>>,
+    finals: Cache<i64, Arc<Standings>>,
 }
 
 impl LiveStandings {
@@ -203,7 +203,7 @@ impl LiveStandings {
             rater: ThreadPoolBuilder::new().num_threads(1).build()?,
             latest: RwLock::default(),
             basis: Mutex::default(),
-            finals: Recent::new(2),
+            finals: Cache::new(4),
         })
     }
 
@@ -235,7 +235,7 @@ impl LiveStandings {
     /// The standings of a counted round, which never change.
     pub fn of_final(&self, league: &League, round: i64) -> Result<Arc<Standings>> {
         let rate = || Standings::of_round(&*league.db()?, round);
-        (self.finals).get(round, || self.rater.install(rate).map(Arc::new))
+        (self.finals).get_or_insert_with(&round, || self.rater.install(rate).map(Arc::new))
     }
 }
 

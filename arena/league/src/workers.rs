@@ -17,7 +17,6 @@ use anyhow::{Context, Result, anyhow};
 use crate::final_run::{FinalOptions, play_final};
 use crate::league::{League, ensure_sandbox};
 use crate::queue::{Step, check_next};
-use crate::recent::Recent;
 use crate::rounds::{self, Resting, Uncounted};
 use crate::standings::LiveStandings;
 use crate::store;
@@ -32,9 +31,21 @@ pub struct Site {
     pub standings: LiveStandings,
     pub resting: Resting,
     pub uncounted: Uncounted,
-    /// The viewers of games, whose review can take a second. Each is known by its round, its game,
-    /// and whether it shows the cause of a forfeit.
-    pub viewers: Recent<(i64, i64, bool), String>,
+}
+
+impl Site {
+    /// Clears up after an earlier server, and works out the standings. No other may be running.
+    pub fn open(league: League) -> Result<Self> {
+        league.clear_scratch()?;
+        let site = Self {
+            uncounted: Uncounted::recover(&league)?,
+            league,
+            standings: LiveStandings::new()?,
+            resting: Resting::default(),
+        };
+        site.standings.refresh(&site.league)?;
+        Ok(site)
+    }
 }
 
 /// Starts the threads, which end once the league is told to stop.

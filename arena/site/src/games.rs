@@ -4,13 +4,13 @@
 use anyhow::bail;
 use arena_league::lineup::{self, Player};
 use arena_league::refusal::Refusal;
+use arena_league::store::Connection;
 use arena_league::store::matches::{self, Match, Outcome};
 use arena_league::store::{rounds, versions};
 use arena_run::Run;
 use arena_view::web::game_viewer;
 use askama::Template;
 use axum::extract::{Path, Query};
-use rusqlite::Connection;
 use serde::Deserialize;
 
 use crate::error::blocking;
@@ -130,9 +130,12 @@ pub async fn watch(visit: Visit, Path((round, game)): Path<(i64, i64)>) -> Page 
         let outcome = found.outcomes[(game - found.first_game) as usize];
         let shows_fault = (own.iter().enumerate())
             .any(|(place, player)| outcome.is_forfeit_by(place) && caller.may_see(player.team.id));
-        let viewer = visit.app.viewers.get((round, game, shows_fault), || {
-            game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
-        })?;
+        let viewer = visit
+            .app
+            .viewers
+            .get_or_insert_with(&(round, game, shows_fault), || {
+                game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
+            })?;
         own.retain(|player| caller.may_see(player.team.id));
         render(&GamePage {
             frame: Frame::new(&visit, format!("Round {round}, game {game}")),

@@ -148,10 +148,10 @@ async fn authorize(visit: &Visit, access: Access, owner: Owner) -> Result<()> {
     let refusal = match (access, &visit.caller) {
         (Access::Public, _) => return Ok(()),
         (_, Caller::Public) => Refusal::unauthorized("this needs a token; sign in first"),
-        (Access::AnyTeam, Caller::Staff) => Refusal::forbidden(
+        (Access::AnyTeam, Caller::Staff(_)) => Refusal::forbidden(
             "the staff's token names no team; use the team's page, or `arena league import`",
         ),
-        (_, Caller::Staff) | (Access::AnyTeam, _) => return Ok(()),
+        (_, Caller::Staff(_)) | (Access::AnyTeam, _) => return Ok(()),
         (Access::Staff, _) => Refusal::forbidden("this is only for the staff"),
         (Access::ThatTeam, Caller::Team(own)) if Some(&own.pseudonym) == owner.team.as_ref() => {
             return Ok(());

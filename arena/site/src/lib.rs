@@ -31,9 +31,6 @@ use anyhow::{Context, Result, ensure};
 use axum::serve::ListenerExt;
 
 use arena_league::league::League;
-use arena_league::recent::Recent;
-use arena_league::rounds::Uncounted;
-use arena_league::standings::LiveStandings;
 use arena_league::store;
 use arena_league::workers::{self, Site};
 pub use client::{Client, Receipt, Verdict};
@@ -67,22 +64,15 @@ impl Server {
         let listener = TcpListener::bind(address).with_context(|| {
             format!("cannot listen on `{address}`; --listen takes a free address and port, such as 127.0.0.1:8081")
         })?;
-        league.clear_scratch()?;
-        let site = Site {
-            uncounted: Uncounted::recover(&league)?,
-            league,
-            standings: LiveStandings::new()?,
-            resting: Default::default(),
-            viewers: Recent::new(KEPT_VIEWERS),
-        };
-        site.standings.refresh(&site.league)?;
+        let site = Site::open(league)?;
         let id = store::status(&*site.league.db()?)?.id;
         let app = App {
             site,
             prefix,
             cookie_name: format!("arena_{id}"),
             turns: Default::default(),
-            viewers: Recent::new(KEPT_VIEWERS),
+            staff: Default::default(),
+            viewers: quick_cache::sync::Cache::new(KEPT_VIEWERS),
         };
         Ok(Self {
             app: Arc::new(app),

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use arena_league::league::League;
-use arena_league::recent::Recent;
 use arena_league::refusal::Refusal;
 use arena_league::secret;
 use arena_league::store::Db;
@@ -15,6 +14,7 @@ use arena_league::workers::Site;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::response::Redirect;
+use quick_cache::sync::Cache;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::Error;
@@ -29,21 +29,24 @@ pub struct App {
     pub turns: Mutex<HashMap<String, Arc<Semaphore>>>,
     /// The viewers of games, whose review can take a second. Each is known by its round, its game,
     /// and whether it shows the cause of a forfeit.
-    pub viewers: Recent<(i64, i64, bool), String>,
+    pub viewers: Cache<(i64, i64, bool), String>,
+    #[allow(dead_code)]
+    pub staff: crate::staff::Memory,
 }
 
 #[derive(Clone, Debug)]
 pub enum Caller {
     Public,
     Team(Team),
-    Staff,
+    /// A member of the staff, by name.
+    Staff(String),
 }
 
 impl Caller {
     /// Whose token has this hash.
     pub fn with_token_hash(db: &Db, hash: &str) -> Result<Option<Self>> {
-        if teams::is_staff_token_hash(db, hash)? {
-            return Ok(Some(Self::Staff));
+        if let Some(name) = teams::staff_name(db, hash)? {
+            return Ok(Some(Self::Staff(name)));
         }
         Ok(teams::with_token_hash(db, hash)?.map(Self::Team))
     }
@@ -61,8 +64,15 @@ impl Caller {
         }
     }
 
+    pub fn staff_name(&self) -> Option<&str> {
+        match self {
+            Self::Staff(name) => Some(name),
+            _ => None,
+        }
+    }
+
     pub fn is_staff(&self) -> bool {
-        matches!(self, Self::Staff)
+        self.staff_name().is_some()
     }
 
     /// Whether it may see a team's name, code and logs.
@@ -75,7 +85,7 @@ impl Caller {
         match self {
             Self::Public => String::new(),
             Self::Team(team) => format!("teams/{}", team.pseudonym),
-            Self::Staff => "staff".to_owned(),
+            Self::Staff(_) => "staff".to_owned(),
         }
     }
 }
@@ -114,7 +124,7 @@ impl Visit {
         &self.app.site.league
     }
 
-    pub fn db(&self) -> Result<Db<'_>> {
+    pub fn db(&self) -> Result<Db> {
         self.league().db()
     }
 

@@ -1,118 +1,81 @@
-//! `league.db`: teams, uploads, and an index of the games. `schema.sql` describes the tables.
+//! `league.db`: teams, uploads, and an index of the games. `migrations/` describes the tables.
 //!
 //! Threads and processes each take a connection of their own, so a command can change a league
 //! while it is served.
 
 pub mod matches;
+mod migrations;
 pub mod ratings;
 pub mod rounds;
 pub mod sessions;
 pub mod teams;
 pub mod versions;
 
-use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, OpenFlags, Params, Row, TransactionBehavior};
+use r2d2::{Pool, PooledConnection};
+use r2d2_sqlite::SqliteConnectionManager;
+pub use rusqlite::Connection;
+use rusqlite::{OpenFlags, Params, Row, TransactionBehavior};
 
 use crate::{secret, time};
 
-const SCHEMA_VERSION: i64 = 1;
+/// Far more than the threads of a server, each of which may hold a few at once.
+const MAX_CONNECTIONS: u32 = 512;
+
+/// A connection, which goes back to its store when it is dropped.
+pub type Db = PooledConnection<SqliteConnectionManager>;
 
 /// The database, and its connections that are not in use.
-pub struct Store {
-    path: PathBuf,
-    idle: Mutex<Vec<Connection>>,
+pub struct Store(Pool<SqliteConnectionManager>);
+
+fn configure(db: &mut Connection) -> rusqlite::Result<()> {
+    db.busy_timeout(Duration::from_secs(60))?;
+    db.set_transaction_behavior(TransactionBehavior::Immediate);
+    db.set_prepared_statement_cache_capacity(64);
+    // `full` puts each commit on the disk before it returns, which a receipt relies on.
+    db.execute_batch("PRAGMA synchronous = full; PRAGMA foreign_keys = on")
 }
 
 impl Store {
-    pub fn create(path: &Path, staff_token: &str) -> Result<()> {
+    pub(crate) fn create(path: &Path, staff_token: &str) -> Result<()> {
         let mut db = Connection::open(path)?;
         db.pragma_update(None, "journal_mode", "wal")?;
-        let transaction = db.transaction()?;
-        transaction.execute_batch(include_str!("schema.sql"))?;
-        transaction.execute(
-            "INSERT INTO league (id, created, staff_token) VALUES (?, ?, ?)",
-            (&secret::new()[..8], time::now(), secret::hash(staff_token)),
-        )?;
-        transaction.pragma_update(None, "user_version", SCHEMA_VERSION)?;
-        Ok(transaction.commit()?)
+        migrations::bring_up_to_date(&mut db)?;
+        let sql = "INSERT INTO league (id, created, staff_token) VALUES (?, ?, ?)";
+        let row = (&secret::new()[..8], time::now(), secret::hash(staff_token));
+        change(&db, sql, row)
     }
 
-    pub fn open(path: PathBuf) -> Result<Self> {
-        let store = Self {
-            path,
-            idle: Mutex::default(),
-        };
-        let version: i64 = one(&*store.connect()?, "PRAGMA user_version", [])?;
-        ensure!(version > 0, "league.db is damaged; restore a backup");
+    /// Opens a database, and upgrades it if its format is an earlier one.
+    pub(crate) fn open(path: PathBuf) -> Result<Self> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        // The pool would go on trying, where this names the cause at once.
+        let first = Connection::open_with_flags(&path, flags);
+        let first = first.and_then(|mut db| configure(&mut db).map(|()| db));
+        let mut first = first.with_context(|| format!("cannot open {}", path.display()))?;
         ensure!(
-            version <= SCHEMA_VERSION,
-            "league.db has format {version}, which is newer than this arena's, {SCHEMA_VERSION}; upgrade the arena"
+            migrations::format(&first)? > 0,
+            "league.db is damaged; restore a backup"
         );
-        Ok(store)
+        migrations::bring_up_to_date(&mut first)?;
+        let manager = SqliteConnectionManager::file(path).with_flags(flags);
+        let pool = Pool::builder().max_size(MAX_CONNECTIONS).min_idle(Some(1));
+        let pool = pool.max_lifetime(None).test_on_check_out(false);
+        Ok(Self(pool.build(manager.with_init(configure))?))
     }
 
-    pub fn connect(&self) -> Result<Db<'_>> {
-        let idle = self.idle.lock().unwrap().pop();
-        let connection = match idle {
-            Some(connection) => connection,
-            None => self
-                .new_connection()
-                .with_context(|| format!("cannot open {}", self.path.display()))?,
-        };
-        Ok(Db {
-            store: self,
-            connection: Some(connection),
-        })
+    pub(crate) fn connect(&self) -> Result<Db> {
+        self.0.get().context("cannot open league.db")
     }
 
     /// Writes the database as it is at this moment to a new file.
-    pub fn copy_to(&self, path: &Path) -> Result<()> {
+    pub(crate) fn copy_to(&self, path: &Path) -> Result<()> {
         let name = path.to_str().context("its path is not UTF-8")?;
         self.connect()?.execute("VACUUM INTO ?", [name])?;
         Ok(Connection::open(path)?.pragma_update(None, "journal_mode", "wal")?)
-    }
-
-    fn new_connection(&self) -> Result<Connection> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut db = Connection::open_with_flags(&self.path, flags)?;
-        db.busy_timeout(Duration::from_secs(60))?;
-        db.set_transaction_behavior(TransactionBehavior::Immediate);
-        db.set_prepared_statement_cache_capacity(64);
-        // `full` puts each commit on the disk before it returns, which a receipt relies on.
-        db.execute_batch("PRAGMA synchronous = full; PRAGMA foreign_keys = on")?;
-        Ok(db)
-    }
-}
-
-/// A connection, which goes back to its store when it is dropped.
-pub struct Db<'a> {
-    store: &'a Store,
-    connection: Option<Connection>,
-}
-
-impl Deref for Db<'_> {
-    type Target = Connection;
-
-    fn deref(&self) -> &Connection {
-        self.connection.as_ref().expect("only drop takes it")
-    }
-}
-
-impl DerefMut for Db<'_> {
-    fn deref_mut(&mut self) -> &mut Connection {
-        self.connection.as_mut().expect("only drop takes it")
-    }
-}
-
-impl Drop for Db<'_> {
-    fn drop(&mut self) {
-        let mut idle = self.store.idle.lock().unwrap();
-        idle.extend(self.connection.take());
     }
 }
 
@@ -148,11 +111,15 @@ pub fn set_final_wanted(db: &Connection, is_wanted: bool) -> Result<()> {
 }
 
 /// The first value of a query's first row.
-fn one<T: rusqlite::types::FromSql>(db: &Connection, sql: &str, params: impl Params) -> Result<T> {
+pub(crate) fn one<T: rusqlite::types::FromSql>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+) -> Result<T> {
     Ok(db.prepare_cached(sql)?.query_row(params, |r| r.get(0))?)
 }
 
-fn all<T>(
+pub(crate) fn all<T>(
     db: &Connection,
     sql: &str,
     params: impl Params,
@@ -163,13 +130,22 @@ fn all<T>(
     Ok(rows.collect::<Result<_, _>>()?)
 }
 
-fn change(db: &Connection, sql: &str, params: impl Params) -> Result<()> {
+pub(crate) fn change(db: &Connection, sql: &str, params: impl Params) -> Result<()> {
     db.prepare_cached(sql)?.execute(params)?;
     Ok(())
 }
 
 /// A column that holds JSON.
-fn json<T: serde::de::DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+pub(crate) fn json<T: serde::de::DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
     let text: String = row.get(column)?;
     serde_json::from_str(&text).map_err(|e| rusqlite::types::FromSqlError::Other(e.into()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    /// Before it, two connections that write and checkpoint at once could corrupt a database.
+    #[test]
+    fn sqlite_is_at_least_3_51_3() {
+        assert!(rusqlite::version_number() >= 3_051_003);
+    }
 }

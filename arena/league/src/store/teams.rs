@@ -135,6 +135,11 @@ pub fn is_staff_token_hash(db: &Connection, hash: &str) -> Result<bool> {
     one(db, "SELECT staff_token = ? FROM league", [hash])
 }
 
+/// The name of the member of the staff whose token has this hash.
+pub fn staff_name(db: &Connection, hash: &str) -> Result<Option<String>> {
+    Ok(is_staff_token_hash(db, hash)?.then(|| "staff".to_owned()))
+}
+
 pub fn set_members(db: &Connection, id: i64, members: &[Member]) -> Result<()> {
     let json = serde_json::to_string(members)?;
     change(db, "UPDATE teams SET members = ? WHERE id = ?", (json, id))

@@ -414,3 +414,7 @@ pub async fn csv(visit: Visit, Path(name): Path<String>) -> Result<Download> {
     };
     Ok(Download::streamed(visit, &name, write))
 }
+
+/// What the staff's pages keep between requests.
+#[derive(Default)]
+pub struct Memory {}

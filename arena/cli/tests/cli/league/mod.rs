@@ -2,8 +2,9 @@
 
 mod access;
 mod durability;
+mod frozen;
 mod marks;
 mod pages;
 mod rounds;
-mod site;
+pub mod site;
 mod uploads;

@@ -1,0 +1,3 @@
+class Bot:
+    def choose(self, turn):
+        return 0

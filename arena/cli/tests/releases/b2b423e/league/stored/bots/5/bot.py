@@ -1,0 +1,5 @@
+from pick import pick
+
+class Bot:
+    def choose(self, turn):
+        return pick(turn)

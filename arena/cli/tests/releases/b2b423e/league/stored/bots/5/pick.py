@@ -1,0 +1,2 @@
+def pick(turn):
+    return turn.moves[len(turn.moves) // 2]
