@@ -17,9 +17,18 @@ mod conformance;
 #[cfg(feature = "plugin")]
 #[doc(hidden)]
 pub mod export;
+#[doc(hidden)]
+pub mod position;
 pub mod question;
 
+#[doc(hidden)]
+pub use conformance::check_position;
 pub use conformance::{Check, check};
+
+/// What unwinds through the arena when a game that it has loaded goes wrong: the whole message.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct GameFailure(pub String);
 
 /// Makes a `cdylib` a game plugin. Use it once, naming a type that implements [`games::Game`].
 #[cfg(feature = "plugin")]
@@ -43,7 +52,8 @@ macro_rules! export {
 
 /// The message that a panic carries.
 fn panic_message(payload: &(dyn std::any::Any + Send)) -> &str {
-    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let failure = payload.downcast_ref().map(|GameFailure(message)| message);
+    let text = failure.or(payload.downcast_ref()).map(String::as_str);
     text.or(payload.downcast_ref::<&str>().copied())
         .unwrap_or("no message")
 }

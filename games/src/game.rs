@@ -67,8 +67,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// A move. Its text parses back through [`parse_move`](Game::parse_move).
     type Move: Plain + Display;
 
-    /// The constants above, as a value. Code that must also serve a game loaded from a plugin reads
-    /// them here, as that game's are known only at run time. A game has no need to override it.
+    /// The constants above, as a value. A game has no need to override it.
     #[inline(always)]
     fn info() -> GameInfo {
         GameInfo {

@@ -9,6 +9,7 @@ use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
 use arena_core::rules::Rules;
 use arena_entrants::gather;
+use arena_game_loader::AnyGame;
 use arena_run::Manifest;
 use arena_run::moves_file::{self, MovesReader};
 use arena_seat::fuzz::{fuzz_child, fuzz_json};
@@ -66,13 +67,15 @@ fn qtp(bytes: &[u8]) {
 
 /// Lines: a game's name, its options, a position, and then moves.
 fn text(bytes: &[u8]) {
-    fn read<'a, G: Game>(mut lines: impl Iterator<Item = &'a str>) -> Option<()> {
+    fn read<'a>(mut lines: impl Iterator<Item = &'a str>) -> Option<()> {
+        let game = AnyGame::builtin(lines.next()?).ok()?;
         let options = Options::parse(lines.next()?.split_whitespace()).ok()?;
-        let (start, mut rng) = (G::new(&options).ok()?, Rng::from_number(1));
+        let (start, mut rng) = (game.start(&options).ok()?, Rng::from_number(1));
         let mut game = start.with_position(lines.next()?).unwrap_or(start);
         for line in lines.take(20) {
             while let Phase::Chance(_) = game.phase() {
-                game.resolve(game.sample_chance(&mut rng));
+                let chance = game.sample_chance(&mut rng);
+                game.resolve(chance);
             }
             let _ = (game.draw(None), game.picture(), game.position());
             if game.phase() == Phase::Over {
@@ -80,23 +83,23 @@ fn text(bytes: &[u8]) {
             }
             let moves = game.moves();
             match (game.parse_move(line), rng.pick(&moves)) {
-                (Ok(parsed), _) => game.try_play(parsed).unwrap(),
+                (Ok(parsed), _) => {
+                    assert!(moves.contains(&parsed));
+                    game.play(parsed)
+                }
                 (_, Some(&picked)) => game.play(picked),
                 (_, None) => game.pass(),
             }
         }
         Some(())
     }
-    let text = String::from_utf8_lossy(bytes);
-    let mut lines = text.lines();
-    let name = lines.next().unwrap_or_default();
-    games::with_game!(name, G => read::<G>(lines.clone()));
+    read(String::from_utf8_lossy(bytes).lines());
 }
 
 /// The input as a whole record, and as one record whose checksum is right.
 fn moves(bytes: &[u8]) {
-    fn replay<G: Game>(record: &GameRecord) {
-        let start = G::new(&Options::default()).unwrap();
+    fn replay(game: &AnyGame, record: &GameRecord) {
+        let start = game.start(&Options::default()).unwrap();
         let (opening_moves, deals) = (start.opening_moves(), Deals::new("1"));
         let rules = Rules {
             start,
@@ -115,7 +118,9 @@ fn moves(bytes: &[u8]) {
         // An ending of a newer arena is an error, which is no panic.
         while reader.read(&mut record).unwrap_or(false) {
             assert!((record.score(0) + record.score(1) - 1.0).abs() < 1e-9);
-            games::each_game!(G => replay::<G>(&record));
+            AnyGame::builtins()
+                .iter()
+                .for_each(|game| replay(game, &record));
         }
     }
 }
@@ -123,7 +128,7 @@ fn moves(bytes: &[u8]) {
 fn manifest(bytes: &[u8]) {
     if let Ok(manifest) = Manifest::parse(bytes) {
         let _ = manifest.total_games();
-        games::with_game!(&manifest.settings.game, G => manifest.rules::<G>().is_ok());
+        let _ = manifest.settings.game_file.is_none() && manifest.rules().is_ok();
     }
 }
 

@@ -12,7 +12,7 @@ use arena_engine::single::play_single;
 use arena_run::{Entrant, Manifest};
 use arena_seat::{Hosting, Launcher, LoadedBot, Log};
 use arena_view::replay::Recorded;
-use games::Game;
+use game_api::position::Position;
 use serde_json::{Value, json};
 
 use crate::debugger::terminal_debugger;
@@ -29,12 +29,12 @@ pub struct Rerun {
 }
 
 /// Shows the game and the bots' output, and whether it went as it did in the run.
-pub fn rerun<G: Game>(
+pub fn rerun(
     manifest: &Manifest,
-    rules: &Rules<G>,
+    rules: &Rules,
     recorded: &Recorded,
     hosting: &Hosting,
-    transcript: &mut Transcript<G>,
+    transcript: &mut Transcript,
 ) -> Result<Rerun> {
     ensure!(
         !has_person(manifest),
@@ -54,20 +54,20 @@ pub fn rerun<G: Game>(
     let loaded_bots = scheduled.bots.iter().enumerate().map(seat_bot);
     let loaded_bots = loaded_bots.collect::<Result<_>>()?;
 
-    let mut codes = recorded.record.codes(G::info().code_bits);
+    let mut codes = recorded.record.codes(rules.start.info().code_bits);
     let (mut turn, mut first_difference, mut printed) = (0, None, Vec::new());
     let mut keep_prints = |turn: u32| {
         let line = |(bot, line)| json!({"turn": turn, "bot": bot, "line": line});
         printed.extend(prints.take().into_iter().map(line));
     };
     transcript.terminal.show_board(&rules.start);
-    let on_step = |step: Step<G>| {
+    let on_step = |step: Step| {
         if !matches!(step, Step::Chance { .. }) {
             turn += 1;
             keep_prints(turn);
         }
         if let Step::Move { played, .. } = step
-            && codes.next() != Some(G::encode(played))
+            && codes.next() != Some(rules.start.encode(played))
         {
             first_difference.get_or_insert(turn);
         }
@@ -88,11 +88,11 @@ pub fn rerun<G: Game>(
     })
 }
 
-fn loaded_bot<G: Game>(
+fn loaded_bot(
     entrant: &Entrant,
     seat: usize,
     manifest: &Manifest,
-    start: &G,
+    start: &Position,
     hosting: &Hosting,
     log: Arc<Log>,
 ) -> Result<LoadedBot> {

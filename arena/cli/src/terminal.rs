@@ -10,7 +10,7 @@ use arena_engine::judge::TurnReview;
 use arena_seat::Log;
 use arena_view::gnubg::GnubgId;
 use arena_view::replay::{Moment, SeatNames};
-use games::Game;
+use game_api::position::Position;
 
 /// Where text for people goes. Under `--json`, standard output holds only the JSON.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Prints {
 }
 
 /// The board as `viewer` may see it, between empty lines, with its ID if it has one.
-pub fn board<G: Game>(game: &G, viewer: Option<usize>) -> String {
+pub fn board(game: &Position, viewer: Option<usize>) -> String {
     let id = GnubgId::of(game).map(|id| format!("GNU Backgammon ID: {id}\n"));
     format!(
         "\n{}\n{}",
@@ -80,14 +80,14 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn show_board<G: Game>(&self, game: &G) {
+    pub fn show_board(&self, game: &Position) {
         if self.boards {
             self.output.say(board(game, None));
         }
     }
 
     /// With a review, a turn comes with its seat's chance to win.
-    pub fn show<G: Game>(&self, moment: &Moment<G>, review: Option<&TurnReview<G>>) {
+    pub fn show(&self, moment: &Moment, review: Option<&TurnReview>) {
         let (who, words) = (self.seat_names.who(moment.seat), &moment.words);
         let Some(turn) = moment.turn else {
             return self.output.say(format_args!("     {who} {words}"));
@@ -104,10 +104,10 @@ impl Terminal {
     }
 }
 
-fn odds<G: Game>(review: &TurnReview<G>) -> String {
+fn odds(review: &TurnReview) -> String {
     let (chance, loss) = (100.0 * review.chances[review.seat], 100.0 * review.loss);
-    let mistake =
-        (review.better).map(|better| format!(", gave away {loss:.1}; better is {better}"));
+    let mistake = (review.better.as_ref())
+        .map(|(_, better)| format!(", gave away {loss:.1}; better is {better}"));
     format!(
         "  [chance to win {chance:.1} %{}]",
         mistake.unwrap_or_default()

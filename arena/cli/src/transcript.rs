@@ -5,7 +5,6 @@ use arena_core::rules::{Rules, Step};
 use arena_engine::judge::{Commentary, Judge, Session, TurnReview};
 use arena_view::gnubg::GnubgId;
 use arena_view::replay::{Moment, Narrator};
-use games::Game;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -29,15 +28,15 @@ pub struct Line {
     better: Option<String>,
 }
 
-pub struct Transcript<'a, G: Game> {
+pub struct Transcript<'a> {
     pub terminal: Terminal,
-    narrator: Narrator<G>,
-    judging: Option<(Session<'a, G>, Commentary<G>)>,
+    narrator: Narrator,
+    judging: Option<(Session<'a>, Commentary)>,
     pub lines: Vec<Line>,
 }
 
-impl<'a, G: Game> Transcript<'a, G> {
-    pub fn new(terminal: Terminal, narrator: Narrator<G>) -> Self {
+impl<'a> Transcript<'a> {
+    pub fn new(terminal: Terminal, narrator: Narrator) -> Self {
         Self {
             terminal,
             narrator,
@@ -47,12 +46,12 @@ impl<'a, G: Game> Transcript<'a, G> {
     }
 
     /// Has each turn judged.
-    pub fn judge_by(&mut self, judge: &'a Judge<G>, rules: &Rules<G>, deal: u64) {
+    pub fn judge_by(&mut self, judge: &'a Judge, rules: &Rules, deal: u64) {
         self.judging = Some((judge.session(), Commentary::new(rules, deal)));
     }
 
     /// A judge that fails says no more, and the game is still told to its end.
-    pub fn follow(&mut self, step: Step<G>) {
+    pub fn follow(&mut self, step: Step) {
         let review = (self.judging.as_mut()).map(|(session, so_far)| so_far.follow(session, &step));
         let review = review.unwrap_or(Ok(None)).unwrap_or_else(|error| {
             eprintln!("warning: later chances to win are left out, as {error:#}");
@@ -72,18 +71,18 @@ impl<'a, G: Game> Transcript<'a, G> {
         }
     }
 
-    fn add(&mut self, moment: Moment<G>, review: Option<&TurnReview<G>>) {
+    fn add(&mut self, moment: Moment, review: Option<&TurnReview>) {
         self.terminal.show(&moment, review);
         self.lines.push(Line {
             turn: moment.turn,
             seat: moment.seat + 1,
             words: moment.words,
-            r#move: moment.played.map(|played| played.to_string()),
+            r#move: moment.played,
             position: moment.after.position(),
             gnubg: GnubgId::of(&moment.after),
             chances: review.map(|review| review.chances.clone()),
             loss: review.map(|review| review.loss),
-            better: review.and_then(|review| Some(review.better?.to_string())),
+            better: review.and_then(|review| Some(review.better.clone()?.1)),
         });
     }
 }

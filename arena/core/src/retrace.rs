@@ -1,6 +1,7 @@
 //! Plays a recorded game again, with no bots.
 
-use games::{Game, MoveList, Phase};
+use game_api::position::Position;
+use games::Phase;
 
 use crate::deal::DiceState;
 use crate::end::End;
@@ -14,25 +15,15 @@ pub struct RecordMismatch(u32);
 
 /// Shows `visit` each step with the game just before it, and gives the game as it ended. A
 /// forfeited game ends where the fault came.
-pub fn retrace<G: Game>(
-    rules: &Rules<G>,
+pub fn retrace(
+    rules: &Rules,
     deal: u64,
     record: &GameRecord,
-    mut visit: impl FnMut(&G, Step<G>),
-) -> Result<G, RecordMismatch> {
-    visit_steps(rules, deal, record, &mut visit)
-}
-
-#[inline(never)]
-fn visit_steps<G: Game>(
-    rules: &Rules<G>,
-    deal: u64,
-    record: &GameRecord,
-    visit: &mut dyn FnMut(&G, Step<G>),
-) -> Result<G, RecordMismatch> {
+    mut visit: impl FnMut(&Position, Step),
+) -> Result<Position, RecordMismatch> {
     let mut game = rules.start.clone();
     let mut dice_states = vec![DiceState::EMPTY; game.seats()];
-    let (mut codes, mut moves) = (record.codes(G::info().code_bits), MoveList::new());
+    let mut codes = record.codes(game.info().code_bits);
     let forfeited = matches!(record.end, End::Forfeit(_));
     let mut turn = 0;
     // A game may end with a roll or a draw, after its last turn.
@@ -45,20 +36,21 @@ fn visit_steps<G: Game>(
                 game.resolve(chance);
                 continue;
             }
-            Phase::Move(seat) if moves.fill(&game).is_empty() => {
-                visit(&game, Step::Pass { seat });
-                game.pass();
-            }
             Phase::Move(seat) => {
-                let code = codes.next();
-                match moves.iter().find(|&&legal| Some(G::encode(legal)) == code) {
-                    Some(&played) => {
-                        visit(&game, Step::Move { seat, played });
-                        game.play(played);
+                let (moves, mut step) = (game.moves(), Step::Pass { seat });
+                if !moves.is_empty() {
+                    let code = codes.next();
+                    match moves
+                        .iter()
+                        .find(|&&legal| Some(game.encode(legal)) == code)
+                    {
+                        Some(&played) => step = Step::Move { seat, played },
+                        None if forfeited && code.is_none() => break,
+                        None => return Err(RecordMismatch(turn + 1)),
                     }
-                    None if forfeited && code.is_none() => break,
-                    None => return Err(RecordMismatch(turn + 1)),
                 }
+                visit(&game, step);
+                step.take(&mut game);
             }
             Phase::Over => return Err(RecordMismatch(turn + 1)),
         }

@@ -1,22 +1,34 @@
 //! What decides a game apart from its bots, and the steps that it takes.
 
-use games::{Chance, Game};
+use game_api::position::{Move, Position};
+use games::Chance;
 
 use crate::deal::Deals;
 
 /// One thing that happens in a game.
-#[derive(Debug)]
-pub enum Step<G: Game> {
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
     Chance { seat: usize, chance: Chance },
-    Move { seat: usize, played: G::Move },
+    Move { seat: usize, played: Move },
     Pass { seat: usize },
+}
+
+impl Step {
+    /// Takes this step in the game that it is of.
+    pub fn take(self, game: &mut Position) {
+        match self {
+            Self::Chance { chance, .. } => game.resolve(chance),
+            Self::Move { played, .. } => game.play(played),
+            Self::Pass { .. } => game.pass(),
+        }
+    }
 }
 
 /// What decides a game, apart from the bots.
 #[derive(Clone)]
-pub struct Rules<G> {
+pub struct Rules {
     /// The game at its start.
-    pub start: G,
+    pub start: Position,
     pub deals: Deals,
     pub opening_moves: u32,
 }

@@ -1,15 +1,15 @@
 //! One type for the encoding of any game.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
-use games::{Game, Phase};
+use game_api::position::State;
+use games::Phase;
 use thiserror::Error;
 
-use crate::encoding::{Encoding, Row, Step, Turn, TypedTurn};
-use crate::{backgammon, discs, dominoes, general, kalah, quoridor, sowing, ur};
+use crate::encoding::{AnyEncoding, Encoding, Step, Turn};
+use crate::general::General;
+use crate::{backgammon, discs, dominoes, kalah, quoridor, sowing, ur};
 
 /// How many legal actions an error lists.
 const MAX_LISTED: usize = 20;
@@ -34,36 +34,6 @@ fn list(actions: &[usize]) -> String {
     }
 }
 
-/// An [`Encoding`] without its game's types.
-trait AnyEncoding: Send + Sync {
-    fn observe(&self, turn: &Turn, row: &mut [f32]);
-    fn mask(&self, turn: &Turn, row: &mut [i8]);
-    fn act(&self, turn: &Turn, action: usize) -> Option<Step>;
-    fn write_waiting_view(&self, game: &dyn Any, seat: usize, out: &mut [u8]) -> Option<()>;
-}
-
-impl<E: Encoding> AnyEncoding for E {
-    fn observe(&self, turn: &Turn, row: &mut [f32]) {
-        let mut row = Row(row);
-        Encoding::observe(self, &TypedTurn::new(turn), &mut row);
-        debug_assert!(row.0.is_empty(), "the observation is shorter than its size");
-    }
-
-    fn mask(&self, turn: &Turn, row: &mut [i8]) {
-        Encoding::mask(self, &TypedTurn::new(turn), row);
-    }
-
-    fn act(&self, turn: &Turn, action: usize) -> Option<Step> {
-        Encoding::act(self, &TypedTurn::new(turn), action)
-    }
-
-    fn write_waiting_view(&self, game: &dyn Any, seat: usize, out: &mut [u8]) -> Option<()> {
-        let view = E::waiting_view(game.downcast_ref()?, seat)?;
-        out.copy_from_slice(bytemuck::bytes_of(&view));
-        Some(())
-    }
-}
-
 /// The encoding of one game with its options.
 ///
 /// Its methods panic if a row has the wrong length, or a [`Turn`] is not one of this game.
@@ -77,13 +47,18 @@ pub struct Encoder {
 
 impl Encoder {
     /// The game's own encoding, or else the general one, which has version 0.
-    pub fn new<G: Game>(game: &G) -> Self {
-        Self::own(game).unwrap_or_else(|| Self::of(general::General::new(game)))
+    pub fn new(game: &dyn State) -> Self {
+        Self::own(game).unwrap_or_else(|| Self {
+            version: 0,
+            observation_size: game.info().view_size,
+            action_count: General::action_count(game),
+            encoding: Arc::new(General(game.copy())),
+        })
     }
 
-    fn own(game: &dyn Any) -> Option<Self> {
-        fn by<E: Encoding>(game: &dyn Any) -> Option<Encoder> {
-            Some(Encoder::of(E::new(game.downcast_ref()?)))
+    fn own(game: &dyn State) -> Option<Self> {
+        fn by<E: Encoding>(game: &dyn State) -> Option<Encoder> {
+            Some(Encoder::of(E::new(game.typed()?)))
         }
         let encodings = [
             by::<ur::UrEncoding>,
@@ -156,14 +131,11 @@ impl Encoder {
 
     /// What a seat sees, whether or not it is to move. With the general encoding, only the seat to
     /// move has a view.
-    pub fn view<G: Game>(&self, game: &G, seat: usize) -> Option<G::View> {
+    pub fn view(&self, game: &dyn State, seat: usize) -> Option<Vec<u8>> {
         if game.phase() == Phase::Move(seat) {
             return Some(game.view());
         }
-        let mut view = G::View::zeroed();
-        let bytes = bytemuck::bytes_of_mut(&mut view);
-        self.encoding.write_waiting_view(game, seat, bytes)?;
-        Some(view)
+        self.encoding.waiting_view(game, seat)
     }
 }
 

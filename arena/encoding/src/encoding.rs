@@ -1,5 +1,6 @@
 //! The trait that each game's encoding implements.
 
+use game_api::position::State;
 use games::Game;
 
 /// The most actions that one move takes: the four dice of a double in backgammon.
@@ -23,17 +24,11 @@ impl<'a> Turn<'a> {
     pub fn new<G: Game>(seat: usize, view: &'a G::View, moves: &'a [G::Move]) -> Self {
         Self {
             seat,
-            view: view_bytes::<G>(view),
+            view: bytemuck::bytes_of(view),
             moves: bytemuck::cast_slice(moves),
             actions: &[],
         }
     }
-}
-
-/// A view's bytes. The type of a plugin's view is larger than they are.
-#[inline]
-pub fn view_bytes<G: Game>(view: &G::View) -> &[u8] {
-    &bytemuck::bytes_of(view)[..G::info().view_size]
 }
 
 /// What a legal action leads to.
@@ -105,6 +100,35 @@ pub(crate) trait Encoding: Send + Sync + 'static {
         let mut indices = 0..turn.moves.len();
         let index = indices.find(|&index| self.action(turn, index) == action)?;
         Some(Step::Move(index))
+    }
+}
+
+/// An [`Encoding`] without its game's types.
+pub(crate) trait AnyEncoding: Send + Sync {
+    fn observe(&self, turn: &Turn, row: &mut [f32]);
+    fn mask(&self, turn: &Turn, row: &mut [i8]);
+    fn act(&self, turn: &Turn, action: usize) -> Option<Step>;
+    fn waiting_view(&self, game: &dyn State, seat: usize) -> Option<Vec<u8>>;
+}
+
+impl<E: Encoding> AnyEncoding for E {
+    fn observe(&self, turn: &Turn, row: &mut [f32]) {
+        let mut row = Row(row);
+        Encoding::observe(self, &TypedTurn::new(turn), &mut row);
+        debug_assert!(row.0.is_empty(), "the observation is shorter than its size");
+    }
+
+    fn mask(&self, turn: &Turn, row: &mut [i8]) {
+        Encoding::mask(self, &TypedTurn::new(turn), row);
+    }
+
+    fn act(&self, turn: &Turn, action: usize) -> Option<Step> {
+        Encoding::act(self, &TypedTurn::new(turn), action)
+    }
+
+    fn waiting_view(&self, game: &dyn State, seat: usize) -> Option<Vec<u8>> {
+        let view = <E as Encoding>::waiting_view(game.typed()?, seat)?;
+        Some(bytemuck::bytes_of(&view).to_vec())
     }
 }
 

@@ -1,52 +1,50 @@
 //! The encoding of a game that has none of its own: the view's bytes, and the moves' codes.
 
-use std::marker::PhantomData;
+use game_api::position::{Position, State};
 
-use games::Game;
-
-use crate::encoding::{Encoding, Row, TypedTurn, view_bytes};
+use crate::encoding::{AnyEncoding, Row, Step, Turn};
 
 /// Wider codes would make too many actions, so an action is then an index into the legal moves.
 const MAX_CODE_BITS: u32 = 12;
 
-pub struct General<G>(PhantomData<G>);
+/// It holds the game at its start.
+pub struct General(pub Position);
 
-impl<G: Game> Encoding for General<G> {
-    type Game = G;
-    const VERSION: u32 = 0;
-
-    fn new(_: &G) -> Self {
-        Self(PhantomData)
-    }
-
-    fn observation_size(&self) -> usize {
-        G::info().view_size
-    }
-
-    fn action_count(&self) -> usize {
-        if G::info().code_bits <= MAX_CODE_BITS {
-            1 << G::info().code_bits
-        } else {
-            G::info().max_moves
+impl General {
+    pub fn action_count(game: &dyn State) -> usize {
+        match game.info().code_bits {
+            bits @ ..=MAX_CODE_BITS => 1 << bits,
+            _ => game.info().max_moves,
         }
     }
 
-    fn waiting_view(_: &G, _: usize) -> Option<G::View> {
+    /// The action of each legal move.
+    fn actions(&self, turn: &Turn) -> impl Iterator<Item = usize> {
+        let moves = self.0.unpack(turn.moves).into_iter().enumerate();
+        moves.map(|(index, legal)| match self.0.info().code_bits {
+            ..=MAX_CODE_BITS => self.0.encode(legal) as usize,
+            _ => index,
+        })
+    }
+}
+
+impl AnyEncoding for General {
+    fn observe(&self, turn: &Turn, row: &mut [f32]) {
+        let mut row = Row(row);
+        turn.view.iter().for_each(|&byte| row.share(byte, u8::MAX));
+    }
+
+    fn mask(&self, turn: &Turn, row: &mut [i8]) {
+        self.actions(turn).for_each(|action| row[action] = 1);
+    }
+
+    fn act(&self, turn: &Turn, action: usize) -> Option<Step> {
+        let index = self.actions(turn).position(|each| each == action);
+        index.map(Step::Move)
+    }
+
+    fn waiting_view(&self, _: &dyn State, _: usize) -> Option<Vec<u8>> {
         None
-    }
-
-    fn observe(&self, turn: &TypedTurn<G>, row: &mut Row) {
-        for &byte in view_bytes::<G>(&turn.view) {
-            row.share(byte, u8::MAX);
-        }
-    }
-
-    fn action(&self, turn: &TypedTurn<G>, index: usize) -> usize {
-        if G::info().code_bits <= MAX_CODE_BITS {
-            G::encode(turn.moves[index]) as usize
-        } else {
-            index
-        }
     }
 }
 
@@ -54,18 +52,21 @@ impl<G: Game> Encoding for General<G> {
 mod tests {
     use games::backgammon::Backgammon;
     use games::ur::Ur;
-    use games::{Chance, Options};
+    use games::{Chance, Game, Options};
 
     use super::*;
-    use crate::{Step, Turn};
 
     /// The observation, the legal actions, and what the last of them leads to.
     fn encode<G: Game>(game: &G) -> (Vec<f32>, Vec<usize>, Option<Step>) {
-        let (general, view, moves) = (General::new(game), game.view(), game.moves());
-        let turn = TypedTurn::new(&Turn::new::<G>(0, &view, &moves));
-        let mut observation = vec![0.0; general.observation_size()];
-        general.observe(&turn, &mut Row(&mut observation));
-        let mut mask = vec![0; general.action_count()];
+        let (general, view, moves) = (
+            General(Position::of(game.clone())),
+            game.view(),
+            game.moves(),
+        );
+        let turn = Turn::new::<G>(0, &view, &moves);
+        let mut observation = vec![0.0; size_of::<G::View>()];
+        general.observe(&turn, &mut observation);
+        let mut mask = vec![0; General::action_count(&*general.0)];
         general.mask(&turn, &mut mask);
         let legal: Vec<usize> = (0..mask.len()).filter(|&each| mask[each] == 1).collect();
         let step = general.act(&turn, legal[legal.len() - 1]);

@@ -6,10 +6,11 @@
 //!
 //! ```
 //! use arena_encoding::{Encoder, Step, Turn};
+//! use game_api::position::Typed;
 //! use games::{Game, Options, oware_abapa::OwareAbapa};
 //!
 //! let game = OwareAbapa::new(&Options::default())?;
-//! let encoder = Encoder::new(&game);
+//! let encoder = Encoder::new(&Typed(game.clone()));
 //! let (view, moves) = (game.view(), game.moves());
 //! let turn = Turn::new::<OwareAbapa>(0, &view, &moves);
 //!
@@ -34,4 +35,4 @@ mod sowing;
 mod ur;
 
 pub use encoder::{Encoder, IllegalAction};
-pub use encoding::{MAX_ACTIONS, Step, Turn, view_bytes};
+pub use encoding::{MAX_ACTIONS, Step, Turn};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use arena_encoding::{Encoder, MAX_ACTIONS, Step, Turn};
+use game_api::position::Typed;
 use games::backgammon::Backgammon;
 use games::connect_four::ConnectFour;
 use games::dominoes::Dominoes;
@@ -35,8 +36,8 @@ fn each_position<G: Game>(start: &G, count: usize, mut visit: impl FnMut(&G)) {
 }
 
 fn observation<G: Game>(game: &G, seat: usize, actions: &[u32]) -> Option<Vec<f32>> {
-    let encoder = Encoder::new(game);
-    let view = encoder.view(game, seat)?;
+    let encoder = Encoder::new(&Typed(game.clone()));
+    let view = G::read_view(&encoder.view(&Typed(game.clone()), seat)?);
     let mut turn = Turn::new::<G>(seat, &view, &[]);
     turn.actions = actions;
     let mut row = vec![f32::NAN; encoder.observation_size()];
@@ -61,7 +62,7 @@ fn reach(encoder: &Encoder, turn: Turn, reached: &mut BTreeSet<usize>) {
 }
 
 fn check_masks<G: Game>(start: &G, count: usize) {
-    let (encoder, mut rng) = (Encoder::new(start), Rng::from_number(2));
+    let (encoder, mut rng) = (Encoder::new(&Typed(start.clone())), Rng::from_number(2));
     let (mut moves, mut distinct) = (MoveList::new(), MoveList::new());
     each_position(start, count, |game| {
         let Phase::Move(seat) = game.phase() else {
@@ -160,7 +161,7 @@ fn both_seats_see_the_start_alike() {
 fn one_action_means_the_same_for_both_seats() {
     fn check<G: Game>(actions: &[i64]) {
         let mut game = start::<G>(&[]);
-        let encoder = Encoder::new(&game);
+        let encoder = Encoder::new(&Typed(game.clone()));
         for &action in actions {
             for seat in 0..2 {
                 let (view, moves) = (game.view(), game.moves());
@@ -219,7 +220,8 @@ fn kalah_shows_which_pit_earns_another_move_and_who_moves_next() {
 fn an_illegal_action_is_named_with_the_legal_ones() {
     let game = start::<OwareAbapa>(&[]);
     let (view, moves) = (game.view(), game.moves());
-    let error = Encoder::new(&game).act(&Turn::new::<OwareAbapa>(0, &view, &moves), 6);
+    let error =
+        Encoder::new(&Typed(game.clone())).act(&Turn::new::<OwareAbapa>(0, &view, &moves), 6);
     assert_eq!(
         error.unwrap_err().to_string(),
         "action 6 is not legal; the legal actions are 0, 1, 2, 3, 4, 5"
@@ -229,7 +231,7 @@ fn an_illegal_action_is_named_with_the_legal_ones() {
 /// The version, the sizes, and a checksum of the observations and masks of 300 positions.
 fn fingerprint<G: Game>() -> (&'static str, u32, usize, usize, u32) {
     let (game, mut sum) = (start::<G>(&[]), 0_u32);
-    let encoder = Encoder::new(&game);
+    let encoder = Encoder::new(&Typed(game.clone()));
     each_position(&game, 300, |game| {
         if let Phase::Move(seat) = game.phase() {
             let (view, moves) = (game.view(), game.moves());

@@ -6,16 +6,17 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use arena_core::deal::parse_seed;
-use arena_core::for_game;
 use arena_core::format::FormatSettings;
 use arena_core::limits::Limits;
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
 use arena_core::text::printable;
 use arena_entrants::{Bot, Lineup, gather};
+use arena_game_loader::AnyGame;
 use arena_run::{Disqualification, Manifest, Settings};
 use arena_seat::{Hosting, Isolation, Launcher, MAX_LIVE_GAMES};
-use games::{Game, Options};
+use game_api::position::Position;
+use games::Options;
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_OPENING_MOVES: u32 = 1000;
@@ -30,9 +31,10 @@ pub trait Luck: Send + Sync {
 }
 
 /// A game at its start, with options that the user wrote as `KEY=VALUE`.
-pub fn start_of<G: Game>(options: &[String]) -> Result<G> {
-    let start = Options::parse(options).and_then(|options| G::new(&options));
-    start.with_context(|| format!("--set for {}", G::info().name))
+pub fn start_of(game: &str, options: &[String]) -> Result<Position> {
+    let game = AnyGame::load(game)?;
+    let start = Options::parse(options).and_then(|options| game.start(&options));
+    start.with_context(|| format!("--set for {}", game.name()))
 }
 
 /// What every kind of run takes, apart from its bots.
@@ -107,7 +109,7 @@ impl RunOptions {
             lineup: Lineup::default(),
             gauntlet: Vec::new(),
             learner: None,
-            settings: for_game!(&self.game, G => self.settings::<G>())?,
+            settings: self.settings()?,
             seed: self
                 .seed
                 .as_deref()
@@ -122,13 +124,13 @@ impl RunOptions {
         })
     }
 
-    fn settings<G: Game>(&self) -> Result<Settings> {
-        let start: G = start_of(&self.game_options)?;
+    fn settings(&self) -> Result<Settings> {
+        let start = start_of(&self.game, &self.game_options)?;
         let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
         Ok(Settings {
-            game: G::info().name.to_owned(),
-            game_version: G::info().version,
-            game_file: arena_core::game_plugin::file_of::<G>(),
+            game: start.info().name.to_owned(),
+            game_version: start.info().version,
+            game_file: AnyGame::of(&*start).file().cloned(),
             options: start.options().iter().map(owned).collect(),
             seats: start.seats(),
             games: self.games,
@@ -185,9 +187,8 @@ impl Request {
         if is_learner {
             hosting.isolation = Isolation::Unsandboxed;
         }
-        let mut launcher = for_game!(settings.load_game()?, G => settings.start::<G>().map(|start| {
-            Launcher::new(bot, &start, settings.limits, &hosting, stop.clone())
-        }))?;
+        let start = settings.start()?;
+        let mut launcher = Launcher::new(bot, &start, settings.limits, &hosting, stop.clone());
         if let Some(out) = &self.out {
             launcher.run_folder.clone_from(out);
         }

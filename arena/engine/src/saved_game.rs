@@ -10,10 +10,10 @@ use arena_core::plan::{Block, ScheduledGame};
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
 use arena_entrants::{Bot, Source};
+use arena_game_loader::AnyGame;
 use arena_run::{
     Disqualification, Entrant, FaultRow, Folder, Manifest, Recovery, Run, Settings, Writer,
 };
-use games::Game;
 
 /// The name of the person's seat.
 pub const PERSON: &str = "human";
@@ -41,9 +41,9 @@ pub fn has_person(manifest: &Manifest) -> bool {
 }
 
 /// All that decided a game, apart from its moves.
-pub struct SavedGame<'a, G> {
+pub struct SavedGame<'a> {
     pub seed: &'a str,
-    pub rules: &'a Rules<G>,
+    pub rules: &'a Rules,
     pub deal: u64,
     /// The text of `rules.start`, unless that is the usual start.
     pub position: Option<String>,
@@ -62,7 +62,7 @@ pub fn ensure_free(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-impl<G: Game> SavedGame<'_, G> {
+impl SavedGame<'_> {
     /// Writes the game, with the id 0, into `out` or a new folder in `results/`, and gives the folder.
     /// `message` is that of its fault.
     pub fn save(
@@ -71,7 +71,9 @@ impl<G: Game> SavedGame<'_, G> {
         record: &GameRecord,
         message: Option<&str>,
     ) -> Result<PathBuf> {
-        let folder = Folder::lock(&out.map_or_else(new_folder::<G>, Path::to_owned))?;
+        let folder = Folder::lock(
+            &out.map_or_else(|| new_folder(self.rules.start.info().name), Path::to_owned),
+        )?;
         ensure_free(folder.path())?;
         let manifest = self.manifest();
         folder.save_manifest(&manifest)?;
@@ -101,9 +103,9 @@ impl<G: Game> SavedGame<'_, G> {
             .iter()
             .map(|(key, value)| (key.into(), value.into()));
         let settings = Settings {
-            game: G::info().name.to_owned(),
-            game_version: G::info().version,
-            game_file: arena_core::game_plugin::file_of::<G>(),
+            game: start.info().name.to_owned(),
+            game_version: start.info().version,
+            game_file: AnyGame::of(&**start).file().cloned(),
             options: options.collect(),
             seats,
             games: 1,
@@ -136,8 +138,8 @@ impl<G: Game> SavedGame<'_, G> {
 }
 
 /// It is not made `results/latest`, which stays the last run.
-fn new_folder<G: Game>() -> PathBuf {
-    let stem = Folder::timestamped(&format!("play-{}", G::info().name));
+fn new_folder(game: &str) -> PathBuf {
+    let stem = Folder::timestamped(&format!("play-{game}"));
     let numbered = (2..).map(|number| PathBuf::from(format!("{}-{number}", stem.display())));
     let mut candidates = [stem.clone()].into_iter().chain(numbered);
     let free = candidates.find(|path| !path.exists());

@@ -5,20 +5,20 @@ use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::LoadedBot;
-use games::Game;
+use game_api::position::Move;
 
-use crate::referee::{BatchSize, GameQueue, Interruption, Onlooker, Participant, Referee};
+use crate::referee::{self, BatchSize, GameQueue, Interruption, Onlooker, Participant};
 
 /// A queue of one deal.
-struct Single<'a, G: Game> {
+struct Single<'a> {
     /// The moves of the opening that are yet to be played. Past these, the deal gives them.
-    opening: &'a [G::Move],
+    opening: &'a [Move],
     deal: Option<u64>,
     record: Option<GameRecord>,
-    on_step: &'a mut dyn FnMut(Step<G>),
+    on_step: &'a mut dyn FnMut(Step),
 }
 
-impl<G: Game> GameQueue<G> for Single<'_, G> {
+impl GameQueue for Single<'_> {
     fn next_deal(&mut self) -> Option<u64> {
         self.deal.take()
     }
@@ -31,11 +31,11 @@ impl<G: Game> GameQueue<G> for Single<'_, G> {
         false
     }
 
-    fn opening_move(&mut self) -> Option<G::Move> {
+    fn opening_move(&mut self) -> Option<Move> {
         self.opening.split_off_first().copied()
     }
 
-    fn onlooker(&mut self) -> Onlooker<'_, G> {
+    fn onlooker(&mut self) -> Onlooker<'_> {
         Some(self.on_step)
     }
 }
@@ -44,13 +44,13 @@ impl<G: Game> GameQueue<G> for Single<'_, G> {
 ///
 /// `opening` replaces the random opening. It holds the moves of the first `rules.opening_moves`
 /// turns of some game on this deal.
-pub fn play_single<G: Game>(
-    rules: &Rules<G>,
+pub fn play_single(
+    rules: &Rules,
     loaded_bots: Vec<LoadedBot>,
     deal: u64,
     rotation: usize,
-    opening: Option<&[G::Move]>,
-    mut on_step: impl FnMut(Step<G>),
+    opening: Option<&[Move]>,
+    mut on_step: impl FnMut(Step),
 ) -> Result<(GameRecord, Option<String>)> {
     let mut counters = vec![(BatchSize::new(Some(1)), ThinkTime::default()); loaded_bots.len()];
     let seated = loaded_bots.into_iter().zip(&mut counters);
@@ -65,7 +65,7 @@ pub fn play_single<G: Game>(
         record: None,
         on_step: &mut on_step,
     };
-    let mut referee = Referee::new(rules.clone());
+    let mut referee = referee::for_rules(rules);
     match referee.play(places.collect(), rotation, &mut queue) {
         Ok(()) => Ok((queue.record.context("the game did not end")?, None)),
         Err(Interruption::Fault { deal, seat, fault }) => {

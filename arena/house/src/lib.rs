@@ -26,11 +26,13 @@ mod random;
 #[path = "../../../bots/simple/src/lib.rs"]
 mod simple;
 
+mod general;
+
 use std::ffi::CStr;
 
 use bot_api::abi::Table;
-use bot_api::{Game, export};
-use search::mcts::Unguided;
+
+pub use general::{GeneralBot, GeneralTurn};
 
 type EntryPoint = extern "C" fn(index: u32) -> *const Table;
 
@@ -76,6 +78,9 @@ pub enum HouseError {
     /// The bot knows only built-in games.
     #[error("it plays only built-in games; random, simple and mcts play any")]
     NotGeneral,
+    /// It was given an option that it does not take.
+    #[error("declined: {0}")]
+    Declined(#[from] bot_api::games::OptionError),
 }
 
 /// The callbacks through which a house bot plays a game.
@@ -94,17 +99,6 @@ pub fn table(name: &str, game: &str) -> Result<Table, HouseError> {
     }
     let game = game.to_owned();
     Err(HouseError::OtherGames { game, plays })
-}
-
-/// The callbacks through which a house bot plays a game that it knows nothing of.
-pub fn general_table<G: Game>(name: &str) -> Result<Table, HouseError> {
-    match name {
-        "random" => Ok(export::table::<G, random::player::RandomBot>()),
-        "simple" => Ok(export::table::<G, simple::player::Simple>()),
-        "mcts" => Ok(export::table::<G, mcts::Searcher<Unguided>>()),
-        _ if NAMES.contains(&name) => Err(HouseError::NotGeneral),
-        _ => Err(HouseError::Unknown),
-    }
 }
 
 /// The strongest house bot at a game, which also estimates each move's chance to win. It is never

@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, RwLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use games::{Game, Options};
+use games::Options;
 use tempfile::TempDir;
 
 use crate::settings::Settings;
@@ -306,9 +306,8 @@ fn load(folder: &Path, program: &Path, text: &str) -> Result<Loaded> {
     ensure!(ended.status.code() != Some(2), ended.error());
     let options = Options::parse(settings.options())?;
     let game = game_argument(folder, &settings.game);
-    let (seats, game_summary) = arena_core::for_game!(&game, G => {
-        anyhow::Ok((G::new(&options)?.seats(), G::info().summary))
-    })?;
+    let game = arena_game_loader::AnyGame::load(&game)?;
+    let (seats, game_summary) = (game.start(&options)?.seats(), game.info().summary);
     ensure!(
         seats <= MAX_SEATS,
         "a league's game has at most {MAX_SEATS} seats"

@@ -1,11 +1,14 @@
 //! Many games at once, in each of which an agent takes one seat and a bot takes the others.
 
-use arena_core::for_game;
 use arena_encoding::{Encoder, Step};
-use games::{Ending, Game, MoveList, Phase, Random, Rng};
+use arena_game_loader::specialise;
+use arena_seat::Question;
+use bytemuck::Zeroable;
+use game_api::position::Playable;
+use games::{Ending, Phase, Random, Rng};
 
 use crate::episode::Episode;
-use crate::opponent::{Interrupted, Opponent, OpponentSettings, Question, draw_seed};
+use crate::opponent::{Interrupted, Opponent, OpponentSettings, draw_seed};
 use crate::rules::Rules;
 use crate::state::no_such_seat;
 use crate::{Error, Result};
@@ -71,10 +74,11 @@ pub trait Environments: Send {
 
 /// Loads the opponent. The games start at the first [`reset`](Environments::reset).
 pub fn environments(settings: &Settings) -> Result<Box<dyn Environments>> {
-    for_game!(&settings.rules.game, G => Games::<G>::new(settings).map(|games| Box::new(games) as _))
+    let start = settings.rules.start()?;
+    specialise!(&start, typed => Games::new(typed.clone(), settings).map(|games| Box::new(games) as _))
 }
 
-struct Games<G: Game> {
+struct Games<G: Playable> {
     start: G,
     encoder: Encoder,
     seat: Option<usize>,
@@ -83,12 +87,11 @@ struct Games<G: Game> {
     /// None before a reset, and after a failure.
     episodes: Vec<Episode<G>>,
     statuses: Vec<Status>,
-    room: MoveList<G>,
+    room: Vec<G::Packed>,
 }
 
-impl<G: Game> Games<G> {
-    fn new(settings: &Settings) -> Result<Self> {
-        let start: G = settings.rules.start()?;
+impl<G: Playable> Games<G> {
+    fn new(start: G, settings: &Settings) -> Result<Self> {
         let count = usize::try_from(settings.count).ok();
         let count = count.filter(|count| (1..=MAX_GAMES).contains(count));
         let count = count.ok_or_else(|| {
@@ -109,10 +112,10 @@ impl<G: Game> Games<G> {
             encoder: Encoder::new(&start),
             seat: settings.seat.map(|seat| seat as usize),
             opening_moves: settings.opening_moves,
-            opponent: Opponent::new(&settings.opponent, &start)?,
+            opponent: Opponent::new(&settings.opponent, &start.copy())?,
             episodes: Vec::new(),
             statuses: vec![Status::default(); count],
-            room: MoveList::new(),
+            room: vec![Zeroable::zeroed(); start.info().max_moves],
             start,
         })
     }
@@ -139,8 +142,9 @@ impl<G: Game> Games<G> {
             terminated: !truncated,
             truncated,
         };
-        let last_view = self.encoder.view(&episode.game, episode.seat);
-        episode.view = last_view.unwrap_or(episode.view);
+        if let Some(last_view) = self.encoder.view(&episode.game, episode.seat) {
+            episode.view = last_view;
+        }
     }
 
     /// Plays these games until the agent is to move in each, or it is over.
@@ -151,7 +155,10 @@ impl<G: Game> Games<G> {
                 let episode = &mut self.episodes[index];
                 match episode.play_forced(&mut self.room) {
                     Phase::Move(seat) if seat != episode.seat => waiting[seat].push(index),
-                    Phase::Move(_) => (episode.view, episode.unplayed) = (episode.game.view(), 0),
+                    Phase::Move(_) => {
+                        episode.game.write_view(&mut episode.view);
+                        episode.unplayed = 0;
+                    }
                     _ if episode.unplayed == 0 => {
                         self.finish(index);
                         ended.extend(self.opponent.wants_endings.then_some(index));
@@ -179,7 +186,8 @@ impl<G: Game> Games<G> {
         let questions = questions(&self.episodes, games, &self.start);
         let answers = self.opponent.choose(seat, &questions, stop)?;
         for (&index, chosen) in games.iter().zip(answers) {
-            self.episodes[index].play(seat, chosen);
+            let episode = &mut self.episodes[index];
+            episode.play(seat, episode.moves[chosen]);
         }
         Ok(())
     }
@@ -204,19 +212,19 @@ impl<G: Game> Games<G> {
 }
 
 /// Some of the games, as the opponent is asked about them.
-fn questions<'a, G: Game>(
+fn questions<'a, G: Playable>(
     episodes: &'a [Episode<G>],
     indices: &[usize],
     start: &'a G,
-) -> Vec<Question<'a, G>> {
+) -> Vec<Question<'a>> {
     let question = |&index: &usize| {
         let episode = &episodes[index];
         Question {
-            index,
+            place: index,
             number: episode.number,
             game: &episode.game,
-            moves: &episode.moves,
-            history: &episode.history,
+            moves: bytemuck::cast_slice(&episode.moves),
+            history: bytemuck::cast_slice(&episode.history),
             start,
             steps: episode.steps.as_deref().unwrap_or_default(),
         }
@@ -224,7 +232,7 @@ fn questions<'a, G: Game>(
     indices.iter().map(question).collect()
 }
 
-impl<G: Game> Environments for Games<G> {
+impl<G: Playable> Environments for Games<G> {
     fn encoder(&self) -> &Encoder {
         &self.encoder
     }
@@ -246,7 +254,7 @@ impl<G: Game> Environments for Games<G> {
             opening_left: 0,
             unplayed: 0,
             moves: Vec::new(),
-            view: bytemuck::Zeroable::zeroed(),
+            view: vec![0; self.start.info().view_size],
             actions: Vec::new(),
         };
         self.episodes = (0..self.count()).map(episode).collect();

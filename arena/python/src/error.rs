@@ -1,7 +1,7 @@
 //! What can go wrong, by the Python exception that it becomes.
 
-use arena_core::UnknownGame;
 use arena_encoding::IllegalAction;
+use arena_game_loader::UnknownGame;
 use games::{MoveError, OptionError, PositionError};
 
 /// A failed call.

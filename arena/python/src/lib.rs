@@ -10,15 +10,15 @@ mod environments;
 mod episode;
 mod error;
 mod opponent;
-mod position;
 mod rules;
+mod settled;
 mod state;
 mod tournaments;
 
 pub use environments::{Environments, Settings, Status, environments};
 pub use error::{Error, Result};
 pub use opponent::{Interrupted, OpponentSettings};
-pub use position::Event;
 pub use rules::Rules;
+pub use settled::{Event, Settled};
 pub use state::{Origin, Start, State};
 pub use tournaments::{Call, hosting};

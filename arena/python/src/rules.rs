@@ -1,6 +1,8 @@
 //! A game as Python names it.
 
-use games::{Game, Options};
+use arena_game_loader::AnyGame;
+use game_api::position::Position;
+use games::Options;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -15,16 +17,17 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The start of the game, whose type `for_game!` has found.
-    pub(crate) fn start<G: Game>(&self) -> Result<G> {
-        Ok(G::new(&self.options::<G>())?)
+    /// The start of the game.
+    pub(crate) fn start(&self) -> Result<Position> {
+        let game = AnyGame::load(&self.game)?;
+        Ok(game.start(&self.options(&game))?)
     }
 
     /// The options, spelled as the game spells them.
-    pub(crate) fn options<G: Game>(&self) -> Options {
+    pub(crate) fn options(&self, game: &AnyGame) -> Options {
         let mut options = Options::default();
         for (key, value) in &self.options {
-            let mut known = G::info().options.iter().map(|spec| spec.key);
+            let mut known = game.info().options.iter().map(|spec| spec.key);
             let hyphenated = known.find(|known| known.replace('-', "_") == *key);
             options = options.with(hyphenated.unwrap_or(key), value);
         }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use arena_core::for_game;
 use arena_encoding::{Encoder, Step, Turn};
-use games::{Game, Phase, Rng};
+use game_api::position::Position;
+use games::{Phase, Rng};
 use serde::{Deserialize, Serialize};
 
-use crate::position::{Event, Position, settle};
 use crate::rules::Rules;
+use crate::settled::{Event, Settled};
 use crate::{Error, Result};
 
 /// The version of [`State::save`]'s text.
@@ -60,7 +60,7 @@ struct Shared {
 /// A position, and the way to it. Copies of a state share their nodes.
 struct Node {
     shared: Arc<Shared>,
-    position: Box<dyn Position>,
+    position: Settled,
     dice: Rng,
     came_from: Option<(Event, Arc<Node>)>,
 }
@@ -80,8 +80,8 @@ impl Drop for Node {
 #[derive(Clone)]
 pub struct State(Arc<Node>);
 
-fn first_position<G: Game>(origin: &Origin, dice: &mut Rng) -> Result<G> {
-    let game: G = origin.rules.start()?;
+fn first_position(origin: &Origin, dice: &mut Rng) -> Result<Position> {
+    let game = origin.rules.start()?;
     match &origin.start {
         Start::Beginning => Ok(game),
         Start::Position(text) => Ok(game.with_position(text)?),
@@ -90,15 +90,14 @@ fn first_position<G: Game>(origin: &Origin, dice: &mut Rng) -> Result<G> {
             view,
             history,
         } => {
-            let moves = history.chunks_exact(size_of::<G::Move>());
-            let fits = moves.remainder().is_empty() && view.len() == G::info().view_size;
+            let fits = history.len().is_multiple_of(game.move_size())
+                && view.len() == game.info().view_size;
             if !fits || *seat >= game.seats() {
                 let message =
                     "the `arena` module and the `arena` command are of different releases";
                 return Err(Error::value(message));
             }
-            let history: Vec<G::Move> = moves.map(bytemuck::pod_read_unaligned).collect();
-            Ok(G::from_view(&G::read_view(view), *seat, &history, dice))
+            Ok(game.guess(view, *seat, &game.unpack(history), dice))
         }
     }
 }
@@ -107,10 +106,8 @@ impl State {
     /// A game whose dice are rolled until a seat can move.
     pub fn new(origin: Origin) -> Result<Self> {
         let mut dice = Rng::from_number(origin.seed);
-        let (encoder, position) = for_game!(&origin.rules.game, G => {
-            let game = first_position::<G>(&origin, &mut dice);
-            game.map(|game| (Encoder::new(&game), settle(game, Some(&mut dice))))
-        })?;
+        let game = first_position(&origin, &mut dice)?;
+        let (encoder, position) = (Encoder::new(&*game), Settled::new(game, Some(&mut dice)));
         Ok(Self(Arc::new(Node {
             shared: Arc::new(Shared { origin, encoder }),
             position,
@@ -130,8 +127,8 @@ impl State {
     }
 
     /// The present position.
-    pub fn position(&self) -> &dyn Position {
-        &*self.0.position
+    pub fn position(&self) -> &Settled {
+        &self.0.position
     }
 
     /// Whether this is a copy of the other, and neither has changed since.
@@ -153,7 +150,7 @@ impl State {
     /// The state after an event.
     pub fn after(&self, event: Event) -> Result<Self> {
         let mut dice = self.0.dice.clone();
-        let position = self.position().after(event, &mut dice);
+        let position = self.position().after_event(event, &mut dice);
         let position =
             position.ok_or_else(|| Error::Value(format!("{event:?} cannot happen here")))?;
         Ok(Self(Arc::new(Node {
@@ -184,6 +181,11 @@ impl State {
         known.ok_or_else(|| no_such_seat(seat, seats))
     }
 
+    /// The bytes of what a seat sees, if the game's encoding can tell.
+    pub fn view(&self, seat: usize) -> Option<Vec<u8>> {
+        self.encoder().view(&***self.position(), seat)
+    }
+
     /// The error for a seat that has no view now.
     pub fn no_view(&self) -> Error {
         let game = self.game();
@@ -197,17 +199,14 @@ impl State {
         actions: &[i64],
         read: impl FnOnce(&Turn, Option<usize>) -> T,
     ) -> Result<T> {
-        let view = self.position().view_bytes(self.encoder(), seat);
+        let view = self.view(seat);
         let view = view.ok_or_else(|| self.no_view())?;
         let is_mover = self.position().phase() == Phase::Move(seat);
+        let moves = self.position().pack(self.position().moves());
         let start = Turn {
             seat,
             view: &view,
-            moves: if is_mover {
-                self.position().move_bytes()
-            } else {
-                &[]
-            },
+            moves: if is_mover { &moves } else { &[] },
             actions: &[],
         };
         let (mut taken, mut completed) = (Vec::new(), None);
@@ -230,8 +229,8 @@ impl State {
     pub fn write_afterstates(&self, rows: &mut [f32]) -> Result<()> {
         let (seat, encoder) = (self.mover()?, self.encoder());
         let rows = rows.chunks_exact_mut(encoder.observation_size());
-        for (index, row) in rows.enumerate() {
-            let view = self.position().view_bytes_after(encoder, seat, index);
+        for (&legal, row) in self.position().moves().iter().zip(rows) {
+            let view = encoder.view(&*self.position().after(legal), seat);
             let turn = Turn {
                 seat,
                 view: &view.ok_or_else(|| self.no_view())?,

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_core::for_game;
 use arena_core::limits::Limits;
 use arena_engine::compare::Compare;
 use arena_engine::format::FormatResults;
 use arena_engine::judge::RunJudge;
 use arena_engine::request::RunOptions;
 use arena_engine::{Cancel, Conclusion, Event, Tournament};
+use arena_game_loader::AnyGame;
 use arena_seat::{Hosting, Isolation};
 use arena_stats::{Progress, Sprt};
 use arena_view::rounds::RoundsText;
@@ -49,7 +49,7 @@ pub struct Common {
 impl Common {
     fn options(self) -> Result<RunOptions> {
         let rules = &self.rules;
-        let given = for_game!(&rules.game, G => rules.start::<G>().map(|_| rules.options::<G>()))?;
+        let given = rules.options(&AnyGame::of(&*rules.start()?));
         let pairs = given.iter().map(|(key, value)| format!("{key}={value}"));
         Ok(RunOptions {
             game_options: pairs.collect(),

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use arena_core::deal::Deals;
 use arena_core::format::FormatSettings;
-use arena_core::game_plugin::{self, GameFile};
 use arena_core::limits::Limits;
 use arena_core::plan::{Block, ScheduledGame, Shard, is_default};
 use arena_core::rules::Rules;
 use arena_core::text::printable;
-use arena_core::{UnknownGame, for_game};
 use arena_entrants::{Bot, LeftOut};
-use games::{Game, MAX_SEATS, Options};
+use arena_game_loader::{AnyGame, GameFile};
+use game_api::position::Position;
+use games::{MAX_SEATS, Options};
 use serde::{Deserialize, Serialize};
 
 /// The newest version of a run's folder. Version 2 is for what version 1's readers would misread:
@@ -101,25 +101,16 @@ impl Settings {
         Some(format!("{flag} {ours}, not {theirs}"))
     }
 
-    /// The text that names the game to `for_game!`. A plugin is loaded here, if it is still the
-    /// build that the run began with.
-    pub fn load_game(&self) -> Result<&str> {
-        let Some(file) = &self.game_file else {
-            // A damaged name must not pass for the path of code to run.
-            ensure!(
-                !game_plugin::is_path(&self.game),
-                UnknownGame::Name(self.game.clone())
-            );
-            return Ok(&self.game);
-        };
-        Ok(file.load()?)
+    /// The game. A plugin is loaded here, if it is still the build that the run began with.
+    pub fn load_game(&self) -> Result<AnyGame> {
+        Ok(AnyGame::stored(&self.game, self.game_file.as_ref())?)
     }
 
     /// Takes the game from where the user says that it is, for looking at stored games. It says
     /// whether that is the build that the run began with.
     pub fn use_game(&mut self, game: &str) -> Result<bool> {
-        let (info, file) =
-            for_game!(game, G => anyhow::Ok((G::info(), game_plugin::file_of::<G>())))?;
+        let game = AnyGame::load(game)?;
+        let (info, file) = (game.info(), game.file().cloned());
         ensure!(
             (info.name, info.version) == (&self.game, self.game_version),
             "the run is of {}, version {}, and --game is {}, version {}",
@@ -131,15 +122,16 @@ impl Settings {
         Ok(std::mem::replace(&mut self.game_file, file) == self.game_file)
     }
 
-    /// The game at its start. `G` is the game that the settings name.
-    pub fn start<G: Game>(&self) -> Result<G> {
-        let (stored, ours) = (self.game_version, G::info().version);
+    /// The game at its start.
+    pub fn start(&self) -> Result<Position> {
+        let game = self.load_game()?;
+        let (stored, ours) = (self.game_version, game.info().version);
         ensure!(
             stored == ours,
             "the run was played in version {stored} of {}, and this arena has version {ours}; use the release that played it",
-            G::info().name
+            game.name()
         );
-        Ok(G::new(&self.game_options())?)
+        Ok(game.start(&self.game_options())?)
     }
 
     /// Gives stored settings the default of each option that their game has gained since.
@@ -147,8 +139,8 @@ impl Settings {
         if self.game_file.is_some() {
             return;
         }
-        let all = games::with_game!(&self.game, G => self.start::<G>().map(|game| game.options()));
-        for (key, value) in all.and_then(Result::ok).unwrap_or_default().iter() {
+        let all = self.start().map(|game| game.options());
+        for (key, value) in all.unwrap_or_default().iter() {
             self.options
                 .entry(key.to_owned())
                 .or_insert(value.to_owned());
@@ -269,9 +261,9 @@ impl Manifest {
         self.blocks.iter().map(Block::len).sum()
     }
 
-    /// The run's rules. `G` is the game that its settings name.
-    pub fn rules<G: Game>(&self) -> Result<Rules<G>> {
-        let mut start: G = self.settings.start()?;
+    /// The run's rules.
+    pub fn rules(&self) -> Result<Rules> {
+        let mut start = self.settings.start()?;
         if let Some(position) = &self.position {
             start = start.with_position(position)?;
         }

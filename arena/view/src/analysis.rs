@@ -5,7 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use anyhow::Result;
 use arena_engine::judge::{About, Judge};
 use arena_stats::{Column, write_table};
-use games::{Game, Phase};
+use game_api::position::Move;
+use games::Phase;
 use serde::Serialize;
 
 use crate::gnubg::GnubgId;
@@ -40,26 +41,26 @@ pub struct ValuedMove {
 }
 
 /// What a bot said of a position in which it has a legal move.
-pub struct Opinion<G: Game> {
-    pub chosen: G::Move,
+pub struct Opinion {
+    pub chosen: Move,
     /// In the order of the legal moves.
     pub values: Option<Vec<f64>>,
 }
 
 impl Analysis {
     /// Sets a bot's opinion beside the judge's. There is no opinion where the seat must pass.
-    pub fn new<G: Game>(
-        point: &StartingPoint<G>,
+    pub fn new(
+        point: &StartingPoint,
         bot: String,
-        opinion: Option<Opinion<G>>,
-        judge: Option<&Judge<G>>,
+        opinion: Option<Opinion>,
+        judge: Option<&Judge>,
     ) -> Result<Self> {
         let (game, judge) = (&point.game, judge.filter(|_| opinion.is_some()));
         let judged = judge.map(|judge| judge.session().move_values(game, &point.moves));
         let judged = judged.transpose()?;
         let values = opinion.as_ref().and_then(|opinion| opinion.values.as_ref());
-        let valued = |(index, legal): (usize, &G::Move)| ValuedMove {
-            r#move: legal.to_string(),
+        let valued = |(index, &legal): (usize, &Move)| ValuedMove {
+            r#move: game.move_text(legal),
             value: values.map(|values| values[index]),
             judge_value: judged.as_ref().map(|values| values[index]),
         };
@@ -71,8 +72,10 @@ impl Analysis {
             seat: seat + 1,
             position: game.position(),
             gnubg: GnubgId::of(game),
-            r#move: opinion.as_ref().map(|opinion| opinion.chosen.to_string()),
-            played: point.played.map(|played| played.to_string()),
+            r#move: opinion
+                .as_ref()
+                .map(|opinion| game.move_text(opinion.chosen)),
+            played: point.played.map(|played| game.move_text(played)),
             moves: game.moves().iter().enumerate().map(valued).collect(),
             judge: judge.map(|judge| judge.about().clone()),
             printed: Vec::new(),

@@ -6,6 +6,9 @@ mod othello;
 mod oware;
 mod quoridor;
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use bot_api::games::{
     connect_four::ConnectFour, dominoes::Dominoes, kalah::Kalah, othello::Othello, oware::Oware,
     oware_abapa::OwareAbapa, quoridor::Quoridor,
@@ -16,10 +19,13 @@ use search::mcts::{Guide, Mcts, Unguided};
 
 const DEFAULT_PLAYOUTS: u64 = 1000;
 /// Judging every move takes this many times the playouts of choosing one.
-const JUDGING_EFFORT: u64 = 4;
+pub(crate) const JUDGING_EFFORT: u64 = 4;
+/// The values that the options `nodes` and `exploration` take.
+pub(crate) const NODES: RangeInclusive<u64> = 1..=1_000_000_000;
+pub(crate) const EXPLORATION: RangeInclusive<f64> = 0.0..=10.0;
 
 /// A guide, and the numbers that suit it.
-trait Tuned: Clone + Default + Send + 'static {
+pub(crate) trait Tuned: Clone + Default + Send + 'static {
     const EXPLORATION: f64;
     /// Playouts understate a lead, as they play badly. Raising their odds to this power gives the
     /// odds that this bot then wins against itself.
@@ -33,15 +39,21 @@ impl Tuned for Unguided {
 /// The player, which knows of a game what its guide `K` does.
 #[derive(Clone)]
 pub(crate) struct Searcher<K> {
-    search: Mcts<K>,
+    pub search: Mcts<K>,
     /// The limit that the user gave as an option.
     playouts: Option<u64>,
 }
 
-impl<K> Searcher<K> {
-    fn budget<G: Game>(&self, turn: &Turn<G>, effort: u64) -> Budget {
-        let usual = Budget::nodes(effort * DEFAULT_PLAYOUTS);
-        let mut budget = usual.or_clocks(turn.move_time(), turn.time_left());
+impl<K: Tuned> Searcher<K> {
+    pub fn new(playouts: Option<u64>, exploration: Option<f64>) -> Self {
+        let exploration = exploration.unwrap_or(K::EXPLORATION);
+        let search = Mcts::new(K::default()).with_exploration(exploration);
+        Self { search, playouts }
+    }
+
+    /// `clocks` are the time for a move, and the time left in the game.
+    pub fn budget(&self, clocks: [Option<Duration>; 2], effort: u64) -> Budget {
+        let mut budget = Budget::nodes(effort * DEFAULT_PLAYOUTS).or_clocks(clocks[0], clocks[1]);
         budget.nodes = self
             .playouts
             .map(|playouts| effort * playouts)
@@ -52,15 +64,15 @@ impl<K> Searcher<K> {
 
 impl<G: Game, K: Guide<G> + Tuned> Player<G> for Searcher<K> {
     fn load(setup: &mut Setup<G>) -> Result<Self, Decline> {
-        let playouts = setup.number("nodes", 1..=1_000_000_000)?;
-        let exploration = setup.number("exploration", 0.0..=10.0)?;
-        let search =
-            Mcts::new(K::default()).with_exploration(exploration.unwrap_or(K::EXPLORATION));
-        Ok(Self { search, playouts })
+        let playouts = setup.number("nodes", NODES)?;
+        Ok(Self::new(
+            playouts,
+            setup.number("exploration", EXPLORATION)?,
+        ))
     }
 
     fn choose(&mut self, turn: &mut Turn<G>) -> usize {
-        let budget = self.budget(turn, 1);
+        let budget = self.budget([turn.move_time(), turn.time_left()], 1);
         let (view, seat, history) = (turn.view(), turn.seat(), turn.history());
         let best = self
             .search
@@ -69,7 +81,7 @@ impl<G: Game, K: Guide<G> + Tuned> Player<G> for Searcher<K> {
     }
 
     fn win_chances(&mut self, turn: &mut Turn<G>) -> Option<Vec<f64>> {
-        let budget = self.budget(turn, JUDGING_EFFORT);
+        let budget = self.budget([turn.move_time(), turn.time_left()], JUDGING_EFFORT);
         let (view, seat, history) = (turn.view(), turn.seat(), turn.history());
         let scores = self
             .search

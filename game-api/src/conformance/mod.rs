@@ -9,6 +9,7 @@ use std::panic::{self, AssertUnwindSafe};
 use games::Game;
 use serde::{Deserialize, Serialize};
 
+use crate::position::Position;
 use trace::Trace;
 
 /// Returns from a rule with a problem, unless the condition holds.
@@ -34,12 +35,17 @@ pub struct Check {
     pub problem: Option<String>,
 }
 
-type Rule<G> = fn(&Trace<G>) -> Result<(), String>;
+type Rule = fn(&Trace) -> Result<(), String>;
 
 /// Plays random games from `start`, and holds each to every rule. A panic breaks the rule that was
 /// being tried. If a game cannot be played to its end, only that first rule is reported.
 pub fn check<G: Game>(start: &G, games: u32) -> Vec<Check> {
-    let suite: [(&str, &str, Rule<G>); 9] = [
+    check_position(&Position::of(start.clone()), games)
+}
+
+/// [`check`], for a game of any kind.
+pub fn check_position(start: &Position, games: u32) -> Vec<Check> {
+    let suite: [(&str, &str, Rule); 9] = [
         ("ends", "Games end, with a result", rules::ends),
         (
             "repeats",

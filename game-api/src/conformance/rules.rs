@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use games::{Game, MAX_SEATS, MoveList, Phase, Rng};
+use games::{MAX_SEATS, Phase, Rng};
 
 use super::require;
-use super::trace::{Step, Trace, chances};
+use super::trace::{Step, Trace};
+use crate::position::Position;
 
 type Verdict = Result<(), String>;
 
@@ -14,7 +15,7 @@ const BAD_TEXTS: [&str; 7] = ["", " ", "0", "-1", "99999999999999999999", "é", 
 /// Drawing is slow, so only so many games are drawn.
 const GAMES_DRAWN: u32 = 3;
 
-pub fn ends<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn ends(trace: &Trace) -> Verdict {
     let seats = trace.start.seats();
     require!(
         (2..=MAX_SEATS).contains(&seats),
@@ -41,14 +42,14 @@ pub fn ends<G: Game>(trace: &Trace<G>) -> Verdict {
 }
 
 /// All that the referee takes from a state.
-fn seen<G: Game>(game: &G) -> impl PartialEq + use<G> {
+fn seen(game: &Position) -> impl PartialEq + use<> {
     let view = matches!(game.phase(), Phase::Move(_)).then(|| game.view());
     let points: Vec<i32> = (0..game.seats()).map(|seat| game.points(seat)).collect();
     (game.phase(), view, game.moves(), points, game.outcome())
 }
 
 /// The second game is played in the first one's memory, as the referee's are.
-pub fn repeats<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn repeats(trace: &Trace) -> Verdict {
     let (mut again, mut rng) = (trace.end.clone(), Rng::from_number(trace.seed.into()));
     again.clone_from(&trace.start);
     let steps = trace.steps.iter().map(|&(_, step)| Some(step));
@@ -63,9 +64,9 @@ pub fn repeats<G: Game>(trace: &Trace<G>) -> Verdict {
     Ok(())
 }
 
-pub fn text<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn text(trace: &Trace) -> Verdict {
     for (index, (game, legal)) in trace.moves().enumerate() {
-        let text = legal.to_string();
+        let text = game.move_text(legal);
         let spaced = format!("  {} ", text.replace(' ', "  "));
         for typed in [
             text.clone(),
@@ -78,7 +79,8 @@ pub fn text<G: Game>(trace: &Trace<G>) -> Verdict {
                 .map_err(|error| format!("`parse_move` refuses {typed:?}: {}", error.rule))?;
             require!(
                 read == legal,
-                "`parse_move` reads {typed:?} as another move, {read}"
+                "`parse_move` reads {typed:?} as another move, {}",
+                game.move_text(read)
             );
         }
         let bad = BAD_TEXTS[index % BAD_TEXTS.len()];
@@ -107,26 +109,29 @@ pub fn text<G: Game>(trace: &Trace<G>) -> Verdict {
     Ok(())
 }
 
-pub fn record<G: Game>(trace: &Trace<G>) -> Verdict {
-    let (bits, mut distinct) = (G::info().code_bits, MoveList::new());
+pub fn record(trace: &Trace) -> Verdict {
+    let bits = trace.start.info().code_bits;
     for (game, played) in trace.moves() {
         let (moves, mut codes) = (game.moves(), HashSet::new());
         for &legal in &moves {
-            let code = G::encode(legal);
+            let code = game.encode(legal);
             require!(
                 u64::from(code) >> bits == 0,
-                "the code of {legal}, {code}, is wider than CODE_BITS"
+                "the code of {}, {code}, is wider than CODE_BITS",
+                game.move_text(legal)
             );
             require!(
                 codes.insert(code),
-                "{legal} has the code of another legal move, {code}"
+                "{} has the code of another legal move, {code}",
+                game.move_text(legal)
             );
         }
         require!(
-            game.decode(G::encode(played)) == Some(played),
-            "`decode` does not give {played} back"
+            game.decode(game.encode(played)) == Some(played),
+            "`decode` does not give {} back",
+            game.move_text(played)
         );
-        let (distinct, mut rest) = (distinct.fill_distinct(game), moves.iter());
+        let (distinct, mut rest) = (game.distinct_moves(), moves.iter());
         require!(
             distinct.first() == moves.first()
                 && distinct.iter().all(|kept| rest.any(|legal| legal == kept)),
@@ -136,19 +141,19 @@ pub fn record<G: Game>(trace: &Trace<G>) -> Verdict {
     Ok(())
 }
 
-pub fn chance<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn chance(trace: &Trace) -> Verdict {
     for (game, step) in &trace.steps {
         require!(
-            !G::info().shares_history || matches!(step, Step::Move(_)),
+            !trace.start.info().shares_history || matches!(step, Step::Move(_)),
             "there is a roll, a draw or a pass, which SHARES_HISTORY rules out"
         );
         let Step::Chance(drawn) = *step else { continue };
         require!(
-            G::info().has_chance,
+            trace.start.info().has_chance,
             "there is a roll or a draw, but HAS_CHANCE is false"
         );
         let (mut total, mut listed) = (0.0, HashSet::new());
-        for (chance, probability) in chances(game) {
+        for (chance, probability) in game.chances() {
             require!(
                 probability > 0.0 && listed.insert(chance.0),
                 "`for_each_chance` lists {chance:?} twice, or as impossible"
@@ -167,47 +172,50 @@ pub fn chance<G: Game>(trace: &Trace<G>) -> Verdict {
     Ok(())
 }
 
-pub fn views<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn views(trace: &Trace) -> Verdict {
     let (mut history, mut rng) = (Vec::new(), Rng::from_number(trace.seed.into()));
     for (game, step) in &trace.steps {
         let Phase::Move(seat) = game.phase() else {
             continue;
         };
-        let made = G::from_view(&game.view(), seat, &history, &mut rng);
+        let made = game.guess(&game.view(), seat, &history, &mut rng);
         require!(
             (made.seats(), made.phase()) == (game.seats(), game.phase())
                 && (made.view(), made.moves()) == (game.view(), game.moves()),
             "`from_view` gives other seats, another view or other moves here:\n{}",
             game.draw(None)
         );
-        if let (true, &Step::Move(legal)) = (G::info().shares_history, step) {
+        if let (true, &Step::Move(legal)) = (trace.start.info().shares_history, step) {
             history.push(legal);
         }
     }
     Ok(())
 }
 
-pub fn options<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn options(trace: &Trace) -> Verdict {
     let options = trace.end.options();
-    let declared = G::info().options.iter().map(|spec| spec.key);
+    let declared = trace.start.info().options.iter().map(|spec| spec.key);
     require!(
         options.iter().map(|(key, _)| key).eq(declared),
         "`options` gives `{options}`, which is not the keys of OPTIONS in their order"
     );
-    let again = G::new(&options).map_err(|error| format!("`new` refuses `options`: {error}"))?;
+    let again = trace
+        .start
+        .with_options(&options)
+        .map_err(|error| format!("`new` refuses `options`: {error}"))?;
     require!(
         again.options() == options && seen(&again) == seen(&trace.start),
         "`new` makes another game from `{options}`"
     );
     let unknown = options.with("unheard-of", 1);
     require!(
-        G::new(&unknown).is_err(),
+        trace.start.with_options(&unknown).is_err(),
         "`new` takes an option that is not in OPTIONS"
     );
     Ok(())
 }
 
-pub fn drawing<G: Game>(trace: &Trace<G>) -> Verdict {
+pub fn drawing(trace: &Trace) -> Verdict {
     if trace.seed >= GAMES_DRAWN {
         return Ok(());
     }

@@ -4,17 +4,18 @@
 //! the game takes another draw, which reads the same to that seat, and then the same steps. While
 //! the seat is shown the same in both, its views must be equal too, and the reverse.
 
-use games::{Game, Phase, Random, Rng};
+use games::{Phase, Random, Rng};
 
 use super::require;
-use super::trace::{Step, Trace, chances};
+use super::trace::{Step, Trace};
+use crate::position::Position;
 
 /// The draws of a game that get a twin.
 const TWINS: usize = 8;
 /// The turns of the seat for which a twin is followed.
 const TURNS: usize = 4;
 
-pub fn views_keep_secrets<G: Game>(trace: &Trace<G>) -> Result<(), String> {
+pub fn views_keep_secrets(trace: &Trace) -> Result<(), String> {
     let mut rng = Rng::from_number(trace.seed.into());
     let draws = trace.steps.iter().enumerate();
     let mut draws: Vec<_> = draws
@@ -27,7 +28,7 @@ pub fn views_keep_secrets<G: Game>(trace: &Trace<G>) -> Result<(), String> {
     for (index, game, drawn) in draws.into_iter().take(TWINS) {
         let viewer = rng.below(game.seats());
         let told = |chance| game.describe_chance(chance, Some(viewer));
-        let mut others = chances(game);
+        let mut others = game.chances();
         others.retain(|&(other, _)| other != drawn && told(other) == told(drawn));
         if let Some(&(other, _)) = rng.pick(&others) {
             let mut twin = game.clone();
@@ -39,7 +40,7 @@ pub fn views_keep_secrets<G: Game>(trace: &Trace<G>) -> Result<(), String> {
 }
 
 /// Takes the game's steps in its twin, for as long as the viewer is shown no difference.
-fn follow<G: Game>(mut twin: G, steps: &[(G, Step<G::Move>)], viewer: usize) -> Result<(), String> {
+fn follow(mut twin: Position, steps: &[(Position, Step)], viewer: usize) -> Result<(), String> {
     let mut turns = 0;
     for (game, step) in steps {
         if twin.phase() != game.phase() || turns == TURNS {
@@ -68,8 +69,8 @@ fn follow<G: Game>(mut twin: G, steps: &[(G, Step<G::Move>)], viewer: usize) -> 
             Step::Move(legal) => twin.moves().contains(&legal),
             Step::Pass => twin.moves().is_empty(),
             Step::Chance(drawn) => {
-                let told = |game: &G| game.describe_chance(drawn, Some(viewer));
-                chances(&twin).iter().any(|&(other, _)| other == drawn) && told(&twin) == told(game)
+                let told = |game: &Position| game.describe_chance(drawn, Some(viewer));
+                twin.chances().iter().any(|&(other, _)| other == drawn) && told(&twin) == told(game)
             }
         };
         if !is_alike {

@@ -1,21 +1,23 @@
 //! A random game, with every state that it passed through.
 
-use games::{Chance, Game, Phase, Random, Rng};
+use games::{Chance, Phase, Random, Rng};
+
+use crate::position::{Move, Position};
 
 /// A game that takes more steps than this is taken to go on for ever.
 const MAX_STEPS: usize = 100_000;
 
 /// One thing that happens in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step<M> {
+pub enum Step {
     Chance(Chance),
-    Move(M),
+    Move(Move),
     Pass,
 }
 
-impl<M: Copy> Step<M> {
+impl Step {
     /// A random step, or none if the game is over.
-    pub fn random<G: Game<Move = M>>(game: &G, rng: &mut Rng) -> Option<Self> {
+    pub fn random(game: &Position, rng: &mut Rng) -> Option<Self> {
         match game.phase() {
             Phase::Over => None,
             Phase::Chance(_) => Some(Self::Chance(game.sample_chance(rng))),
@@ -27,7 +29,7 @@ impl<M: Copy> Step<M> {
         }
     }
 
-    pub fn apply<G: Game<Move = M>>(self, game: &mut G) {
+    pub fn apply(self, game: &mut Position) {
         match self {
             Self::Chance(chance) => game.resolve(chance),
             Self::Move(legal) => game.play(legal),
@@ -36,16 +38,16 @@ impl<M: Copy> Step<M> {
     }
 }
 
-pub struct Trace<G: Game> {
+pub struct Trace {
     pub seed: u32,
-    pub start: G,
+    pub start: Position,
     /// Each step, with the game before it.
-    pub steps: Vec<(G, Step<G::Move>)>,
-    pub end: G,
+    pub steps: Vec<(Position, Step)>,
+    pub end: Position,
 }
 
-impl<G: Game> Trace<G> {
-    pub fn play(start: &G, seed: u32) -> Result<Self, String> {
+impl Trace {
+    pub fn play(start: &Position, seed: u32) -> Result<Self, String> {
         let (mut game, mut steps) = (start.clone(), Vec::new());
         let mut rng = Rng::from_number(seed.into());
         while let Some(step) = Step::random(&game, &mut rng) {
@@ -66,22 +68,15 @@ impl<G: Game> Trace<G> {
     }
 
     /// Every state, from the start to the end.
-    pub fn states(&self) -> impl Iterator<Item = &G> {
+    pub fn states(&self) -> impl Iterator<Item = &Position> {
         self.steps.iter().map(|(game, _)| game).chain([&self.end])
     }
 
     /// Each move, with the game before it.
-    pub fn moves(&self) -> impl Iterator<Item = (&G, G::Move)> {
+    pub fn moves(&self) -> impl Iterator<Item = (&Position, Move)> {
         self.steps.iter().filter_map(|(game, step)| match *step {
             Step::Move(legal) => Some((game, legal)),
             Step::Chance(_) | Step::Pass => None,
         })
     }
-}
-
-/// Every possible roll or draw, with its probability.
-pub fn chances(game: &impl Game) -> Vec<(Chance, f64)> {
-    let mut all = Vec::new();
-    game.for_each_chance(|chance, probability| all.push((chance, probability)));
-    all
 }

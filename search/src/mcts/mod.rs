@@ -1,12 +1,16 @@
 //! Monte Carlo tree search, for any number of seats, with chance and hidden state.
 
 mod guide;
+mod searched;
 mod tree;
 
-use games::{Game, MAX_SEATS, Phase, Random, Rng};
+use games::{Game, MAX_SEATS, Random, Rng};
 
 use crate::Budget;
 pub use guide::{Guide, Unguided};
+use searched::Guided;
+#[doc(hidden)]
+pub use searched::Searched;
 use tree::{NodeId, ROOT, Tree};
 
 /// The playouts of a search whose budget limits neither nodes nor time.
@@ -57,8 +61,10 @@ impl<K> Mcts<K> {
     where
         K: Guide<G>,
     {
-        Walk::new(self, game, budget)?
-            .run(game.clone(), budget, rng, |state, _| state.clone_from(game))
+        let game = Guided::new(game.clone(), &self.guide);
+        Walk::new(self.exploration, &game, budget)?.run(game.clone(), budget, rng, |state, _| {
+            state.clone_from(&game)
+        })
     }
 
     /// Like [`search`](Self::search), from a view. Each playout draws what the view hides, through
@@ -74,13 +80,24 @@ impl<K> Mcts<K> {
     where
         K: Guide<G>,
     {
-        let game = G::from_view(view, seat, history, rng);
-        if G::info().shares_history {
-            // Such a game hides nothing.
-            return self.search(&game, budget, rng);
-        }
-        let redraw = |state: &mut G, rng: &mut Rng| *state = G::from_view(view, seat, history, rng);
-        Walk::new(self, &game, budget)?.run(game, budget, rng, redraw)
+        let guess =
+            |rng: &mut Rng| Guided::new(G::from_view(view, seat, history, rng), &self.guide);
+        self.best_in(guess, budget, rng)
+    }
+
+    /// [`search_view`](Self::search_view), in the games that `guess` makes from a view.
+    #[doc(hidden)]
+    pub fn best_in<S: Searched>(
+        &self,
+        guess: impl Fn(&mut Rng) -> S,
+        budget: Budget,
+        rng: &mut Rng,
+    ) -> Option<(S::Move, f64)> {
+        let game = guess(rng);
+        let walk = Walk::new(self.exploration, &game, budget)?;
+        walk.run(game.clone(), budget, rng, |state, rng| {
+            restart(state, &game, || guess(rng))
+        })
     }
 
     /// The mover's mean score after each legal move, in the order of [`Game::moves`]. Each move
@@ -96,21 +113,31 @@ impl<K> Mcts<K> {
     where
         K: Guide<G>,
     {
-        let game = G::from_view(view, seat, history, rng);
+        let guess =
+            |rng: &mut Rng| Guided::new(G::from_view(view, seat, history, rng), &self.guide);
+        self.values_in(guess, budget, rng)
+    }
+
+    /// [`move_values`](Self::move_values), in the games that `guess` makes from a view.
+    #[doc(hidden)]
+    pub fn values_in<S: Searched>(
+        &self,
+        guess: impl Fn(&mut Rng) -> S,
+        budget: Budget,
+        rng: &mut Rng,
+    ) -> Vec<f64> {
+        let game = guess(rng);
         let (moves, mut share) = (game.moves(), budget);
         let parts = moves.len().max(1) as u32;
         share.nodes = budget.nodes.map(|nodes| nodes / u64::from(parts));
         share.time = budget.time.map(|time| time / parts);
         let guesses = Rng::from_number(rng.bits(32).into());
         let value = |legal| {
-            let (mut walk, mut guesses) = (Walk::new(self, &game, share)?, guesses.clone());
+            let (mut walk, mut guesses) =
+                (Walk::new(self.exploration, &game, share)?, guesses.clone());
             (walk.first_move, walk.has_choice) = (Some(legal), true);
             let found = walk.run(game.clone(), share, rng, |state, _| {
-                if G::info().shares_history {
-                    state.clone_from(&game);
-                } else {
-                    *state = G::from_view(view, seat, history, &mut guesses);
-                }
+                restart(state, &game, || guess(&mut guesses));
             });
             found.map(|(_, score)| score)
         };
@@ -118,9 +145,19 @@ impl<K> Mcts<K> {
     }
 }
 
+/// Sets a game back to the root for the next playout. One that shares its history hides nothing.
+#[inline]
+fn restart<S: Searched>(state: &mut S, root: &S, guess: impl FnOnce() -> S) {
+    if root.info().shares_history {
+        state.clone_from(root);
+    } else {
+        *state = guess();
+    }
+}
+
 /// One search in progress.
-struct Walk<'a, G: Game, K> {
-    mcts: &'a Mcts<K>,
+struct Walk<G: Searched> {
+    exploration: f64,
     tree: Tree<G::Move>,
     /// The nodes that this playout has passed, the root left out.
     path: Vec<NodeId>,
@@ -131,16 +168,16 @@ struct Walk<'a, G: Game, K> {
     deepest: usize,
 }
 
-impl<'a, G: Game, K: Guide<G>> Walk<'a, G, K> {
-    fn new(mcts: &'a Mcts<K>, game: &G, budget: Budget) -> Option<Self> {
+impl<G: Searched> Walk<G> {
+    fn new(exploration: f64, game: &G, budget: Budget) -> Option<Self> {
         let filler = *game.moves().first()?;
-        let mut moves = vec![filler; G::info().max_moves];
+        let mut moves = vec![filler; game.info().max_moves];
         Some(Self {
-            mcts,
+            exploration,
             tree: Tree::new(filler),
             path: Vec::new(),
             first_move: None,
-            has_choice: mcts.guide.write_candidates(game, &mut moves) > 1,
+            has_choice: game.write_candidates(&mut moves) > 1,
             moves,
             deepest: budget
                 .depth
@@ -177,14 +214,14 @@ impl<'a, G: Game, K: Guide<G>> Walk<'a, G, K> {
         self.path.clear();
         let mut node = ROOT;
         while self.path.len() < self.deepest {
-            let Some(seat) = next_turn(game, rng) else {
+            let Some(seat) = game.next_turn(rng) else {
                 return;
             };
             if let (ROOT, Some(first)) = (node, self.first_move) {
                 self.tree.offer(ROOT, seat, &[first]);
-            } else if !(G::info().shares_history && self.tree.offer_children(node)) {
+            } else if !(game.info().shares_history && self.tree.offer_children(node)) {
                 // Only with chance, passes or secrets can a node's moves vary between playouts.
-                let count = self.mcts.guide.write_candidates(game, &mut self.moves);
+                let count = game.write_candidates(&mut self.moves);
                 if count == 0 {
                     game.pass();
                     continue;
@@ -193,7 +230,7 @@ impl<'a, G: Game, K: Guide<G>> Walk<'a, G, K> {
                     return;
                 }
             }
-            node = self.tree.select(self.mcts.exploration, rng);
+            node = self.tree.select(self.exploration, rng);
             self.path.push(node);
             game.play(self.tree.played(node));
             if self.tree.is_new(node) {
@@ -204,32 +241,20 @@ impl<'a, G: Game, K: Guide<G>> Walk<'a, G, K> {
 
     /// Plays on until the game ends or the guide judges it, and writes each seat's score.
     fn play_out(&mut self, game: &mut G, rng: &mut Rng, scores: &mut [f64]) {
-        let (guide, mut turns) = (&self.mcts.guide, 0);
-        while next_turn(game, rng).is_some() {
-            if guide.estimate(game, turns, scores) {
+        let mut turns = 0;
+        while game.next_turn(rng).is_some() {
+            if game.estimate(turns, scores) {
                 return;
             }
             match game.write_moves(&mut self.moves) {
                 0 => game.pass(),
-                count => game.play(self.moves[guide.playout_move(game, &self.moves[..count], rng)]),
+                count => game.play(self.moves[game.playout_move(&self.moves[..count], rng)]),
             }
             turns += 1;
         }
         let outcome = game.outcome().expect("a game without a turn is over");
         for (seat, score) in scores.iter_mut().enumerate() {
             *score = outcome.score(seat);
-        }
-    }
-}
-
-/// Draws chances until a seat has the turn, and returns it; `None` if the game is over.
-#[inline]
-fn next_turn<G: Game>(game: &mut G, rng: &mut Rng) -> Option<usize> {
-    loop {
-        match game.phase() {
-            Phase::Chance(_) => game.resolve(game.sample_chance(rng)),
-            Phase::Move(seat) => return Some(seat),
-            Phase::Over => return None,
         }
     }
 }

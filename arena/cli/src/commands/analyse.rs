@@ -4,19 +4,18 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use arena_core::for_game;
 use arena_core::text::printable;
 use arena_engine::judge::one_bot;
 use arena_entrants::{Bot, Source};
 use arena_seat::{Advisor, Launcher, Log};
 use arena_view::analysis::{Analysis, Opinion};
 use arena_view::replay::StartingPoint;
-use games::{Game, Phase};
+use games::Phase;
 
 use super::judge_args::JudgeArgs;
 use super::match_args::parse_seed;
 use super::seat_args::SeatArgs;
-use super::start_args::{Start, StartArgs};
+use super::start_args::StartArgs;
 use crate::debugger::terminal_debugger;
 use crate::terminal::{Output, Prints, board};
 
@@ -46,12 +45,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let start = args.start.open()?;
-    for_game!(start.game(), G => analyse::<G>(&args, &start))?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn analyse<G: Game>(args: &Args, start: &Start) -> Result<()> {
-    let point = start.point::<G>(args.seed.clone().unwrap_or("0".to_owned()))?;
+    let point = start.point(args.seed.clone().unwrap_or("0".to_owned()))?;
     let (bot, judge) = (
         one_bot(&args.bot)?,
         args.judge.if_available(&point.rules.start)?,
@@ -72,7 +66,7 @@ fn analyse<G: Game>(args: &Args, start: &Start) -> Result<()> {
         );
     }
     output.say(board(&point.game, None));
-    let opinion = ask(args, &bot, &point, prints.log(&name, output));
+    let opinion = ask(&args, &bot, &point, prints.log(&name, output));
     let opinion = opinion.with_context(|| format!("{name} cannot answer"))?;
     let mut analysis = Analysis::new(&point, name, opinion, judge.as_ref())?;
     analysis.printed = prints.take().into_iter().map(|(_, line)| line).collect();
@@ -81,16 +75,11 @@ fn analyse<G: Game>(args: &Args, start: &Start) -> Result<()> {
     } else {
         print!("{analysis}");
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
 /// `None` if the seat must pass. The bot's process has ended on return, so its log is complete.
-fn ask<G: Game>(
-    args: &Args,
-    bot: &Bot,
-    point: &StartingPoint<G>,
-    log: Arc<Log>,
-) -> Result<Option<Opinion<G>>> {
+fn ask(args: &Args, bot: &Bot, point: &StartingPoint, log: Arc<Log>) -> Result<Option<Opinion>> {
     let (game, limits) = (&point.game, args.seats.limits_or(point.limits));
     let (Phase::Move(seat), false) = (game.phase(), game.moves().is_empty()) else {
         return Ok(None);

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::{Error, Result};
-use arena_core::game_plugin::{self, Conformance};
 use arena_core::text::printable;
 use arena_engine::check::{CheckSettings, Verdict, check_all};
 use arena_entrants::gather;
+use arena_game_loader::Conformance;
 use serde_json::json;
 
 use super::check_game;
@@ -49,12 +49,12 @@ impl Args {
     fn check_game(&self, settings: &CheckSettings) -> Option<Result<Conformance>> {
         let games = self.games as u32;
         let found = match (&self.bots[..], &self.game) {
-            ([], Some(game)) if !game_plugin::is_path(game) => {
+            ([], Some(game)) if !arena_game_loader::is_path(game) => {
                 Err("name the bots to check, or the .so file of a game".to_owned())
             }
-            ([], Some(game)) => game_plugin::check(game, &self.options, games),
+            ([], Some(game)) => arena_game_loader::check(game, &self.options, games),
             // Only `--game` declares a library trusted. This one may be a bot that poses as a game.
-            ([file], None) if game_plugin::is_game_library(file.as_ref()) => {
+            ([file], None) if arena_game_loader::is_game_library(file.as_ref()) => {
                 arena_seat::check_game(file.as_ref(), games, &settings.hosting)
             }
             _ => return None,

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use arena_core::game_plugin::Conformance;
 use arena_core::text::{printable, printable_lines};
+use arena_game_loader::Conformance;
 use serde_json::{Value, json};
 
 /// Prints how a game fared in so many random games, and gives the exit status.

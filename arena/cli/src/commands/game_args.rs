@@ -7,7 +7,7 @@ use anyhow::Result;
 use arena_engine::request::start_of;
 use arena_run::Run;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
-use games::Game;
+use game_api::position::Position;
 
 /// Takes any text, as it may be a path, but lists the built-in games in help and completions.
 #[derive(Clone)]
@@ -63,8 +63,8 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    /// The game at its start. `G` is the game that `--game` names.
-    pub fn start<G: Game>(&self) -> Result<G> {
-        start_of(&self.options)
+    /// The game at its start.
+    pub fn start(&self) -> Result<Position> {
+        start_of(&self.game, &self.options)
     }
 }

@@ -3,8 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use arena_core::for_game;
-use games::{Game, each_game};
+use arena_game_loader::AnyGame;
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
@@ -18,11 +17,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let games = match &args.game {
-        Some(game) => vec![for_game!(game, G => anyhow::Ok(G::info()))?],
-        None => each_game!(G => G::info()),
+        Some(game) => vec![AnyGame::load(game)?],
+        None => AnyGame::builtins(),
     };
     let games = games
         .iter()
+        .map(AnyGame::info)
         .map(|game| (game.name, game.summary, game.options));
     if args.json {
         let games = games.map(|(name, summary, options)| {

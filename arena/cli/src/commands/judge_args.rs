@@ -3,7 +3,7 @@
 use anyhow::Result;
 use arena_engine::judge::{Judge, one_bot};
 use arena_seat::{Hosting, Isolation};
-use games::Game;
+use game_api::position::Position;
 
 use super::seat_args::hosting;
 
@@ -16,7 +16,7 @@ pub struct JudgeChoice {
 }
 
 impl JudgeChoice {
-    pub fn judge<G: Game>(&self, start: &G, hosting: &Hosting) -> Result<Judge<G>> {
+    pub fn judge(&self, start: &Position, hosting: &Hosting) -> Result<Judge> {
         let bot = self.judge.as_deref().map(one_bot).transpose()?;
         Judge::new(start, bot.as_ref(), hosting)
     }
@@ -34,7 +34,7 @@ pub struct JudgeArgs {
 
 impl JudgeArgs {
     /// A judge that the user named must work. If the default one does not, that is only a warning.
-    pub fn if_available<G: Game>(&self, start: &G) -> Result<Option<Judge<G>>> {
+    pub fn if_available(&self, start: &Position) -> Result<Option<Judge>> {
         if self.no_judge {
             return Ok(None);
         }

@@ -38,10 +38,10 @@ mod tune;
 mod upload;
 
 use std::io::Write;
-use std::panic::{self, UnwindSafe};
+use std::panic;
 use std::process::ExitCode;
 
-use arena_core::game_plugin;
+use arena_game_loader::catch_failure;
 use clap::{Parser, Subcommand};
 
 /// Pits board-game AIs against each other.
@@ -155,14 +155,18 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Runs a command, and prints its error. A panic of a plugin game's is such an error.
-fn finish(command: impl FnOnce() -> anyhow::Result<ExitCode> + UnwindSafe) -> ExitCode {
-    let result = panic::catch_unwind(command).unwrap_or_else(|payload| {
-        let cause = game_plugin::first_panic().unwrap_or_else(|| panic::resume_unwind(payload));
-        Err(anyhow::Error::msg(cause))
-    });
+/// Runs a command, and prints its error. A bug in a game of the user's own is such an error.
+fn finish(command: impl FnOnce() -> anyhow::Result<ExitCode>) -> ExitCode {
+    let result = catch_failure(command).unwrap_or_else(|cause| Err(anyhow::Error::msg(cause)));
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
+        // A league follows its children by their events alone.
+        if std::env::var_os("ARENA_ERROR_EVENT").is_some() {
+            println!(
+                "{}",
+                serde_json::json!({"event": "error", "message": format!("{error:#}")})
+            );
+        }
         ExitCode::from(2)
     })
 }

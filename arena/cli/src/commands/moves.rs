@@ -4,9 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use arena_core::deal::{Deals, DiceState};
-use arena_core::for_game;
 use arena_view::gnubg::GnubgId;
-use games::{Game, Phase};
+use games::Phase;
 use serde_json::{Value, json};
 
 use super::match_args::parse_seed;
@@ -28,12 +27,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    for_game!(&args.position.game.game, G => list::<G>(&args))?;
+    list(&args)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn list<G: Game>(args: &Args) -> Result<()> {
-    let mut game: G = args.position.reach()?;
+fn list(args: &Args) -> Result<()> {
+    let mut game = args.position.reach()?;
     let deals = Deals::new(&args.seed);
     let mut dice_states = vec![DiceState::EMPTY; game.seats()];
     while let Phase::Chance(seat) = game.phase() {
@@ -41,15 +40,15 @@ fn list<G: Game>(args: &Args) -> Result<()> {
             args.position.position.is_none(),
             "the position has no roll; add it after a last `/`"
         );
-        game.resolve(game.sample_chance(&mut deals.dice(&0, seat, &mut dice_states[seat])));
+        let chance = game.sample_chance(&mut deals.dice(&0, seat, &mut dice_states[seat]));
+        game.resolve(chance);
     }
 
     let moves = game.moves();
     if args.json {
         let described = moves.iter().map(|&legal| {
-            let mut after = game.clone();
-            after.play(legal);
-            let mut described = json!({"move": legal.to_string()});
+            let after = game.after(legal);
+            let mut described = json!({"move": game.move_text(legal)});
             if let Some(position) = after.position() {
                 described["after"] = json!(position);
             }
@@ -78,6 +77,8 @@ fn list<G: Game>(args: &Args) -> Result<()> {
         (Phase::Move(seat), count) => println!("Legal moves of seat {} ({count}):", seat + 1),
         _ => println!("The game is over."),
     }
-    moves.iter().for_each(|legal| println!("{legal}"));
+    moves
+        .iter()
+        .for_each(|&legal| println!("{}", game.move_text(legal)));
     Ok(())
 }

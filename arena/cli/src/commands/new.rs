@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use arena_core::{for_game, game_plugin};
 use arena_entrants::library_of;
 use arena_entrants::sdk::{self, Language};
+use arena_game_loader::AnyGame;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use games::Game;
 use serde_json::json;
 
 use super::game_args::GameParser;
@@ -70,7 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ensure_free(&library_of(&path))?;
     }
     ensure_free(&path)?;
-    for_game!(&args.game, G => create::<G>(&path, name, language))?;
+    create(&AnyGame::load(&args.game)?, &path, name, language)?;
     let source = language
         .main_file()
         .map_or(path.clone(), |file| path.join(file));
@@ -113,17 +112,17 @@ pub fn ensure_free(path: &Path) -> Result<()> {
 }
 
 /// Makes the whole bot or none of it.
-fn create<G: Game>(path: &Path, name: &str, language: Language) -> Result<()> {
-    let written = match (language, game_plugin::library_of::<G>()) {
-        (Language::Python, _) => write_script(path, &sdk::python_bot::<G>()),
+fn create(game: &AnyGame, path: &Path, name: &str, language: Language) -> Result<()> {
+    let written = match (language, game.file()) {
+        (Language::Python, _) => write_script(path, &sdk::python_bot(game)),
         (Language::C, Some(_)) => {
             bail!("a game of your own has no C header; use --lang rust or --lang python")
         }
-        (_, Some(game)) => {
-            let files = sdk::bot_for_plugin(game.file.path.as_ref(), game.info.name, name)?;
+        (_, Some(file)) => {
+            let files = sdk::bot_for_plugin(file.path.as_ref(), game.name(), name)?;
             sdk::write_folder(path, files)
         }
-        (_, None) => sdk::write_folder(path, sdk::bot_folder::<G>(language, name)),
+        (_, None) => sdk::write_folder(path, sdk::bot_folder(game, language, name)),
     };
     written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -3,9 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use arena_core::for_game;
-use arena_core::perft::count_sequences;
-use games::Game;
+use arena_game_loader::count_sequences;
 use serde_json::json;
 
 use super::position_args::PositionArgs;
@@ -25,20 +23,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    for_game!(&args.position.game.game, G => print_counts::<G>(&args))?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn print_counts<G: Game>(args: &Args) -> Result<()> {
+    let info = args.position.game.start()?.info();
     ensure!(
-        !G::info().has_chance,
+        !info.has_chance,
         "perft is for games without chance, and {} has chance",
-        G::info().name
+        info.name
     );
-    let game: G = args.position.reach()?;
+    let game = args.position.reach()?;
     let mut counts = Vec::new();
     for depth in args.depth.min(1)..=args.depth {
-        let sequences = count_sequences(&game, depth)?;
+        let sequences = count_sequences(&game, depth);
         counts.push(json!({"depth": depth, "sequences": sequences}));
         if !args.json {
             println!("depth {depth}: {sequences}");
@@ -47,5 +41,5 @@ fn print_counts<G: Game>(args: &Args) -> Result<()> {
     if args.json {
         println!("{:#}", json!({"counts": counts}));
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }

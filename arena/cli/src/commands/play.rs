@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::deal::fresh_seed;
-use arena_core::for_game;
 use arena_core::text::{printable, shell_word};
 use arena_engine::saved_game::{PERSON, SavedGame, ensure_free, person};
 use arena_entrants::{Bot, distinct_names, gather};
 use arena_seat::Launcher;
 use arena_view::replay::{SeatNames, StartingPoint};
-use games::{Game, Phase};
+use games::Phase;
 use serde_json::json;
 
 use super::judge_args::JudgeChoice;
@@ -64,12 +63,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let start = args.start.open()?;
-    for_game!(start.game(), G => play_as::<G>(&args, &start))?;
+    play_from(&args, &start)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn play_as<G: Game>(args: &Args, start: &Start) -> Result<()> {
-    let point = start.point::<G>(args.seed.clone().map_or_else(fresh_seed, Ok)?)?;
+fn play_from(args: &Args, start: &Start) -> Result<()> {
+    let point = start.point(args.seed.clone().map_or_else(fresh_seed, Ok)?)?;
     let (game, own) = (&point.rules.start, own_seat(args, start, &point)?);
     let bots = seating(&args.bots, game.seats(), own)?;
     args.out.as_deref().map(ensure_free).transpose()?;
@@ -114,7 +113,7 @@ fn play_as<G: Game>(args: &Args, start: &Start) -> Result<()> {
     };
     output.say(format_args!(
         "A game of {}: {}, {dice}",
-        G::info().name,
+        game.info().name,
         seat_names.everyone()
     ));
     let terminal = Terminal {
@@ -145,14 +144,14 @@ fn play_as<G: Game>(args: &Args, start: &Start) -> Result<()> {
 }
 
 /// From 0.
-fn own_seat<G: Game>(args: &Args, start: &Start, point: &StartingPoint<G>) -> Result<usize> {
+fn own_seat(args: &Args, start: &Start, point: &StartingPoint) -> Result<usize> {
     let is_set_up = start.run.is_some() || point.position.is_some() || !point.moves.is_empty();
     let seat = match (args.seat, point.game.phase()) {
         (Some(seat), _) => seat,
         (None, Phase::Move(mover)) if is_set_up => mover + 1,
         (None, _) => 1,
     };
-    let (game, seats) = (G::info().name, point.game.seats());
+    let (game, seats) = (point.game.info().name, point.game.seats());
     ensure!(
         (1..=seats).contains(&seat),
         "--seat {seat}: {game} has seats 1 to {seats}"
@@ -183,12 +182,7 @@ fn seating(named: &[String], seats: usize, own: usize) -> Result<Vec<(String, Bo
 }
 
 /// Gives the folder, unless the user wants none or left before any move.
-fn save<G: Game>(
-    args: &Args,
-    game: SavedGame<G>,
-    played: &Played,
-    output: Output,
-) -> Result<Option<PathBuf>> {
+fn save(args: &Args, game: SavedGame, played: &Played, output: Output) -> Result<Option<PathBuf>> {
     let Played {
         record,
         message,

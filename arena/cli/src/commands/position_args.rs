@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use arena_view::gnubg::read_position;
-use games::{Game, Phase};
+use game_api::position::{Move, Position};
+use games::Phase;
 
 use super::game_args::GameArgs;
 
@@ -19,29 +20,28 @@ pub struct PositionArgs {
 }
 
 /// A position, with the way to it.
-pub struct Setup<G: Game> {
+pub struct Setup {
     /// Before the moves of `--after`.
-    pub start: G,
-    pub moves: Vec<G::Move>,
+    pub start: Position,
+    pub moves: Vec<Move>,
     /// Those moves, and the passes among them.
     pub turns: u32,
-    pub game: G,
+    pub game: Position,
 }
 
 impl PositionArgs {
-    /// `G` is the game that `--game` names.
-    pub fn reach<G: Game>(&self) -> Result<G> {
+    pub fn reach(&self) -> Result<Position> {
         Ok(self.set_up()?.game)
     }
 
-    pub fn set_up<G: Game>(&self) -> Result<Setup<G>> {
-        let mut game: G = self.game.start()?;
+    pub fn set_up(&self) -> Result<Setup> {
+        let mut game = self.game.start()?;
         ensure!(
-            !G::info().has_chance
+            !game.info().has_chance
                 || game.position().is_some()
                 || self.position.is_none() && self.after.is_none(),
             "{} takes neither --position nor --after, as its positions have no text and its moves depend on chance; choose a deal with --seed, or see any turn of a played game with `arena replay`",
-            G::info().name
+            game.info().name
         );
         if let Some(text) = &self.position {
             game = read_position(&game, text)?;
@@ -51,9 +51,9 @@ impl PositionArgs {
         let texts = after.split(|c: char| c.is_whitespace() || c == ',');
         for (number, text) in (1..).zip(texts.filter(|text| !text.is_empty())) {
             ensure!(
-                !G::info().has_chance,
+                !game.info().has_chance,
                 "--after is for games without chance; for {}, use --position",
-                G::info().name
+                game.info().name
             );
             ensure!(
                 game.phase() != Phase::Over,

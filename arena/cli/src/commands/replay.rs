@@ -4,14 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use arena_core::for_game;
 use arena_core::retrace::retrace;
 use arena_engine::judge::Judge;
 use arena_engine::saved_game::has_person;
 use arena_run::Run;
 use arena_seat::Isolation;
 use arena_view::replay::{Narrator, Recorded, SeatNames};
-use games::Game;
 use serde_json::json;
 
 use super::game_args::StoredGameArgs;
@@ -56,12 +54,12 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let run = args.game.open(&args.run)?;
     let recorded = Recorded::find(&run, &args.game_id)?;
-    for_game!(run.manifest.settings.load_game()?, G => show::<G>(&args, &run, &recorded))?;
+    show(&args, &run, &recorded)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
-    let rules = run.manifest.rules::<G>()?;
+fn show(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
+    let rules = run.manifest.rules()?;
     let judge = args.judge.if_available(&rules.start)?;
     let output = if args.json {
         Output::Nowhere
@@ -76,7 +74,7 @@ fn show<G: Game>(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
     let (id, deal, game) = (
         recorded.scheduled.id,
         recorded.scheduled.deal,
-        G::info().name,
+        rules.start.info().name,
     );
     let bots = terminal.seat_names.everyone();
     output.say(format_args!("Game {id} of {game}, on deal {deal}: {bots}"));

@@ -5,11 +5,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use arena_core::for_game;
 use arena_run::Run;
 use arena_view::report::{Destination, Report, Request, render};
 use arena_view::web::Judging;
-use games::Game;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use signal_hook::consts::SIGXFSZ;
@@ -53,7 +51,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let usual_path = || Destination::usual_path(&run.path, args.for_bot.as_deref());
     let path = args.out.clone().unwrap_or_else(usual_path);
     let destination = Destination::new(&path)?;
-    let report = for_game!(run.manifest.settings.load_game()?, G => render_as::<G>(&run, &args))?;
+    let report = judge_and_render(&run, &args)?;
 
     // With a handler, a write past the limit on a file's size is an error that can be explained.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
@@ -72,12 +70,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn render_as<G: Game>(run: &Run, args: &Args) -> Result<Report> {
+fn judge_and_render(run: &Run, args: &Args) -> Result<Report> {
     let request = Request {
         game_ids: args.game_id.clone(),
         for_bot: args.for_bot.clone(),
     };
-    let judge = args.judge.if_available(&run.manifest.rules::<G>()?.start)?;
+    let judge = args.judge.if_available(&run.manifest.rules()?.start)?;
     let style = ProgressStyle::with_template("Judging {pos} of {len} games {wide_bar} {eta} left")?;
     let bar = ProgressBar::no_length().with_style(style);
     let judging = Judging {

@@ -4,11 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use arena_core::for_game;
 use arena_run::Run;
 use arena_seat::Isolation;
 use arena_view::review::{Request, Review, review};
-use games::Game;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game_args::StoredGameArgs;
@@ -51,7 +49,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .num_threads(threads.into())
             .build_global()?;
     }
-    let review = for_game!(run.manifest.settings.load_game()?, G => review_as::<G>(&args, &run));
+    let review = judge_games(&args, &run);
     let review = review.with_context(|| format!("cannot review {path}"))?;
 
     let (found, planned) = (review.recorded_games, run.manifest.total_games());
@@ -67,7 +65,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn review_as<G: Game>(args: &Args, run: &Run) -> Result<Review> {
+fn judge_games(args: &Args, run: &Run) -> Result<Review> {
     let isolation = if args.no_sandbox {
         Isolation::Unsandboxed
     } else {
@@ -75,7 +73,7 @@ fn review_as<G: Game>(args: &Args, run: &Run) -> Result<Review> {
     };
     let judge = args
         .judge
-        .judge(&run.manifest.rules::<G>()?.start, &hosting(isolation))?;
+        .judge(&run.manifest.rules()?.start, &hosting(isolation))?;
     let request = Request {
         worst: args.worst.into(),
         sample: args.sample,

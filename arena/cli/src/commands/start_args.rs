@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use arena_run::Run;
 use arena_view::replay::{Recorded, StartingPoint};
-use games::{Game, Phase};
+use games::Phase;
 
 use super::game_args::GameArgs;
 use super::position_args::PositionArgs;
@@ -43,33 +43,19 @@ pub struct StartArgs {
 /// The flags, with the run that they name.
 pub struct Start<'a> {
     args: &'a StartArgs,
-    game: String,
     pub run: Option<Run>,
 }
 
 impl StartArgs {
     pub fn open(&self) -> Result<Start<'_>> {
         let run = self.run.as_deref().map(Run::open).transpose()?;
-        let game = match &run {
-            Some(run) => run.manifest.settings.load_game()?.to_owned(),
-            None => self.game.clone().unwrap_or_default(),
-        };
-        Ok(Start {
-            args: self,
-            game,
-            run,
-        })
+        Ok(Start { args: self, run })
     }
 }
 
 impl Start<'_> {
-    /// What names the game to `for_game!`.
-    pub fn game(&self) -> &str {
-        &self.game
-    }
-
     /// `seed` decides the rolls and draws, unless the game is a stored one.
-    pub fn point<G: Game>(&self, seed: String) -> Result<StartingPoint<G>> {
+    pub fn point(&self, seed: String) -> Result<StartingPoint> {
         let args = self.args;
         if let Some(run) = &self.run {
             let recorded = Recorded::find(run, args.game_id.as_deref().unwrap_or("0"))?;
@@ -77,13 +63,13 @@ impl Start<'_> {
         }
         let flags = PositionArgs {
             game: GameArgs {
-                game: self.game().to_owned(),
+                game: args.game.clone().unwrap_or_default(),
                 options: args.options.clone(),
             },
             position: args.position.clone(),
             after: args.after.clone(),
         };
-        let setup = flags.set_up::<G>()?;
+        let setup = flags.set_up()?;
         ensure!(
             setup.game.phase() != Phase::Over,
             "the game is over in this position"

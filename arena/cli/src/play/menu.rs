@@ -1,7 +1,5 @@
 //! The legal moves as a numbered list.
 
-use std::fmt::Display;
-
 /// The width of the list, in characters.
 const WIDTH: usize = 80;
 
@@ -13,8 +11,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn new(moves: &[impl Display]) -> Self {
-        let texts: Vec<String> = moves.iter().map(ToString::to_string).collect();
+    pub fn new(texts: Vec<String>) -> Self {
         let is_numbered = texts.iter().all(|text| text.parse::<i64>().is_err());
         Self { texts, is_numbered }
     }
@@ -64,14 +61,14 @@ mod tests {
 
     #[test]
     fn where_moves_are_numbers_the_list_has_no_numbers_of_its_own() {
-        let menu = Menu::new(&[2, 4, 5, 6]);
+        let menu = Menu::new(["2", "4", "5", "6"].map(String::from).into());
         assert_eq!(menu.lines(9), ["  2  4  5  6"]);
         assert!((0..9).all(|number| menu.pick(&number.to_string()).is_none()));
     }
 
     #[test]
     fn a_long_list_is_cut_but_its_numbers_still_count() {
-        let menu = Menu::new(&["24/22 24/22 13/11 13/11"; 300]);
+        let menu = Menu::new(vec!["24/22 24/22 13/11 13/11".into(); 300]);
         let lines = menu.lines(20);
         assert_eq!(lines.len(), 21);
         assert!(lines.iter().all(|line| line.len() <= WIDTH));

@@ -16,7 +16,6 @@ use arena_engine::single::play_single;
 use arena_seat::LoadedBot;
 use arena_seat::wire::Shape;
 use arena_view::replay::StartingPoint;
-use games::Game;
 
 use person::{HELP, Person};
 use screen::Stop;
@@ -31,10 +30,10 @@ pub struct Played {
 }
 
 /// Plays one game, with the person in `seat`. `launch` gives the bots of the other seats, in order.
-pub fn play<G: Game>(
-    point: &StartingPoint<G>,
+pub fn play(
+    point: &StartingPoint,
     seat: usize,
-    screen: Screen<G>,
+    screen: Screen,
     mut launch: impl FnMut() -> Result<Vec<LoadedBot>>,
 ) -> Result<Played> {
     let output = screen.terminal.output;
@@ -45,7 +44,7 @@ pub fn play<G: Game>(
         let (mut bots, person) = (launch()?, Box::new(Person(screen.clone())));
         bots.insert(
             seat,
-            LoadedBot::local(person, Shape::of::<G>(), Limits::default())?,
+            LoadedBot::local(person, Shape::of(&*rules.start), Limits::default())?,
         );
         let follow = |step| lock(&screen).follow(step);
         let (record, message) = play_single(
@@ -79,6 +78,6 @@ pub fn play<G: Game>(
 }
 
 /// The referee and the person's seat take turns at the screen, on one thread.
-fn lock<G: Game>(screen: &Mutex<Screen<G>>) -> MutexGuard<'_, Screen<G>> {
+fn lock(screen: &Mutex<Screen>) -> MutexGuard<'_, Screen> {
     screen.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use arena_core::end::{Fault, FaultKind};
 use arena_core::text::printable;
 use arena_seat::{Decision, Driver};
-use games::Game;
+use game_api::position::Position;
 
 use super::lock;
 use super::menu::Menu;
@@ -22,9 +22,9 @@ pub const HELP: &str = "Type a move from the list, or one of these words:
   undo    take your last move back      board  the board again
   prints  what the bots have printed    quit   save the game and leave";
 
-pub struct Person<G: Game>(pub Arc<Mutex<Screen<G>>>);
+pub struct Person(pub Arc<Mutex<Screen>>);
 
-impl<G: Game> Driver for Person<G> {
+impl Driver for Person {
     fn start(&mut self, _: usize, _: &[u8; 32]) -> Result<(), Fault> {
         Ok(())
     }
@@ -44,8 +44,10 @@ impl<G: Game> Driver for Person<G> {
 }
 
 /// Asks until it has the index of a legal move, or a reason to stop the game.
-fn ask<G: Game>(screen: &mut Screen<G>) -> Result<usize, Stop> {
-    let (menu, output) = (Menu::new(&screen.game().moves()), screen.terminal.output);
+fn ask(screen: &mut Screen) -> Result<usize, Stop> {
+    let game = screen.game();
+    let texts = game.moves().into_iter().map(|legal| game.move_text(legal));
+    let (menu, output) = (Menu::new(texts.collect()), screen.terminal.output);
     let list = |max_lines| output.say(menu.lines(max_lines).join("\n"));
     screen.show_board();
     list(MENU_LINES);
@@ -71,7 +73,7 @@ fn ask<G: Game>(screen: &mut Screen<G>) -> Result<usize, Stop> {
     }
 }
 
-fn interpret<G: Game>(text: &str, menu: &Menu, game: &G) -> Result<usize, String> {
+fn interpret(text: &str, menu: &Menu, game: &Position) -> Result<usize, String> {
     if let Some(index) = menu.pick(text) {
         return Ok(index);
     }

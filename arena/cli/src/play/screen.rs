@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use arena_core::rules::{Rules, Step};
 use arena_engine::judge::Judge;
 use arena_view::replay::Narrator;
-use games::Game;
+use game_api::position::{Move, Position};
 
 use crate::terminal::{Prints, Terminal, board};
 
@@ -14,7 +14,7 @@ use crate::terminal::{Prints, Terminal, board};
 const HINTS: usize = 5;
 
 /// It is made at the first hint, as most games ask for none.
-pub type LazyJudge<G> = LazyCell<Result<Judge<G>>, Box<dyn FnOnce() -> Result<Judge<G>> + Send>>;
+pub type LazyJudge = LazyCell<Result<Judge>, Box<dyn FnOnce() -> Result<Judge> + Send>>;
 
 /// Why the person stopped the referee.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,13 +31,13 @@ pub struct Progress {
     pub moves: usize,
 }
 
-pub struct Screen<G: Game> {
+pub struct Screen {
     seat: usize,
     pub terminal: Terminal,
     prints: Prints,
-    judge: LazyJudge<G>,
-    narrator: Narrator<G>,
-    moves: Vec<G::Move>,
+    judge: LazyJudge,
+    narrator: Narrator,
+    moves: Vec<Move>,
     turns: u32,
     /// The turns that are played again after `undo`, and so not told again.
     silent_turns: u32,
@@ -46,13 +46,13 @@ pub struct Screen<G: Game> {
     pub stop: Option<Stop>,
 }
 
-impl<G: Game> Screen<G> {
+impl Screen {
     pub fn new(
-        rules: &Rules<G>,
+        rules: &Rules,
         seat: usize,
         terminal: Terminal,
         prints: Prints,
-        judge: LazyJudge<G>,
+        judge: LazyJudge,
     ) -> Self {
         Self {
             seat,
@@ -68,11 +68,11 @@ impl<G: Game> Screen<G> {
         }
     }
 
-    pub fn game(&self) -> &G {
+    pub fn game(&self) -> &Position {
         self.narrator.game()
     }
 
-    pub fn follow(&mut self, step: Step<G>) {
+    pub fn follow(&mut self, step: Step) {
         if let Step::Move { played, .. } = step {
             self.moves.push(played);
         }
@@ -108,8 +108,13 @@ impl<G: Game> Screen<G> {
         let values = judge.session().move_values(self.game(), &self.moves)?;
         let mut ranked: Vec<_> = self.game().moves().into_iter().zip(values).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let line =
-            |(legal, value): &(G::Move, f64)| format!("  {:5.1} %  {legal}\n", 100.0 * value);
+        let line = |&(legal, value): &(Move, f64)| {
+            format!(
+                "  {:5.1} %  {}\n",
+                100.0 * value,
+                self.game().move_text(legal)
+            )
+        };
         let lines: String = ranked.iter().take(HINTS).map(line).collect();
         Ok(format!(
             "Your chance to win after the best moves:\n{lines}{}",
@@ -139,7 +144,7 @@ impl<G: Game> Screen<G> {
 
     /// Gets ready for the game to begin again. Gives the turns and the moves that lead up to the
     /// person's last choice.
-    pub fn rewind(&mut self, rules: &Rules<G>) -> (u32, Vec<G::Move>) {
+    pub fn rewind(&mut self, rules: &Rules) -> (u32, Vec<Move>) {
         let Progress { turns, moves } = self.choices.pop().unwrap_or_default();
         self.terminal
             .output
@@ -151,6 +156,6 @@ impl<G: Game> Screen<G> {
     }
 }
 
-fn narrator<G: Game>(rules: &Rules<G>, seat: usize) -> Narrator<G> {
+fn narrator(rules: &Rules, seat: usize) -> Narrator {
     Narrator::new(&rules.start, rules.opening_moves, Some(seat)).with_given_opening()
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arena_core::limits::Limits;
 use arena_seat::{Advisor, Hosting, Isolation, Launcher};
+use game_api::position::Position;
 use games::dominoes::Dominoes;
 use games::oware_abapa::OwareAbapa;
 use games::{Game, Options, Phase, Rng};
@@ -75,7 +76,7 @@ fn the_events_are_the_whole_game_and_the_result_is_the_runs() {
     }
 }
 
-fn advisor<G: Game>(bot: &str, game: &G) -> Advisor<G> {
+fn advisor(bot: &str, game: &Position) -> Advisor {
     let hosting = Hosting {
         isolation: Isolation::ChildProcess,
         program: env!("CARGO_BIN_EXE_arena").into(),
@@ -97,12 +98,15 @@ fn advisor<G: Game>(bot: &str, game: &G) -> Advisor<G> {
 fn every_kind_of_bot_gives_its_win_chances_in_the_order_of_the_legal_moves() {
     let (_dir, names) = followers();
     for bot in names {
-        let mut game = Dominoes::new(&Options::default()).unwrap();
+        let mut game = Position::of(Dominoes::new(&Options::default()).unwrap());
         let (mut advisor, mut rng) = (advisor(&bot, &game), Rng::from_number(1));
         let mut counts = Vec::new();
         while game.phase() != Phase::Over {
             match (game.phase(), game.moves()) {
-                (Phase::Chance(_), _) => game.resolve(game.sample_chance(&mut rng)),
+                (Phase::Chance(_), _) => {
+                    let drawn = game.sample_chance(&mut rng);
+                    game.resolve(drawn)
+                }
                 (_, moves) if moves.is_empty() => game.pass(),
                 (_, moves) => {
                     let expected = (0..moves.len()).map(|index| index as f64 / 100.0).collect();
@@ -124,7 +128,7 @@ fn every_kind_of_bot_gives_its_win_chances_in_the_order_of_the_legal_moves() {
 #[test]
 fn win_chances_are_optional_and_wrong_ones_are_named() {
     let dir = Scratch::new();
-    let game = OwareAbapa::new(&Options::default()).unwrap();
+    let game = Position::of(OwareAbapa::new(&Options::default()).unwrap());
     let ask = |bot: &str| {
         advisor(bot, &game)
             .win_chances(&game, &[], &[0; 32])

@@ -11,9 +11,8 @@ use arena_engine::judge::{Judge, one_bot};
 use arena_run::Run;
 use arena_seat::{Hosting, Isolation};
 use arena_stats::LuckSums;
+use game_api::position::Position;
 use games::backgammon::Backgammon;
-use games::dominoes::Dominoes;
-use games::ur::Ur;
 use games::{Game, Options, Random, Rng};
 
 use crate::support::{Ran, Scratch, repository};
@@ -28,7 +27,7 @@ pub fn build_bad_judge(dir: &Scratch, game: &str) -> String {
     dir.path("bad.so").to_str().unwrap().to_owned()
 }
 
-fn judge<G: Game>(start: &G, bot: &str) -> Judge<G> {
+fn judge(start: &Position, bot: &str) -> Judge {
     let hosting = Hosting {
         isolation: Isolation::InProcess,
         program: env!("CARGO_BIN_EXE_arena").into(),
@@ -37,7 +36,7 @@ fn judge<G: Game>(start: &G, bot: &str) -> Judge<G> {
 }
 
 /// The luck of each possible first roll from `start`, weighted by its probability.
-fn weighted_luck_of_rolls<G: Game>(start: &G, judge: &Judge<G>) -> Vec<f64> {
+fn weighted_luck_of_rolls(start: &Position, judge: &Judge) -> Vec<f64> {
     let rules = Rules {
         start: start.clone(),
         deals: Deals::new("1"),
@@ -49,7 +48,7 @@ fn weighted_luck_of_rolls<G: Game>(start: &G, judge: &Judge<G>) -> Vec<f64> {
     record.forfeit(1, FaultKind::Crash);
     let first_roll = |deal| {
         let mut first = None;
-        let follow = |_: &G, step| {
+        let follow = |_: &Position, step| {
             if let Step::Chance { chance, .. } = step {
                 first = Some(chance);
             }
@@ -58,17 +57,17 @@ fn weighted_luck_of_rolls<G: Game>(start: &G, judge: &Judge<G>) -> Vec<f64> {
         first
     };
     let mut weighted = Vec::new();
-    start.for_each_chance(|roll, probability| {
+    for (roll, probability) in start.chances() {
         let deal = (0..).find(|&deal| first_roll(deal) == Some(roll)).unwrap();
         weighted.push(probability * judge.session().luck(&rules, deal, &record).unwrap()[0]);
-    });
+    }
     weighted
 }
 
 #[test]
 fn the_luck_of_all_rolls_adds_up_to_zero_whoever_judges() {
     let dir = Scratch::new();
-    let start = Backgammon::new(&Options::default()).unwrap();
+    let start = Position::of(Backgammon::new(&Options::default()).unwrap());
     // The opening; and for each seat, a checker on the bar against five points, with many passes.
     let positions = [
         "0,-2,0,0,0,0,5,0,3,0,0,0,-5,5,0,0,0,-3,0,-5,0,0,0,0,2,0,0,0,0/1",
@@ -111,14 +110,14 @@ const DEALS_A_REVIEW: [u64; 2] = [50, 250];
 
 /// Plays `simple` against `random` on many deals, which stand for all that there are, so that their
 /// mean score is the true one. Each small review draws its deals from them at random.
-fn simulate<G: Game>(dir: &Scratch, flags: &str, bot: &str, deals: u64) -> Simulation {
+fn simulate(dir: &Scratch, flags: &str, bot: &str, deals: u64) -> Simulation {
     let (bots, games) = ("builtin:simple builtin:random", 2 * deals);
     dir.arena(&format!(
         "run {bots} {flags} --seed 1 --games {games} --out run"
     ))
     .ok();
     let run = Run::open(&dir.path("run")).unwrap();
-    let (rules, mut stored) = (run.manifest.rules::<G>().unwrap(), run.games().unwrap());
+    let (rules, mut stored) = (run.manifest.rules().unwrap(), run.games().unwrap());
     let mut played = Vec::new();
     while let Some((game, record)) = stored.read().unwrap() {
         played.push((game.clone(), record.clone()));
@@ -185,14 +184,14 @@ const UR: &str = "--game ur --set pieces=2";
 
 #[test]
 fn adjusted_intervals_cover_the_true_score_with_a_fair_judge() {
-    let simulation = simulate::<Ur>(&Scratch::new(), UR, "builtin:expectimax:depth=1", 1500);
+    let simulation = simulate(&Scratch::new(), UR, "builtin:expectimax:depth=1", 1500);
     assert!(simulation.variance_cut > 2.0, "{simulation:?}");
 }
 
 #[test]
 fn adjusted_intervals_cover_the_true_score_with_a_bad_judge() {
     let dir = Scratch::new();
-    let simulation = simulate::<Ur>(&dir, UR, &build_bad_judge(&dir, "ur"), 500);
+    let simulation = simulate(&dir, UR, &build_bad_judge(&dir, "ur"), 500);
     assert!(
         (0.9..1.1).contains(&simulation.variance_cut),
         "{simulation:?}"
@@ -205,5 +204,5 @@ fn adjusted_intervals_cover_the_true_score_with_hidden_hands() {
         Scratch::new(),
         "--game dominoes --set max-pip=3 --set hand=3",
     );
-    simulate::<Dominoes>(&dir, flags, &build_bad_judge(&dir, "dominoes"), 300);
+    simulate(&dir, flags, &build_bad_judge(&dir, "dominoes"), 300);
 }

@@ -9,6 +9,7 @@ use std::{fs, thread};
 
 use arena_core::limits::Limits;
 use arena_seat::{Batch, Hosting, Isolation, Launcher, LoadedBot};
+use game_api::position::Position;
 use games::ur::Ur;
 use games::{Game, Options};
 
@@ -30,7 +31,13 @@ fn launcher_on(dir: &Scratch, program: &Path) -> Launcher {
         program: program.into(),
     };
     let game = Ur::new(&Options::default()).unwrap();
-    Launcher::new(&bot, &game, Limits::default(), &hosting, Arc::default())
+    Launcher::new(
+        &bot,
+        &Position::of(game),
+        Limits::default(),
+        &hosting,
+        Arc::default(),
+    )
 }
 
 /// Sends a batch of no requests, which only a live seat answers.

@@ -8,12 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use arena_core::end::{Fault, FaultKind};
-use arena_core::for_game;
 use arena_core::limits::Limits;
 use arena_core::record::GameRecord;
 use arena_entrants::{Bot, Lineup};
 use arena_seat::{Hosting, Isolation};
-use games::Game;
+use game_api::position::Position;
 
 pub use problem::Problem;
 pub use verdict::{Fitness, Verdict};
@@ -60,10 +59,8 @@ pub fn check_all(
     }
     for (bot, name) in lineup.bots.iter().zip(lineup.names()) {
         let check_in = |game: &str| {
-            let (game, found) = for_game!(game, G => {
-                let found = check(bot, &start_of::<G>(&settings.game_options)?, settings);
-                found.map(|found| (G::info().name, found))
-            })?;
+            let start = start_of(game, &settings.game_options)?;
+            let (game, found) = (start.info().name, check(bot, &start, settings)?);
             Ok(Verdict {
                 bot: name.clone(),
                 game: Some(game.to_owned()),
@@ -106,9 +103,9 @@ fn check_in_each_game(check_in: impl Fn(&str) -> Result<Verdict>) -> Result<Vec<
 }
 
 /// Checks a bot in one game. An error is the machine's, and not the bot's.
-fn check<G: Game>(
+fn check(
     bot: &Bot,
-    start: &G,
+    start: &Position,
     settings: &CheckSettings,
 ) -> Result<Result<Fitness, Problem>> {
     let untimed = Limits {
@@ -142,7 +139,7 @@ fn check<G: Game>(
     }
 }
 
-fn examine<G: Game>(bot: &Bot, start: &G, settings: &CheckSettings) -> Result<Fitness, Halt> {
+fn examine(bot: &Bot, start: &Position, settings: &CheckSettings) -> Result<Fitness, Halt> {
     let mut trial = Trial::new(bot, start, settings)?;
     let seats = start.seats() as u64;
 
@@ -179,8 +176,8 @@ fn examine<G: Game>(bot: &Bot, start: &G, settings: &CheckSettings) -> Result<Fi
 }
 
 /// Plays a seat's games in one process: those below `needed`, and those below `wanted` if there is time.
-fn play_together<G: Game>(
-    trial: &mut Trial<G>,
+fn play_together(
+    trial: &mut Trial,
     seat: u64,
     needed: u64,
     wanted: u64,

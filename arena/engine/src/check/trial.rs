@@ -11,10 +11,10 @@ use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
 use arena_entrants::{Bot, gather};
 use arena_seat::{LaunchError, Launcher};
-use games::Game;
+use game_api::position::Position;
 
 use super::{CheckSettings, Problem};
-use crate::referee::{BatchSize, GameQueue, Interruption, Participant, Referee};
+use crate::referee::{self, BatchSize, GameQueue, Interruption, Participant, Referee};
 
 /// Fixed, so that a check gives the same answer twice.
 const SEED: &str = "check";
@@ -46,7 +46,7 @@ struct Sitting<'a> {
     records: Vec<(u64, GameRecord)>,
 }
 
-impl<G: Game> GameQueue<G> for Sitting<'_> {
+impl GameQueue for Sitting<'_> {
     fn next_deal(&mut self) -> Option<u64> {
         self.deals.next()
     }
@@ -60,8 +60,8 @@ impl<G: Game> GameQueue<G> for Sitting<'_> {
     }
 }
 
-pub struct Trial<G: Game> {
-    referee: Referee<G>,
+pub struct Trial {
+    referee: Box<dyn Referee>,
     seats: usize,
     bot: Launcher,
     opponent: Launcher,
@@ -69,8 +69,8 @@ pub struct Trial<G: Game> {
     pub thinking: ThinkTime,
 }
 
-impl<G: Game> Trial<G> {
-    pub fn new(bot: &Bot, start: &G, settings: &CheckSettings) -> Result<Self, Halt> {
+impl Trial {
+    pub fn new(bot: &Bot, start: &Position, settings: &CheckSettings) -> Result<Self, Halt> {
         let launcher = |bot| {
             Launcher::new(
                 bot,
@@ -84,7 +84,7 @@ impl<G: Game> Trial<G> {
         let (bot, opponent) = (launcher(bot), launcher(&random.bots[0]));
         bot.probe()?;
         Ok(Self {
-            referee: Referee::new(Rules {
+            referee: referee::for_rules(&Rules {
                 start: start.clone(),
                 deals: Deals::new(SEED),
                 opening_moves: start.opening_moves(),

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use arena_core::for_game;
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
 use arena_run::Manifest;
-use games::Game;
 
 use super::{About, Judge, one_bot};
 use crate::request::{Luck, RunOptions};
 
-impl<G: Game> Luck for Judge<G> {
+impl Luck for Judge {
     fn luck(&self, run: &Manifest, game: &ScheduledGame, record: &GameRecord) -> Result<Vec<f64>> {
         self.session().luck(&run.rules()?, game.deal, record)
     }
@@ -32,12 +30,11 @@ impl RunJudge {
     /// `bot` is as the user wrote it. Without one, it is the game's default judge.
     pub fn new(options: &RunOptions, bot: Option<&str>) -> Result<Self> {
         let (settings, bot) = (options.request()?.settings, bot.map(one_bot).transpose()?);
-        for_game!(settings.load_game()?, G => {
-            let judge = Judge::<G>::new(&settings.start()?, bot.as_ref(), &options.hosting)?;
-            Ok(Self {
-                about: judge.about().clone(),
-                luck: Arc::new(judge),
-            })
+
+        let judge = Judge::new(&settings.start()?, bot.as_ref(), &options.hosting)?;
+        Ok(Self {
+            about: judge.about().clone(),
+            luck: Arc::new(judge),
         })
     }
 }

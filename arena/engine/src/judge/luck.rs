@@ -7,7 +7,8 @@
 use anyhow::Result;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
-use games::{Chance, Game, Phase, Rng};
+use game_api::position::Position;
+use games::{Chance, Phase, Rng};
 
 use super::session::{Purpose, Session, Timeline};
 use super::{LuckSource, playouts};
@@ -16,9 +17,9 @@ use super::{LuckSource, playouts};
 /// That is enough for a pass and the other seat's roll.
 const MAX_DEPTH: u32 = 2;
 
-impl<G: Game> Session<'_, G> {
+impl Session<'_> {
     /// Each seat's luck in a recorded game. The seats' luck adds up to zero.
-    pub fn luck(&mut self, rules: &Rules<G>, deal: u64, record: &GameRecord) -> Result<Vec<f64>> {
+    pub fn luck(&mut self, rules: &Rules, deal: u64, record: &GameRecord) -> Result<Vec<f64>> {
         if self.solution().is_some() {
             return Ok(self.assess(rules, deal, record, &[f64::INFINITY; 2])?.luck);
         }
@@ -27,9 +28,9 @@ impl<G: Game> Session<'_, G> {
 
     pub(super) fn estimate_luck(
         &mut self,
-        rules: &Rules<G>,
+        rules: &Rules,
         deal: u64,
-        timeline: &Timeline<G>,
+        timeline: &Timeline,
     ) -> Result<Vec<f64>> {
         match self.judge.about.luck {
             LuckSource::None => Ok(vec![0.0; rules.start.seats()]),
@@ -50,7 +51,7 @@ impl<G: Game> Session<'_, G> {
     }
 
     /// For the first of two seats.
-    fn luck_of_roll(&mut self, before: &G, came: Chance) -> Result<f64> {
+    fn luck_of_roll(&mut self, before: &Position, came: Chance) -> Result<f64> {
         let results = self.value_results(before, 0)?;
         let value = results.iter().find(|result| result.chance == came);
         let luck = value.zip(mean(&results));
@@ -58,9 +59,8 @@ impl<G: Game> Session<'_, G> {
     }
 
     /// The results of a roll, less those that get no value. Those count as neither lucky nor unlucky.
-    fn value_results(&mut self, before: &G, depth: u32) -> Result<Vec<ValuedResult>> {
-        let mut possible = Vec::new();
-        before.for_each_chance(|chance, probability| possible.push((chance, probability)));
+    fn value_results(&mut self, before: &Position, depth: u32) -> Result<Vec<ValuedResult>> {
+        let possible = before.chances();
         // Most rolls that cannot be played lead to one position, which is costly to value.
         let mut after_pass: Option<(String, Option<f64>)> = None;
         let mut results = Vec::with_capacity(possible.len());
@@ -87,8 +87,12 @@ impl<G: Game> Session<'_, G> {
 
     /// The chance to win of the first of two seats, in any phase of a game that shares no history.
     /// `None` if no seat gets to move within [`MAX_DEPTH`] steps, of which `depth` have been taken.
-    #[inline(never)]
-    pub(super) fn value(&mut self, purpose: Purpose, game: &G, depth: u32) -> Result<Option<f64>> {
+    pub(super) fn value(
+        &mut self,
+        purpose: Purpose,
+        game: &Position,
+        depth: u32,
+    ) -> Result<Option<f64>> {
         match game.phase() {
             Phase::Over => Ok(game.outcome().map(|outcome| outcome.score(0))),
             Phase::Move(seat) if !game.moves().is_empty() => {
@@ -122,7 +126,7 @@ fn mean(results: &[ValuedResult]) -> Option<f64> {
 }
 
 /// The text of the position that follows, if the mover must pass and the game has such a text.
-fn position_after_pass<G: Game>(game: &G) -> Option<String> {
+fn position_after_pass(game: &Position) -> Option<String> {
     let must_pass = matches!(game.phase(), Phase::Move(_)) && game.moves().is_empty();
     let mut after = must_pass.then(|| game.clone())?;
     after.pass();
@@ -131,9 +135,9 @@ fn position_after_pass<G: Game>(game: &G) -> Option<String> {
 
 /// Values each stretch from a roll or draw to the next real choice, by playouts from both its ends.
 /// Those from its start draw the tiles anew, and so give the mean over all that might have come.
-fn luck_by_playouts<G: Game>(timeline: &Timeline<G>, rng: &mut Rng) -> Vec<f64> {
+fn luck_by_playouts(timeline: &Timeline, rng: &mut Rng) -> Vec<f64> {
     let mut luck = vec![0.0; timeline.end.seats()];
-    let mut add = |sign: f64, game: &G, turns: u32| {
+    let mut add = |sign: f64, game: &Position, turns: u32| {
         for (luck, value) in luck.iter_mut().zip(playouts::values(game, turns, rng)) {
             *luck += sign * value;
         }

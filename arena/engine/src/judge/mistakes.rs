@@ -4,7 +4,7 @@ use anyhow::Result;
 use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
 use arena_core::rules::{Rules, Step};
-use games::Game;
+use game_api::position::{Move, Position};
 
 use super::session::{Session, Timeline, best_index, solved_values};
 use super::solved::Solution;
@@ -13,29 +13,29 @@ use super::solved::Solution;
 const ROUNDING: f64 = 1e-12;
 
 /// Every seat's luck and mistakes in one game.
-pub struct Assessment<G: Game> {
+pub struct Assessment {
     /// By seat, what all rolls and draws together added to its chance to win.
     pub luck: Vec<f64>,
-    pub seats: Vec<SeatLoss<G>>,
+    pub seats: Vec<SeatLoss>,
 }
 
 /// What one seat gave away in one game.
-pub struct SeatLoss<G: Game> {
+pub struct SeatLoss {
     pub loss: f64,
-    pub mistakes: Vec<Mistake<G>>,
+    pub mistakes: Vec<Mistake>,
 }
 
 /// A move that the judge rates below another.
-pub struct Mistake<G: Game> {
+pub struct Mistake {
     /// From 1.
     pub turn: u32,
-    pub before: G,
-    pub played: G::Move,
-    pub best: G::Move,
+    pub before: Position,
+    pub played: Move,
+    pub best: Move,
     pub loss: f64,
 }
 
-impl<G: Game> SeatLoss<G> {
+impl SeatLoss {
     fn none(seats: usize) -> Vec<Self> {
         let none = |_| Self {
             loss: 0.0,
@@ -46,24 +46,23 @@ impl<G: Game> SeatLoss<G> {
 }
 
 /// What the judge makes of one move.
-pub(super) struct Verdict<G: Game> {
+pub(super) struct Verdict {
     /// The mover's chance to win after it.
     pub value: f64,
-    pub best: G::Move,
+    pub best: Move,
     pub loss: f64,
 }
 
-impl<G: Game> Session<'_, G> {
+impl Session<'_> {
     /// Judges a recorded game. A seat's mistakes are listed only if they lose more than its floor.
     /// No bot chose the moves of a random opening, so they lose nothing.
-    #[inline(never)]
     pub fn assess(
         &mut self,
-        rules: &Rules<G>,
+        rules: &Rules,
         deal: u64,
         record: &GameRecord,
         floors: &[f64],
-    ) -> Result<Assessment<G>> {
+    ) -> Result<Assessment> {
         if let Some(solution) = self.solution() {
             return assess_solved(solution, rules, deal, record, floors);
         }
@@ -92,13 +91,12 @@ impl<G: Game> Session<'_, G> {
         Ok(Assessment { luck, seats })
     }
 
-    #[inline(never)]
     pub(super) fn verdict(
         &mut self,
-        before: &G,
-        history: &[G::Move],
-        played: G::Move,
-    ) -> Result<Verdict<G>> {
+        before: &Position,
+        history: &[Move],
+        played: Move,
+    ) -> Result<Verdict> {
         let (moves, values) = (before.moves(), self.move_values(before, history)?);
         let played = moves.iter().position(|&legal| legal == played);
         let (value, best) = (
@@ -115,23 +113,19 @@ impl<G: Game> Session<'_, G> {
 
 /// With exact values, one look at the table for each step gives both luck and loss: the value before
 /// a roll is the mean of those after it, and the value before a move is that of the best move.
-fn assess_solved<G: Game>(
-    solution: &dyn Solution<G>,
-    rules: &Rules<G>,
+fn assess_solved(
+    solution: &dyn Solution,
+    rules: &Rules,
     deal: u64,
     record: &GameRecord,
     floors: &[f64],
-) -> Result<Assessment<G>> {
+) -> Result<Assessment> {
     let (mut luck, mut turn, mut seats) = (0.0, 0, SeatLoss::none(2));
     let mut after = rules.start.clone();
     // The first seat's chance in the position that the next step starts from.
     let mut chance = solution.win_chance(&after, 0);
     retrace(rules, deal, record, |before, step| {
-        match step {
-            Step::Chance { chance, .. } => after.resolve(chance),
-            Step::Move { played, .. } => after.play(played),
-            Step::Pass { .. } => after.pass(),
-        }
+        step.take(&mut after);
         let earlier = std::mem::replace(&mut chance, solution.win_chance(&after, 0));
         turn += u32::from(!matches!(step, Step::Chance { .. }));
         match step {

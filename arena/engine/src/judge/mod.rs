@@ -12,14 +12,16 @@ mod session;
 mod solved;
 mod turns;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use arena_core::limits::Limits;
 use arena_core::text::printable;
 use arena_entrants::{Bot, Source};
+use arena_game_loader::AnyGame;
 use arena_seat::{Hosting, Launcher};
-use games::{Game, Phase};
+use game_api::position::Position;
+use games::Phase;
 use rayon::prelude::*;
 
 pub use about::{About, LuckSource};
@@ -32,15 +34,15 @@ use session::Advisors;
 use solved::Solution;
 
 /// Values the positions of one game, with one set of options.
-pub struct Judge<G: Game> {
+pub struct Judge {
     about: About,
-    method: Method<G>,
+    method: Method,
     /// Those that no session is using, so that a bot's processes serve many games.
-    idle: Mutex<Vec<Advisors<G>>>,
+    idle: Mutex<Vec<Advisors>>,
 }
 
-enum Method<G: Game> {
-    Solved(Box<dyn Solution<G>>),
+enum Method {
+    Solved(Box<dyn Solution>),
     Bot {
         for_moves: Arc<Launcher>,
         /// Luck asks about every roll that might have come, so it may have a quicker bot.
@@ -48,11 +50,10 @@ enum Method<G: Game> {
     },
 }
 
-impl<G: Game> Judge<G> {
+impl Judge {
     /// The judge of games that begin at `start`. Without a `bot`, it is the solved table if there
     /// is one, and otherwise the strongest house bot.
-    #[inline(never)]
-    pub fn new(start: &G, bot: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
+    pub fn new(start: &Position, bot: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
         if let Some(bot) = bot {
             return Self::of_bots(start, bot, None, hosting);
         }
@@ -67,7 +68,7 @@ impl<G: Game> Judge<G> {
             }
             solved::Lookup::Missing { remedy } => remedy,
         };
-        let strongest = arena_house::strongest(arena_core::game_plugin::argument::<G>());
+        let strongest = arena_house::strongest(AnyGame::of(&**start).argument());
         let quick = (strongest == "neural").then_some("builtin:neural:plies=0");
         let (bot, quick) = (
             one_bot(&format!("builtin:{strongest}"))?,
@@ -78,7 +79,12 @@ impl<G: Game> Judge<G> {
         Ok(judge)
     }
 
-    fn of_bots(start: &G, bot: &Bot, quick: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
+    fn of_bots(
+        start: &Position,
+        bot: &Bot,
+        quick: Option<&Bot>,
+        hosting: &Hosting,
+    ) -> Result<Self> {
         let launcher = |bot| {
             let (limits, stop) = (Limits::default(), Arc::default());
             Arc::new(Launcher::new(bot, start, limits, hosting, stop))
@@ -99,9 +105,9 @@ impl<G: Game> Judge<G> {
     }
 
     /// Finds out now, rather than after a run's first games, whether the bot offers win chances.
-    fn ask_a_first_question(&self, start: &G) -> Result<()> {
+    fn ask_a_first_question(&self, start: &Position) -> Result<()> {
         let can_move =
-            |game: &G| matches!(game.phase(), Phase::Move(_)) && !game.moves().is_empty();
+            |game: &Position| matches!(game.phase(), Phase::Move(_)) && !game.moves().is_empty();
         match playouts::sample_game(start).find(can_move) {
             Some(game) => self.session().move_values(&game, &[]).map(drop),
             None => Ok(()),
@@ -114,33 +120,22 @@ impl<G: Game> Judge<G> {
     }
 
     /// A way to ask the judge from one thread.
-    pub fn session(&self) -> Session<'_, G> {
+    pub fn session(&self) -> Session<'_> {
         Session::new(self)
     }
 
     /// Does a job for each item, on all of rayon's threads, and gives the results in order. It
     /// stops soon after an item fails.
-    pub fn map<T: Sync, R: Send + Sync>(
+    pub fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
-        job: impl Fn(&mut Session<G>, &T) -> Result<R> + Sync,
+        job: impl Fn(&mut Session, &T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
-        in_parallel(items.len(), &|index| {
-            let result = job(&mut self.session(), &items[index])?;
-            results[index].get_or_init(|| result);
-            Ok(())
-        })?;
-        Ok(results
-            .into_iter()
-            .filter_map(OnceLock::into_inner)
-            .collect())
+        items
+            .par_iter()
+            .map(|item| job(&mut self.session(), item))
+            .collect()
     }
-}
-
-/// It is not generic, as rayon's code would be compiled again for each game and each job.
-fn in_parallel(count: usize, job: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
-    (0..count).into_par_iter().try_for_each(job)
 }
 
 /// The bot that an argument names, such as `builtin:mcts:nodes=100` or `mybot.so`.

@@ -5,7 +5,8 @@ use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
 use arena_core::rules::{Rules, Step};
 use arena_seat::Advisor;
-use games::{Game, Phase};
+use game_api::position::{Move, Position};
+use games::Phase;
 
 use super::solved::Solution;
 use super::{Judge, Method};
@@ -14,15 +15,15 @@ use super::{Judge, Method};
 const SEED: [u8; 32] = [0; 32];
 
 /// One thread's use of a [`Judge`].
-pub struct Session<'a, G: Game> {
-    pub(super) judge: &'a Judge<G>,
-    advisors: Advisors<G>,
+pub struct Session<'a> {
+    pub(super) judge: &'a Judge,
+    advisors: Advisors,
 }
 
 /// Indexed by [`Purpose`]. Each is launched at its first question.
-pub(super) type Advisors<G> = [Option<Advisor<G>>; 2];
+pub(super) type Advisors = [Option<Advisor>; 2];
 
-impl<G: Game> Drop for Session<'_, G> {
+impl Drop for Session<'_> {
     fn drop(&mut self) {
         if let Ok(mut idle) = self.judge.idle.lock() {
             idle.push(std::mem::take(&mut self.advisors));
@@ -36,14 +37,14 @@ pub(super) enum Purpose {
     Rolls = 1,
 }
 
-impl<'a, G: Game> Session<'a, G> {
-    pub(super) fn new(judge: &'a Judge<G>) -> Self {
+impl<'a> Session<'a> {
+    pub(super) fn new(judge: &'a Judge) -> Self {
         let idle = judge.idle.lock().ok().and_then(|mut idle| idle.pop());
         let advisors = idle.unwrap_or_default();
         Self { judge, advisors }
     }
 
-    pub(super) fn solution(&self) -> Option<&'a dyn Solution<G>> {
+    pub(super) fn solution(&self) -> Option<&'a dyn Solution> {
         match &self.judge.method {
             Method::Solved(solution) => Some(&**solution),
             Method::Bot { .. } => None,
@@ -52,16 +53,15 @@ impl<'a, G: Game> Session<'a, G> {
 
     /// The mover's chance to win after each of `game.moves()`, judged from what the mover can see.
     /// The mover must have a legal move. `history` is the moves so far.
-    pub fn move_values(&mut self, game: &G, history: &[G::Move]) -> Result<Vec<f64>> {
+    pub fn move_values(&mut self, game: &Position, history: &[Move]) -> Result<Vec<f64>> {
         self.ask(Purpose::Moves, game, history)
     }
 
-    #[inline(never)]
     pub(super) fn ask(
         &mut self,
         purpose: Purpose,
-        game: &G,
-        history: &[G::Move],
+        game: &Position,
+        history: &[Move],
     ) -> Result<Vec<f64>> {
         let (launcher, purpose) = match (&self.judge.method, purpose) {
             (Method::Solved(solution), _) => return Ok(solved_values(&**solution, game)),
@@ -88,15 +88,11 @@ impl<'a, G: Game> Session<'a, G> {
     }
 }
 
-pub(super) fn solved_values<G: Game>(solution: &dyn Solution<G>, game: &G) -> Vec<f64> {
+pub(super) fn solved_values(solution: &dyn Solution, game: &Position) -> Vec<f64> {
     let Phase::Move(seat) = game.phase() else {
         return Vec::new();
     };
-    let value = |legal| {
-        let mut after = game.clone();
-        after.play(legal);
-        solution.win_chance(&after, seat)
-    };
+    let value = |legal| solution.win_chance(&game.after(legal), seat);
     game.moves().into_iter().map(value).collect()
 }
 
@@ -113,22 +109,22 @@ pub fn best_index(values: &[f64]) -> usize {
 }
 
 /// A recorded game, with the position before each step.
-pub(super) struct Timeline<G: Game> {
-    pub steps: Vec<TimedStep<G>>,
-    pub end: G,
-    moves: Vec<G::Move>,
+pub(super) struct Timeline {
+    pub steps: Vec<TimedStep>,
+    pub end: Position,
+    moves: Vec<Move>,
 }
 
-pub(super) struct TimedStep<G: Game> {
-    pub before: G,
-    pub step: Step<G>,
+pub(super) struct TimedStep {
+    pub before: Position,
+    pub step: Step,
     /// The moves and passes before it.
     pub turns: u32,
     moves: usize,
 }
 
-impl<G: Game> Timeline<G> {
-    pub fn of(rules: &Rules<G>, deal: u64, record: &GameRecord) -> Result<Self> {
+impl Timeline {
+    pub fn of(rules: &Rules, deal: u64, record: &GameRecord) -> Result<Self> {
         let (mut steps, mut moves, mut turns) = (Vec::new(), Vec::new(), 0);
         let end = retrace(rules, deal, record, |before, step| {
             let (played, is_turn) = match step {
@@ -149,7 +145,7 @@ impl<G: Game> Timeline<G> {
     }
 
     /// The moves before a step.
-    pub fn history(&self, step: &TimedStep<G>) -> &[G::Move] {
+    pub fn history(&self, step: &TimedStep) -> &[Move] {
         &self.moves[..step.moves]
     }
 }

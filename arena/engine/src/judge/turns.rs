@@ -4,7 +4,8 @@ use anyhow::Result;
 use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
 use arena_core::rules::{Rules, Step};
-use games::{Game, Rng};
+use game_api::position::{Move, Position};
+use games::Rng;
 
 use super::session::{Purpose, Session};
 use super::{LuckSource, playouts};
@@ -13,20 +14,20 @@ use super::{LuckSource, playouts};
 const LEAST_SHOWN: f64 = 0.0005;
 
 /// What the judge makes of one move or pass.
-pub struct TurnReview<G: Game> {
+pub struct TurnReview {
     pub seat: usize,
     /// By seat, the chance to win after the turn.
     pub chances: Vec<f64>,
     /// The chance that the move gave away. It is 0 if no bot chose it.
     pub loss: f64,
-    /// The judge's own move, unless the loss is too small to show.
-    pub better: Option<G::Move>,
+    /// The judge's own move with its text, unless the loss is too small to show.
+    pub better: Option<(Move, String)>,
 }
 
 /// Reviews a game step by step, as it is played or retraced.
-pub struct Commentary<G: Game> {
-    game: G,
-    history: Vec<G::Move>,
+pub struct Commentary {
+    game: Position,
+    history: Vec<Move>,
     turns: u32,
     opening_moves: u32,
     /// By seat, after the last turn.
@@ -34,14 +35,14 @@ pub struct Commentary<G: Game> {
     rng: Rng,
 }
 
-impl<G: Game> Session<'_, G> {
+impl Session<'_> {
     /// Reviews each turn of a recorded game, passes included.
     pub fn turns(
         &mut self,
-        rules: &Rules<G>,
+        rules: &Rules,
         deal: u64,
         record: &GameRecord,
-    ) -> Result<Vec<TurnReview<G>>> {
+    ) -> Result<Vec<TurnReview>> {
         let (mut steps, mut commentary) = (Vec::new(), Commentary::new(rules, deal));
         retrace(rules, deal, record, |_, step| steps.push(step))?;
         let reviews = steps.iter().map(|step| commentary.follow(self, step));
@@ -49,8 +50,8 @@ impl<G: Game> Session<'_, G> {
     }
 }
 
-impl<G: Game> Commentary<G> {
-    pub fn new(rules: &Rules<G>, deal: u64) -> Self {
+impl Commentary {
+    pub fn new(rules: &Rules, deal: u64) -> Self {
         let seats = rules.start.seats();
         Self {
             game: rules.start.clone(),
@@ -63,13 +64,10 @@ impl<G: Game> Commentary<G> {
     }
 
     /// Takes the game's next step. A move or a pass gets a review.
-    pub fn follow(
-        &mut self,
-        session: &mut Session<G>,
-        step: &Step<G>,
-    ) -> Result<Option<TurnReview<G>>> {
+    pub fn follow(&mut self, session: &mut Session, step: &Step) -> Result<Option<TurnReview>> {
         // A mover that sees only part of the game, or has several opponents, cannot speak for them.
         let plays_out = self.game.seats() > 2 || session.judge.about.luck == LuckSource::Playouts;
+        let mut better = None;
         let (seat, verdict) = match *step {
             Step::Chance { chance, .. } => {
                 self.game.resolve(chance);
@@ -82,9 +80,13 @@ impl<G: Game> Commentary<G> {
             Step::Move { seat, played } => {
                 let is_needed = !plays_out || self.game.moves().len() > 1;
                 let verdict = is_needed.then(|| session.verdict(&self.game, &self.history, played));
+                let verdict = verdict.transpose()?;
+                better = verdict
+                    .as_ref()
+                    .map(|it| (it.best, self.game.move_text(it.best)));
                 self.game.play(played);
                 self.history.push(played);
-                (seat, verdict.transpose()?)
+                (seat, verdict)
             }
         };
         self.turns += 1;
@@ -107,9 +109,7 @@ impl<G: Game> Commentary<G> {
             seat,
             chances: self.chances.clone(),
             loss,
-            better: chosen
-                .map(|verdict| verdict.best)
-                .filter(|_| loss >= LEAST_SHOWN),
+            better: better.filter(|_| loss >= LEAST_SHOWN),
         }))
     }
 }

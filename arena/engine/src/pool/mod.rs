@@ -3,7 +3,6 @@
 //! The dispatcher cuts blocks into jobs, the workers play those in any order, and the pool gives
 //! them back in the order of the plan.
 
-mod any_referee;
 mod dispatch;
 mod job;
 mod launchers;
@@ -19,16 +18,15 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use arena_core::for_game;
 use arena_core::plan::Block;
-use arena_core::text::printable;
+use arena_game_loader::catch_failure;
 use arena_run::Manifest;
-use games::Game;
 use rayon::ThreadPoolBuilder;
 
 pub use job::Played;
 pub use launchers::Launchers;
 
+use crate::referee;
 use crate::request::Request;
 use dispatch::{Dispatcher, Role};
 use worker::Worker;
@@ -52,8 +50,7 @@ pub fn with_pool<R>(
     stop: &Arc<AtomicBool>,
     drive: impl FnOnce(&mut Pool) -> Result<R>,
 ) -> Result<R> {
-    let code_bits =
-        for_game!(manifest.settings.load_game()?, G => anyhow::Ok(G::info().code_bits))?;
+    let code_bits = manifest.settings.load_game()?.info().code_bits;
     let dispatcher = &Dispatcher::new(request, manifest.bots.len(), code_bits, stop.clone());
     let threads = ThreadPoolBuilder::new()
         .num_threads(dispatcher.threads())
@@ -95,7 +92,12 @@ fn work(
     role: Role,
     send: &dyn Fn(Played),
 ) -> Result<()> {
-    let mut worker = Worker::new(any_referee::for_run(manifest)?, launchers, dispatcher, role);
+    let mut worker = Worker::new(
+        referee::for_rules(&manifest.rules()?),
+        launchers,
+        dispatcher,
+        role,
+    );
     while let Some(job) = dispatcher.next_job(role) {
         let mut played = worker.play(job)?;
         if let Some(luck) = &request.luck {
@@ -106,16 +108,13 @@ fn work(
     Ok(())
 }
 
-/// The rules of a game are not the arena's own if the game is a plugin, so they may panic.
+/// A worker that died in silence would leave the run waiting for its games.
 fn catch_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(payload.downcast_ref::<&str>().copied());
-        Err(anyhow!(
-            "a game could not go on: {}",
-            printable(text.unwrap_or("it panicked"))
-        ))
-    })
+    match panic::catch_unwind(AssertUnwindSafe(|| catch_failure(work))) {
+        Ok(Ok(result)) => result,
+        Ok(Err(failure)) => Err(anyhow!("a game could not go on: {failure}")),
+        Err(_) => Err(anyhow!("the arena has panicked, as printed above")),
+    }
 }
 
 impl Pool<'_> {

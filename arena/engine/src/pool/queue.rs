@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use arena_core::plan::{Block, ScheduledGame};
 use arena_core::record::GameRecord;
-use games::Game;
 
 use super::dispatch::Dispatcher;
 use super::job::Records;
@@ -98,7 +97,7 @@ impl<'a> DealQueue<'a> {
     }
 }
 
-impl<G: Game> GameQueue<G> for DealQueue<'_> {
+impl GameQueue for DealQueue<'_> {
     fn next_deal(&mut self) -> Option<u64> {
         self.quota = self.quota.checked_sub(1)?;
         self.take()

@@ -8,16 +8,15 @@ use arena_core::end::FaultKind;
 use arena_core::limits::ThinkTime;
 use arena_seat::{LaunchError, Launcher};
 
-use super::any_referee::AnyReferee;
 use super::dispatch::{Dispatcher, Role};
 use super::job::{GameFault, Job, Played, Records};
 use super::launchers::Launchers;
 use super::queue::DealQueue;
 use super::retry::{Action, Failure, State};
-use crate::referee::{Interruption, Participant};
+use crate::referee::{Interruption, Participant, Referee};
 
 pub struct Worker<'a> {
-    referee: Box<dyn AnyReferee>,
+    referee: Box<dyn Referee>,
     launchers: &'a Launchers,
     dispatcher: &'a Dispatcher,
     role: Role,
@@ -34,7 +33,7 @@ struct SeatedBot {
 
 impl<'a> Worker<'a> {
     pub fn new(
-        referee: Box<dyn AnyReferee>,
+        referee: Box<dyn Referee>,
         launchers: &'a Launchers,
         dispatcher: &'a Dispatcher,
         role: Role,
@@ -249,7 +248,7 @@ impl<'a> Worker<'a> {
                 thinking: &mut bot.think_time,
             });
         }
-        let result = self.referee.play(participants, queue);
+        let result = self.referee.play(participants, queue.first.rotation, queue);
 
         let finished = self.referee.started() - self.referee.unfinished().len() as u64;
         for ((&bot, before), after) in bots.iter().zip(before).zip(after) {

@@ -5,14 +5,15 @@ use arena_core::end::End;
 use arena_core::prefetch;
 use arena_core::record::{CodeWriter, GameRecord};
 use arena_core::rules::{Rules, Step};
-use arena_seat::wire::{NewMoves, Page};
-use games::{Game, MoveList, Phase, Random};
+use arena_seat::wire::{NewMoves, Page, Shape};
+use game_api::position::{Move, Playable};
+use games::{Phase, Random};
 
 use super::GameQueue;
 use super::history::History;
 
 /// What sees each step just before it is taken, if anything does.
-pub type Onlooker<'a, G> = Option<&'a mut dyn FnMut(Step<G>)>;
+pub type Onlooker<'a> = Option<&'a mut dyn FnMut(Step)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -24,17 +25,17 @@ pub enum Stage {
 
 /// What every turn touches comes first, so that a small game's fits one cache line.
 #[repr(C, align(64))]
-pub struct LiveGame<G: Game> {
+pub struct LiveGame<G: Playable> {
     pub game: G,
     pub turns: u32,
     pub stage: Stage,
     pub codes: CodeWriter,
     /// Kept only if the game shares it.
-    history: History<G::Move>,
+    history: History<G::Packed>,
     pub deal: u64,
 }
 
-impl<G: Game> LiveGame<G> {
+impl<G: Playable> LiveGame<G> {
     pub fn new(start: &G) -> Self {
         Self {
             game: start.clone(),
@@ -42,7 +43,7 @@ impl<G: Game> LiveGame<G> {
             codes: CodeWriter::default(),
             stage: Stage::Free,
             deal: 0,
-            history: History::new(if G::info().shares_history {
+            history: History::new(if start.info().shares_history {
                 start.seats()
             } else {
                 0
@@ -56,15 +57,15 @@ impl<G: Game> LiveGame<G> {
         self.codes.clear();
         self.stage = Stage::Awaiting(start.seats() as u8);
         self.deal = deal;
-        if G::info().shares_history {
+        if self.game.info().shares_history {
             self.history.clear();
         }
     }
 
     /// Fetches the part of a game that every turn touches.
     #[inline(always)]
-    pub fn prefetch(game: *const Self) {
-        let hot = if G::info().shares_history {
+    pub fn prefetch(start: &G, game: *const Self) {
+        let hot = if start.info().shares_history {
             size_of::<Self>()
         } else {
             size_of::<G>() + 20
@@ -91,10 +92,10 @@ impl<G: Game> LiveGame<G> {
     /// Plays the deal's random opening.
     pub fn open(
         &mut self,
-        rules: &Rules<G>,
+        rules: &Rules,
         dice_states: &mut [DiceState],
-        moves: &mut MoveList<G>,
-        queue: &mut dyn GameQueue<G>,
+        moves: &mut [G::Packed],
+        queue: &mut dyn GameQueue,
     ) {
         if rules.opening_moves == 0 {
             return;
@@ -105,9 +106,10 @@ impl<G: Game> LiveGame<G> {
             else {
                 return;
             };
-            match opening.pick(moves.fill(&self.game)) {
+            let count = self.game.write_packed(moves);
+            match opening.pick(&moves[..count]) {
                 Some(&picked) => {
-                    let played = queue.opening_move().unwrap_or(picked);
+                    let played = queue.opening_move().map_or(picked, Move::typed);
                     self.play(seat, played, &mut queue.onlooker());
                 }
                 None => self.pass(seat, &mut queue.onlooker()),
@@ -123,19 +125,19 @@ impl<G: Game> LiveGame<G> {
         deals: &Deals,
         dice_states: &mut [DiceState],
         pages: &mut [Page],
-        onlooker: &mut Onlooker<G>,
+        onlooker: &mut Onlooker,
     ) {
         while let Some(seat) = self.next_turn(deals, dice_states, onlooker) {
-            let untold = if G::info().shares_history {
+            let untold = if self.game.info().shares_history {
                 self.history.untold(seat)
             } else {
                 0
             };
-            let mut draft = pages[seat].draft_decision::<G>(untold);
+            let mut draft = pages[seat].draft_decision(Shape::of(&self.game), untold);
             let room = draft.move_room();
-            match self.game.write_moves(room) {
+            match self.game.write_packed(room) {
                 count @ 2.. => {
-                    let new_moves = if G::info().shares_history {
+                    let new_moves = if self.game.info().shares_history {
                         self.history.tell(seat)
                     } else {
                         NewMoves::default()
@@ -161,7 +163,7 @@ impl<G: Game> LiveGame<G> {
         &mut self,
         deals: &Deals,
         dice_states: &mut [DiceState],
-        onlooker: &mut Onlooker<G>,
+        onlooker: &mut Onlooker,
     ) -> Option<usize> {
         // Peeling off the first roll lets the compiler see what phase follows it.
         if let Phase::Chance(seat) = self.game.phase() {
@@ -183,26 +185,32 @@ impl<G: Game> LiveGame<G> {
         seat: usize,
         deals: &Deals,
         dice_states: &mut [DiceState],
-        onlooker: &mut Onlooker<G>,
+        onlooker: &mut Onlooker,
     ) {
         let dice = &mut deals.dice(&self.deal, seat, &mut dice_states[seat]);
-        let chance = self.game.sample_chance(dice);
+        let chance = self.game.roll(dice);
         show(onlooker, Step::Chance { seat, chance });
         self.game.resolve(chance);
     }
 
     #[inline(always)]
-    pub fn play(&mut self, seat: usize, played: G::Move, onlooker: &mut Onlooker<G>) {
-        show(onlooker, Step::Move { seat, played });
-        self.game.play(played);
-        self.codes.push(G::encode(played), G::info().code_bits);
-        if G::info().shares_history {
+    pub fn play(&mut self, seat: usize, played: G::Packed, onlooker: &mut Onlooker) {
+        show(
+            onlooker,
+            Step::Move {
+                seat,
+                played: Move::of(played),
+            },
+        );
+        let code = self.game.play_packed(played);
+        self.codes.push(code, self.game.info().code_bits);
+        if self.game.info().shares_history {
             self.history.push(played);
         }
     }
 
     #[inline(always)]
-    fn pass(&mut self, seat: usize, onlooker: &mut Onlooker<G>) {
+    fn pass(&mut self, seat: usize, onlooker: &mut Onlooker) {
         show(onlooker, Step::Pass { seat });
         self.game.pass();
     }
@@ -217,12 +225,12 @@ impl<G: Game> LiveGame<G> {
         record.points.clear();
         let points = (0..self.game.seats()).map(|seat| self.game.points(seat));
         record.points.extend(points);
-        self.codes.write_to(record, G::info().code_bits);
+        self.codes.write_to(record, self.game.info().code_bits);
     }
 }
 
 #[inline(always)]
-fn show<G: Game>(onlooker: &mut Onlooker<G>, step: Step<G>) {
+fn show(onlooker: &mut Onlooker, step: Step) {
     if let Some(onlooker) = onlooker {
         onlooker(step);
     }

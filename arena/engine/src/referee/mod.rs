@@ -16,9 +16,10 @@ use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
-use arena_seat::wire::{Abilities, Page, Request};
+use arena_game_loader::specialise;
+use arena_seat::wire::{Abilities, Page, Request, Shape};
 use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError, SeatHome};
-use games::Game;
+use game_api::position::{Move, Playable};
 
 pub use batch_size::BatchSize;
 pub use live_game::Onlooker;
@@ -31,7 +32,7 @@ use news::Reporter;
 use table::Table;
 
 /// What the referee is asked to play, and whom it tells.
-pub trait GameQueue<G: Game> {
+pub trait GameQueue {
     /// The next deal to start, if there is one.
     fn next_deal(&mut self) -> Option<u64>;
 
@@ -42,11 +43,11 @@ pub trait GameQueue<G: Game> {
     fn is_cancelled(&mut self) -> bool;
 
     /// The next move of the opening, which no bot is asked for. `None` leaves it to the deal.
-    fn opening_move(&mut self) -> Option<G::Move> {
+    fn opening_move(&mut self) -> Option<Move> {
         None
     }
 
-    fn onlooker(&mut self) -> Onlooker<'_, G> {
+    fn onlooker(&mut self) -> Onlooker<'_> {
         None
     }
 }
@@ -74,37 +75,51 @@ pub struct Participant<'a> {
     pub thinking: &'a mut ThinkTime,
 }
 
-pub struct Referee<G: Game> {
+/// The referee of one game with its options, whatever that game is.
+pub trait Referee {
+    /// Plays the queue's deals in one rotation, with a place for each seat.
+    fn play(
+        &mut self,
+        places: Vec<Participant>,
+        rotation: usize,
+        queue: &mut dyn GameQueue,
+    ) -> Result<(), Interruption>;
+
+    /// Forgets the games that were live.
+    fn clear(&mut self);
+
+    /// How many games the last [`play`](Self::play) started.
+    fn started(&self) -> u64;
+
+    /// The deals that were live when [`play`](Self::play) stopped.
+    fn unfinished(&self) -> Vec<u64>;
+
+    /// The record of a game that `seat` forfeits, with the moves so far if the deal was live.
+    fn forfeit(&mut self, deal: u64, seat: usize, kind: FaultKind) -> &GameRecord;
+}
+
+pub fn for_rules(rules: &Rules) -> Box<dyn Referee> {
+    specialise!(&rules.start, start => Box::new(RefereeOf::new(start, rules)) as Box<dyn Referee>)
+}
+
+/// The referee, compiled for one game.
+struct RefereeOf<G: Playable> {
     table: Table<G>,
     lanes: Option<Box<dyn Lanes<G>>>,
     started: u64,
     /// By seat, of the game that is being begun.
     seeds: Vec<[u8; 32]>,
     answers: Vec<u32>,
-    chosen: ChosenMoves<G::Move>,
+    chosen: ChosenMoves<G::Packed>,
     record: GameRecord,
 }
 
-impl<G: Game> Referee<G> {
-    pub fn new(rules: Rules<G>) -> Self {
-        Self {
-            seeds: vec![[0; 32]; rules.start.seats()],
-            table: Table::new(rules),
-            lanes: None,
-            started: 0,
-            answers: vec![0; MAX_LIVE_GAMES],
-            chosen: ChosenMoves::new(),
-            record: GameRecord::default(),
-        }
-    }
-
-    /// Plays the queue's deals in one rotation, with a place for each seat.
-    #[inline(never)]
-    pub fn play(
+impl<G: Playable> Referee for RefereeOf<G> {
+    fn play(
         &mut self,
         places: Vec<Participant>,
         rotation: usize,
-        queue: &mut dyn GameQueue<G>,
+        queue: &mut dyn GameQueue,
     ) -> Result<(), Interruption> {
         self.clear();
         let most = if places.iter().all(|place| place.loaded_bot.is_local()) {
@@ -136,14 +151,57 @@ impl<G: Game> Referee<G> {
         result
     }
 
+    fn clear(&mut self) {
+        self.table.clear();
+        self.chosen.clear();
+        (self.lanes, self.started) = (None, 0);
+    }
+
+    fn started(&self) -> u64 {
+        self.started
+    }
+
+    fn unfinished(&self) -> Vec<u64> {
+        self.table.live().map(|(_, deal)| deal).collect()
+    }
+
+    fn forfeit(&mut self, deal: u64, seat: usize, kind: FaultKind) -> &GameRecord {
+        let found = self.table.live().find(|&(_, live)| live == deal);
+        match found {
+            Some((slot, _)) => {
+                if let Some(lanes) = &mut self.lanes {
+                    lanes.hand_back(slot, &mut self.table);
+                }
+                self.table.games[slot].write_record(&mut self.record);
+            }
+            None => self.record = GameRecord::unplayed(self.seeds.len()),
+        }
+        self.record.forfeit(1 << seat, kind);
+        &self.record
+    }
+}
+
+impl<G: Playable> RefereeOf<G> {
+    fn new(start: &G, rules: &Rules) -> Self {
+        Self {
+            seeds: vec![[0; 32]; rules.start.seats()],
+            table: Table::new(start, rules),
+            lanes: None,
+            started: 0,
+            answers: vec![0; MAX_LIVE_GAMES],
+            chosen: ChosenMoves::new(),
+            record: GameRecord::default(),
+        }
+    }
+
     /// `filling` has each seat's next page, and at most `most` games are live at once.
     fn play_batches(
         &mut self,
-        states: &mut [SeatState<G>],
+        states: &mut [SeatState],
         filling: &mut [Page],
         most: usize,
         rotation: usize,
-        queue: &mut dyn GameQueue<G>,
+        queue: &mut dyn GameQueue,
     ) -> Result<(), Interruption> {
         loop {
             let wanted = states
@@ -177,39 +235,6 @@ impl<G: Game> Referee<G> {
         }
     }
 
-    /// Forgets the games that were live.
-    pub fn clear(&mut self) {
-        self.table.clear();
-        self.chosen.clear();
-        (self.lanes, self.started) = (None, 0);
-    }
-
-    /// How many games the last [`play`](Self::play) started.
-    pub fn started(&self) -> u64 {
-        self.started
-    }
-
-    /// The deals that were live when [`play`](Self::play) stopped.
-    pub fn unfinished(&self) -> impl Iterator<Item = u64> {
-        self.table.live().map(|(_, deal)| deal)
-    }
-
-    /// The record of a game that `seat` forfeits, with the moves so far if the deal was live.
-    pub fn forfeit(&mut self, deal: u64, seat: usize, kind: FaultKind) -> &GameRecord {
-        let found = self.table.live().find(|&(_, live)| live == deal);
-        match found {
-            Some((slot, _)) => {
-                if let Some(lanes) = &mut self.lanes {
-                    lanes.hand_back(slot, &mut self.table);
-                }
-                self.table.games[slot].write_record(&mut self.record);
-            }
-            None => self.record = GameRecord::unplayed(self.seeds.len()),
-        }
-        self.record.forfeit(1 << seat, kind);
-        &self.record
-    }
-
     fn begin(&mut self, deal: u64, rotation: usize, pages: &mut [Page]) {
         let slot = self.table.add(deal);
         self.started += 1;
@@ -221,12 +246,7 @@ impl<G: Game> Referee<G> {
     }
 
     /// Sends a seat its batch, and holds it to the clocks.
-    fn ask(
-        &mut self,
-        seat: usize,
-        state: &mut SeatState<G>,
-        live: usize,
-    ) -> Result<(), Interruption> {
+    fn ask(&mut self, seat: usize, state: &mut SeatState, live: usize) -> Result<(), Interruption> {
         let (requests, count) = (state.sent.requests(), state.sent.count());
         let only = (count == 1).then(|| requests.get(0));
         let only = only.as_ref();
@@ -259,17 +279,17 @@ impl<G: Game> Referee<G> {
     fn apply_answers(
         &mut self,
         seat: usize,
-        state: &mut SeatState<G>,
+        state: &mut SeatState,
         pages: &mut [Page],
-        queue: &mut dyn GameQueue<G>,
+        queue: &mut dyn GameQueue,
     ) -> Result<(), Interruption> {
-        let requests = state.sent.requests_of::<G>();
+        let requests = state.sent.requests_of(Shape::of(&self.table.start));
         let mut decisions = 0;
         for index in 0..requests.count() {
             let (slot, answer) = (requests.slot(index), self.answers[index]);
             match requests.get(index) {
                 Request::Choose(choice) => {
-                    let Some(played) = choice.legal_move::<G>(answer) else {
+                    let Some(played) = choice.legal_move(answer) else {
                         let fault = no_such_move(answer, choice.move_count());
                         let (deal, fault) =
                             (self.table.games[slot].deal, state.seat.explain(fault));
@@ -296,7 +316,7 @@ impl<G: Game> Referee<G> {
 
     /// A game begins once every seat has made its player.
     #[inline(never)]
-    fn count_start(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue<G>) {
+    fn count_start(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue) {
         if self.table.games[slot].is_last_to_answer() {
             self.table.open(slot, pages, queue);
             if let Some(lanes) = &mut self.lanes
@@ -309,7 +329,7 @@ impl<G: Game> Referee<G> {
 
     /// A game is finished once every seat has dropped its player.
     #[inline(never)]
-    fn count_end(&mut self, slot: usize, queue: &mut dyn GameQueue<G>) {
+    fn count_end(&mut self, slot: usize, queue: &mut dyn GameQueue) {
         let game = &mut self.table.games[slot];
         if game.is_last_to_answer() {
             game.write_record(&mut self.record);
@@ -320,11 +340,11 @@ impl<G: Game> Referee<G> {
 }
 
 /// A [`Participant`] during play.
-struct SeatState<'a, G: Game> {
+struct SeatState<'a> {
     seat: Box<dyn Seat>,
     home: SeatHome,
     abilities: Abilities,
-    reporter: Option<Reporter<G>>,
+    reporter: Option<Reporter>,
     /// The page that the seat has last been sent.
     sent: Page,
     clock: Clock,
@@ -332,7 +352,7 @@ struct SeatState<'a, G: Game> {
     thinking: &'a mut ThinkTime,
 }
 
-impl<'a, G: Game> SeatState<'a, G> {
+impl<'a> SeatState<'a> {
     /// Also gives the page to fill first.
     fn new(place: Participant<'a>, seat: usize) -> (Self, Page) {
         let [filling, sent] = place.loaded_bot.pages;

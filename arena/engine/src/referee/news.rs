@@ -8,29 +8,29 @@ use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::news::{Event, GameOver, News};
 use arena_seat::wire::{Abilities, Page, Request};
-use games::{Game, MoveList, Phase};
+use game_api::position::{Playable, Position};
+use games::Phase;
 
 use super::live_game::LiveGame;
 
 /// What one seat has been told of its live games.
-pub struct Reporter<G: Game> {
+pub struct Reporter {
     seat: usize,
     abilities: Abilities,
     /// By slot, each game as far as it has been told.
-    told: Vec<Told<G>>,
+    told: Vec<Told>,
     record: GameRecord,
-    moves: MoveList<G>,
 }
 
 #[derive(Clone)]
-struct Told<G> {
-    game: G,
+struct Told {
+    game: Position,
     /// By seat.
     dice: Vec<DiceState>,
     moves: usize,
 }
 
-impl<G: Game> Reporter<G> {
+impl Reporter {
     /// `None` for a bot that wants no news.
     pub fn new(seat: usize, abilities: Abilities) -> Option<Self> {
         (abilities.wants_events || abilities.wants_result).then(|| Self {
@@ -38,12 +38,11 @@ impl<G: Game> Reporter<G> {
             abilities,
             told: Vec::new(),
             record: GameRecord::default(),
-            moves: MoveList::new(),
         })
     }
 
     /// Adds the news to a page that is about to be sent.
-    pub fn report(&mut self, page: &mut Page, rules: &Rules<G>, games: &[LiveGame<G>]) {
+    pub fn report(&mut self, page: &mut Page, rules: &Rules, games: &[LiveGame<impl Playable>]) {
         page.add_news(|requests, index| {
             let (slot, mut news) = (requests.slot(index), News::default());
             let request = requests.get(index);
@@ -60,7 +59,7 @@ impl<G: Game> Reporter<G> {
         });
     }
 
-    fn start(&mut self, slot: usize, start: &G) {
+    fn start(&mut self, slot: usize, start: &Position) {
         let fresh = Told {
             game: start.clone(),
             dice: vec![DiceState::EMPTY; start.seats()],
@@ -71,38 +70,37 @@ impl<G: Game> Reporter<G> {
         self.told[slot] = fresh;
     }
 
-    fn catch_up(&mut self, slot: usize, rules: &Rules<G>, live: &LiveGame<G>) -> Vec<Event> {
+    fn catch_up(
+        &mut self,
+        slot: usize,
+        rules: &Rules,
+        live: &LiveGame<impl Playable>,
+    ) -> Vec<Event> {
         live.write_record(&mut self.record);
         let Told { game, dice, moves } = &mut self.told[slot];
-        let mut codes = self.record.codes(G::info().code_bits).skip(*moves);
+        let mut codes = self.record.codes(game.info().code_bits).skip(*moves);
         let mut events = Vec::new();
-        let mut tell = |game: &G, step| events.push(Event::seen(game, step, self.seat));
         loop {
-            match game.phase() {
+            let step = match game.phase() {
                 Phase::Chance(seat) => {
-                    let chance = game.sample_chance(&mut rules.deals.dice(
-                        &live.deal,
+                    let dice = &mut rules.deals.dice(&live.deal, seat, &mut dice[seat]);
+                    Step::Chance {
                         seat,
-                        &mut dice[seat],
-                    ));
-                    tell(game, Step::Chance { seat, chance });
-                    game.resolve(chance);
+                        chance: game.sample_chance(dice),
+                    }
                 }
-                Phase::Move(seat) if self.moves.fill(game).is_empty() => {
-                    tell(game, Step::Pass { seat });
-                    game.pass();
-                }
+                Phase::Move(seat) if game.moves().is_empty() => Step::Pass { seat },
                 Phase::Move(seat) => {
                     // With no move left in the record, this is the decision that is being asked.
                     let Some(code) = codes.next() else { break };
-                    let played = self.moves.iter().find(|&&legal| G::encode(legal) == code);
-                    let played = *played.expect("the referee played it");
-                    tell(game, Step::Move { seat, played });
-                    game.play(played);
+                    let played = game.decode(code).expect("the referee played it");
                     *moves += 1;
+                    Step::Move { seat, played }
                 }
                 Phase::Over => break,
-            }
+            };
+            events.push(Event::seen(&**game, step, self.seat));
+            step.take(game);
         }
         events
     }

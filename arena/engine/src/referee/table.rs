@@ -4,30 +4,34 @@ use arena_core::deal::DiceState;
 use arena_core::prefetch::{self, AHEAD};
 use arena_core::rules::Rules;
 use arena_seat::wire::Page;
-use games::{Game, MoveList};
+use bytemuck::Zeroable;
+use game_api::position::Playable;
 
 use super::GameQueue;
 use super::chosen::ChosenMoves;
 use super::live_game::{LiveGame, Onlooker, Stage};
 
-pub struct Table<G: Game> {
-    pub rules: Rules<G>,
+pub struct Table<G: Playable> {
+    pub rules: Rules,
+    /// `rules.start`, as its own type.
+    pub start: G,
     /// By slot.
     pub games: Vec<LiveGame<G>>,
     /// By slot, then seat. It is empty in a game without chance.
     dice_states: Vec<DiceState>,
     free: Vec<usize>,
-    scratch: MoveList<G>,
+    scratch: Vec<G::Packed>,
 }
 
-impl<G: Game> Table<G> {
-    pub fn new(rules: Rules<G>) -> Self {
+impl<G: Playable> Table<G> {
+    pub fn new(start: &G, rules: &Rules) -> Self {
         Self {
-            rules,
+            rules: rules.clone(),
+            start: start.clone(),
             games: Vec::new(),
             dice_states: Vec::new(),
             free: Vec::new(),
-            scratch: MoveList::new(),
+            scratch: vec![Zeroable::zeroed(); start.info().max_moves],
         }
     }
 
@@ -51,17 +55,17 @@ impl<G: Game> Table<G> {
 
     /// Sets out a game on this deal, and gives its slot.
     pub fn add(&mut self, deal: u64) -> usize {
-        let start = &self.rules.start;
+        let start = &self.start;
         let slot = self.free.pop().unwrap_or_else(|| {
             self.games.push(LiveGame::new(start));
-            if G::info().has_chance {
+            if start.info().has_chance {
                 let more = (0..start.seats()).map(|_| DiceState::EMPTY);
                 self.dice_states.extend(more);
             }
             self.games.len() - 1
         });
         self.games[slot].reset(start, deal);
-        dice_of::<G>(&mut self.dice_states, slot, start.seats()).fill(DiceState::EMPTY);
+        dice_of(start, &mut self.dice_states, slot).fill(DiceState::EMPTY);
         slot
     }
 
@@ -74,15 +78,15 @@ impl<G: Game> Table<G> {
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn dice(&mut self, slot: usize, seat: usize) -> impl games::Random {
-        let state = &mut self.dice_states[slot * self.rules.start.seats() + seat];
+        let state = &mut self.dice_states[slot * self.start.seats() + seat];
         self.rules.deals.dice(&self.games[slot].deal, seat, state)
     }
 
     /// Plays a game from its start to its first decision, or to its end.
     #[inline(never)]
-    pub fn open(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue<G>) {
+    pub fn open(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue) {
         let (game, rules) = (&mut self.games[slot], &self.rules);
-        let dice = dice_of::<G>(&mut self.dice_states, slot, rules.start.seats());
+        let dice = dice_of(&self.start, &mut self.dice_states, slot);
         game.open(rules, dice, &mut self.scratch, queue);
         game.advance(slot, &rules.deals, dice, pages, &mut queue.onlooker());
     }
@@ -92,28 +96,28 @@ impl<G: Game> Table<G> {
     pub fn advance(
         &mut self,
         seat: usize,
-        chosen: &mut ChosenMoves<G::Move>,
+        chosen: &mut ChosenMoves<G::Packed>,
         pages: &mut [Page],
-        mut onlooker: Onlooker<G>,
+        mut onlooker: Onlooker,
     ) {
         let (games, dice_states) = (&mut self.games[..], &mut self.dice_states[..]);
         // A constant in most games.
-        let seats = self.rules.start.seats();
+        let (start, seats) = (&self.start, self.start.seats());
         let (pages, deals) = (&mut pages[..seats], &self.rules.deals);
         for (slot, played) in chosen.drain() {
             let upcoming = slot + AHEAD;
-            LiveGame::prefetch(games.as_ptr().wrapping_add(upcoming));
-            if G::info().has_chance && seats == 2 {
+            LiveGame::prefetch(start, games.as_ptr().wrapping_add(upcoming));
+            if start.info().has_chance && seats == 2 {
                 let dice = dice_states.as_ptr().wrapping_add(2 * upcoming);
                 prefetch::line(dice);
                 prefetch::line(dice.wrapping_add(1));
             }
-            if G::info().shares_history
+            if start.info().shares_history
                 && let Some(nearer) = games.get(slot + AHEAD / 2)
             {
                 nearer.prefetch_history();
             }
-            let (game, dice) = (&mut games[slot], dice_of::<G>(dice_states, slot, seats));
+            let (game, dice) = (&mut games[slot], dice_of(start, dice_states, slot));
             game.play(seat, played, &mut onlooker);
             game.advance(slot, deals, dice, pages, &mut onlooker);
         }
@@ -121,8 +125,13 @@ impl<G: Game> Table<G> {
 }
 
 #[inline(always)]
-fn dice_of<G: Game>(dice_states: &mut [DiceState], slot: usize, seats: usize) -> &mut [DiceState] {
-    if G::info().has_chance {
+fn dice_of<'a>(
+    start: &impl Playable,
+    dice_states: &'a mut [DiceState],
+    slot: usize,
+) -> &'a mut [DiceState] {
+    let seats = start.seats();
+    if start.info().has_chance {
         &mut dice_states[slot * seats..slot * seats + seats]
     } else {
         &mut []

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::deal::fresh_seed;
-use arena_core::for_game;
 use arena_core::format::FormatSettings;
 use arena_core::plan::split_blocks;
 use arena_run::{Folder, Manifest, Run, Writer, enter, recover};
-use games::Game;
 
 use super::repeats::RepeatFinder;
 use super::roster::Roster;
@@ -81,8 +79,7 @@ pub fn open(
     };
     format.start(&run, &entries)?;
 
-    let has_chance =
-        for_game!(request.settings.load_game()?, G => anyhow::Ok(G::info().has_chance))?;
+    let has_chance = request.settings.load_game()?.info().has_chance;
     let (mut scorer, mut repeats) = (
         Scorer::new(&run.manifest),
         (!has_chance).then(RepeatFinder::default),

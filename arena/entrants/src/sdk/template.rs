@@ -1,10 +1,8 @@
 //! The source of a new bot. In each language it is one frame around the game's `value` function.
 
-use std::any::type_name;
 use std::path::PathBuf;
 
-use arena_core::game_plugin;
-use games::Game;
+use arena_game_loader::AnyGame;
 
 use super::{FOLDER, HEADER, HEADER_NAME};
 
@@ -38,10 +36,10 @@ impl Language {
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 /// The files of a new bot for a built-in game, in Rust or else in C.
-pub fn bot_folder<G: Game>(language: Language, name: &str) -> Files {
+pub fn bot_folder(game: &AnyGame, language: Language, name: &str) -> Files {
     if language == Language::C {
         return vec![
-            ("bot.c".into(), source::<G>("c", "c").into()),
+            ("bot.c".into(), source(game, "c", "c").into()),
             (HEADER_NAME.into(), HEADER.into()),
         ];
     }
@@ -49,7 +47,7 @@ pub fn bot_folder<G: Game>(language: Language, name: &str) -> Files {
     crate_files(
         frame("rust/Cargo.toml.in"),
         &package,
-        source::<G>("rust", "rs"),
+        source(game, "rust", "rs"),
     )
 }
 
@@ -64,26 +62,19 @@ pub(super) fn crate_files(manifest: &str, package: &str, source: String) -> File
     files.map(|(path, text)| (path.into(), text.into())).into()
 }
 
-pub fn python_bot<G: Game>() -> String {
-    source::<G>("python", "py")
+pub fn python_bot(game: &AnyGame) -> String {
+    source(game, "python", "py")
 }
 
-fn source<G: Game>(folder: &str, extension: &str) -> String {
-    let module = G::info().name.replace('-', "_");
+fn source(game: &AnyGame, folder: &str, extension: &str) -> String {
+    let module = game.name().replace('-', "_");
     let value = find(&format!("{folder}/{module}.{extension}"));
     // A game that has no `value` of its own gets one that suits any.
-    let value = value.filter(|_| game_plugin::library_of::<G>().is_none());
+    let value = value.filter(|_| game.file().is_none());
     let value = value.unwrap_or_else(|| frame(&format!("{folder}/any_game.{extension}.in")));
-    framed(
-        &format!("{folder}/bot.{extension}.in"),
-        value,
-        G::info().name,
-    )
-    .replace("{{module}}", &module)
-    .replace(
-        "{{type}}",
-        type_name::<G>().rsplit(':').next().unwrap_or_default(),
-    )
+    framed(&format!("{folder}/bot.{extension}.in"), value, game.name())
+        .replace("{{module}}", &module)
+        .replace("{{type}}", game.type_name().unwrap_or_default())
 }
 
 pub(super) fn framed(name: &str, value: &str, game: &str) -> String {

@@ -16,10 +16,8 @@ pub struct Move {
 }
 
 impl Move {
-    fn bytes(&self) -> &[u8] {
-        let position = self.state.position();
-        let size = position.move_bytes().len() / position.move_count();
-        &position.move_bytes()[self.index * size..][..size]
+    fn legal(&self) -> game_api::position::Move {
+        self.state.position().moves()[self.index]
     }
 
     /// The index, among a state's legal moves, of whatever names a move.
@@ -31,13 +29,13 @@ impl Move {
             if legal.state.is_copy_of(state) {
                 return Ok(legal.index);
             }
-            return Ok(position.parse_move(&legal.text())?);
+            return Ok(position.index_of(&legal.text())?);
         }
         if let Ok(text) = named.cast::<PyString>() {
-            return Ok(position.parse_move(&text.to_cow()?)?);
+            return Ok(position.index_of(&text.to_cow()?)?);
         }
         if named.hasattr("__index__")? && !named.is_instance_of::<PyBool>() {
-            let count = position.move_count();
+            let count = position.moves().len();
             let index = named.extract().ok().filter(|&index| index < count);
             let rule = || {
                 format!(
@@ -54,11 +52,11 @@ impl Move {
                 let advice = "give one of `moves`, its index or its text";
                 PyTypeError::new_err(format!("{named:?} is not a move; {advice}"))
             })?;
-        Ok(position.parse_move(&text)?)
+        Ok(position.index_of(&text)?)
     }
 
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let json = self.state.position().move_json(self.index);
+        let json = self.state.position().move_json(self.legal());
         let fields = convert::record(py, &json)?.cast_into::<PyDict>();
         // A move that is a bare number has only its text.
         let fields = fields.unwrap_or_else(|_| PyDict::new(py));
@@ -72,7 +70,7 @@ impl Move {
     /// The move as people write it.
     #[getter]
     fn text(&self) -> String {
-        self.state.position().move_text(self.index)
+        self.state.position().move_text(self.legal())
     }
 
     fn __getattr__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -88,11 +86,11 @@ impl Move {
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.bytes() == other.bytes() && self.state.game() == other.state.game()
+        self.legal() == other.legal() && self.state.game() == other.state.game()
     }
 
     fn __hash__(&self) -> u64 {
-        self.state.position().move_code(self.index).into()
+        self.state.position().encode(self.legal()).into()
     }
 
     fn __str__(&self) -> String {
@@ -124,7 +122,7 @@ impl Chance {
     /// What happens, such as `rolls 3`.
     #[getter]
     pub fn text(&self) -> String {
-        self.state.position().chance_text(self.result)
+        self.state.position().describe_chance(self.result, None)
     }
 
     fn __repr__(&self) -> String {

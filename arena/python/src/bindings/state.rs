@@ -112,7 +112,7 @@ impl PyState {
     /// The legal moves. There are none once the game is over, or while it waits for a roll.
     #[getter]
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let indices = 0..self.0.position().move_count();
+        let indices = 0..self.0.position().moves().len();
         PyList::new(py, indices.map(|index| self.move_at(index)))
     }
 
@@ -157,7 +157,7 @@ impl PyState {
     /// The position as text, in the games that have such a notation.
     #[getter]
     fn position(&self) -> Option<String> {
-        self.0.position().text()
+        self.0.position().position()
     }
 
     /// Plays a move, given as one of `moves`, its index or its text.
@@ -166,7 +166,7 @@ impl PyState {
     #[pyo3(signature = (r#move, *, roll=true))]
     fn play(&mut self, r#move: &Bound<PyAny>, roll: bool) -> PyResult<()> {
         let index = Move::index_in(&self.0, r#move)?;
-        let code = self.0.position().move_code(index);
+        let code = self.0.position().encode(self.0.position().moves()[index]);
         self.apply(Event::Play { code, roll })
     }
 
@@ -205,7 +205,10 @@ impl PyState {
     #[pyo3(signature = (seat=None))]
     fn view<'py>(&self, py: Python<'py>, seat: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
         let seat = self.0.seat_or_mover(seat)?;
-        let json = self.0.position().view_json(self.0.encoder(), seat);
+        let json = self
+            .0
+            .view(seat)
+            .map(|view| self.0.position().view_json(&view));
         convert::record(py, &json.ok_or_else(|| self.0.no_view())?)
     }
 
@@ -267,7 +270,7 @@ impl PyState {
     /// A row for each of `moves`: the mover's observation once it is played, before any roll.
     fn afterstates<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.0.mover()?;
-        let rows = self.0.position().move_count();
+        let rows = self.0.position().moves().len();
         let shape = [rows, self.0.encoder().observation_size()];
         array(py, &shape, |rows| self.0.write_afterstates(rows))
     }
@@ -281,7 +284,7 @@ impl PyState {
 
     /// The board as an SVG document, with nothing hidden.
     fn svg(&self) -> String {
-        self.0.position().svg()
+        self.0.position().picture().to_svg()
     }
 
     /// Without a width, a notebook would stretch the board across the page.

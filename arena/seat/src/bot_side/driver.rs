@@ -50,6 +50,11 @@ impl<'a> Decision<'a> {
         bytemuck::cast_slice(self.history)
     }
 
+    /// The view, the legal moves and the history, as the bytes of a game of any kind.
+    pub fn packed(&self) -> [&'a [u8]; 3] {
+        [self.choice.view(), self.choice.moves(), self.history]
+    }
+
     /// In nanoseconds; 0 if there is no game clock.
     #[inline(always)]
     pub fn time_left(&self) -> u64 {

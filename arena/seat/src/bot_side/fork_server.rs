@@ -98,7 +98,7 @@ unsafe fn do_job(server: Pid, mut socket: UnixStream) -> io::Result<()> {
             Err(cause) => socket.write_all(format!("{cause:#}").as_bytes()),
         },
         Job::CheckGame(path, games) => {
-            let found = arena_core::game_plugin::check(&path, &[], games);
+            let found = arena_game_loader::check(&path, &[], games);
             socket.write_all(&serde_json::to_vec(&found)?)
         }
         Job::Probe => socket.write_all(&[0]),

@@ -5,6 +5,7 @@ use std::os::fd::OwnedFd;
 use arena_core::end::Fault;
 use arena_entrants::Source;
 
+use super::general::GeneralDriver;
 use super::host::Host;
 use super::plugin::Plugin;
 use super::program;
@@ -13,6 +14,9 @@ use crate::wire::config::SeatConfig;
 /// `console` leads to the user, for a debugger. A failure's message gives the cause and the remedy.
 pub fn load(config: &SeatConfig, seat: usize, console: Option<OwnedFd>) -> Result<Host, Fault> {
     match &config.source {
+        Source::Builtin(name) if config.game_file.is_some() => Ok(Host::new(Box::new(
+            GeneralDriver::load(name, config, seat)?,
+        ))),
         Source::Builtin(_) | Source::Plugin(_) => {
             Ok(Host::new(Box::new(Plugin::load(config)?.driver(seat))))
         }

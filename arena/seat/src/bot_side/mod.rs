@@ -2,6 +2,7 @@
 
 pub mod driver;
 pub mod fork_server;
+mod general;
 pub mod host;
 pub mod load;
 pub mod plugin;

@@ -6,8 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use arena_core::files::RESULTS;
-use arena_core::game_plugin::Conformance;
 use arena_entrants::Source;
+use arena_game_loader::Conformance;
 
 use super::fork_servers::{ForkServers, Started};
 use super::launch::{Hosting, Isolation};

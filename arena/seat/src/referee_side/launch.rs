@@ -9,10 +9,9 @@ use std::time::Duration;
 
 use arena_core::end::{Fault, FaultKind};
 use arena_core::files::RESULTS;
-use arena_core::game_plugin::GameFile;
 use arena_core::limits::{Allowance, Limits};
 use arena_entrants::{Bot, Source};
-use games::Game;
+use game_api::position::Position;
 
 use super::child::ChildSeat;
 use super::debugger::Debugger;
@@ -81,7 +80,7 @@ impl LoadedBot {
 
     /// Sends the requests that `fill` writes, each of which may take `time`, and gives the CPU time
     /// that they took.
-    pub fn send(
+    pub(crate) fn send(
         &mut self,
         time: impl FnOnce(&Allowance) -> Duration,
         time_left: Option<Duration>,
@@ -182,10 +181,9 @@ pub struct Launcher {
 
 impl Launcher {
     /// `stop` ends any wait for the bot once it is set.
-    #[inline(never)]
-    pub fn new<G: Game>(
+    pub fn new(
         bot: &Bot,
-        game: &G,
+        game: &Position,
         limits: Limits,
         hosting: &Hosting,
         stop: Arc<AtomicBool>,
@@ -259,6 +257,9 @@ impl Launcher {
         if !self.is_local() {
             return self.reload(seat).map_or_else(|| self.child(seat), Ok);
         }
+        if matches!(self.config.source, Source::Builtin(_)) && self.config.game_file.is_some() {
+            return self.launch_here(seat);
+        }
         let plugin = self.loaded.get_or_init(|| Plugin::load(&self.config));
         let driver = plugin.clone().map_err(LaunchError::Bot)?.driver(seat);
         Ok(LoadedBot::hosted(
@@ -269,7 +270,7 @@ impl Launcher {
     }
 
     /// A seat of any kind with no process of its own, for an arena that is itself in a seat.
-    pub fn launch_here(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
+    pub(crate) fn launch_here(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
         let host = load(&self.config, seat, None).map_err(LaunchError::Bot)?;
         Ok(LoadedBot::hosted(
             host,
@@ -358,7 +359,7 @@ impl Launcher {
             Err(SeatError::Fault { fault, .. }) => {
                 // A game that was built again in mid-run is no fault of the bot's.
                 let game = self.config.game_file.as_ref();
-                game.map_or(Ok(()), GameFile::verify)
+                game.map_or(Ok(()), |file| file.verify().map(drop))
                     .map_err(io::Error::other)?;
                 Err(LaunchError::Bot(fault))
             }

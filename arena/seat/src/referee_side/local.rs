@@ -3,7 +3,6 @@
 use std::sync::atomic::AtomicU32;
 use std::time::{Duration, Instant};
 
-use arena_core::game_plugin;
 use arena_core::limits::clock_nanoseconds;
 
 use super::seat::{Batch, Seat, SeatError};
@@ -22,8 +21,6 @@ impl Seat for LocalSeat {
         {
             Ok(_) => Ok(started.elapsed()),
             Err(fault) => {
-                // A built-in bot searches on the game's own code, and catches its panics too.
-                game_plugin::resume_panic();
                 let request = running.into_inner() as usize;
                 Err(SeatError::Fault { request, fault })
             }

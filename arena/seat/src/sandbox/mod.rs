@@ -9,8 +9,8 @@ mod temp_folder;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use arena_core::game_plugin::GameFile;
 use arena_entrants::Source;
+use arena_game_loader::GameFile;
 use serde::{Deserialize, Serialize};
 
 pub use temp_folder::TempFolder;

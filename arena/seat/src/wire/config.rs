@@ -1,10 +1,11 @@
 //! All that a seat is told before it loads its bot. It holds no seed.
 
-use arena_core::UnknownGame;
-use arena_core::game_plugin::{self, GameFile};
+use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::Limits;
 use arena_entrants::{Bot, Interpreter, Source};
-use games::Game;
+use arena_game_loader::{AnyGame, GameFile};
+use game_api::position::Position;
+use games::Options;
 use serde::{Deserialize, Serialize};
 
 use super::Shape;
@@ -31,28 +32,32 @@ pub struct SeatConfig {
 }
 
 impl SeatConfig {
-    /// The text that names the game to `for_game!`, once its library is loaded if it has one.
-    pub(crate) fn load_game(&self) -> Result<&str, UnknownGame> {
-        Ok(self
-            .game_file
-            .as_ref()
-            .map_or(Ok(&*self.game), |file| file.load())?)
+    /// The game at its start.
+    pub(crate) fn start(&self) -> Result<Position, Fault> {
+        let game = AnyGame::stored(&self.game, self.game_file.as_ref())?;
+        let start = game.start(&options(&self.game_options));
+        start.map_err(|error| Fault::new(FaultKind::Crash, error.to_string()))
     }
 
-    pub fn new<G: Game>(bot: &Bot, game: &G, limits: Limits) -> Self {
+    pub fn new(bot: &Bot, game: &Position, limits: Limits) -> Self {
         let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
         Self {
             source: bot.source.clone(),
             python: bot.source.python(),
             bot_options: bot.options.clone().into_iter().collect(),
-            game: G::info().name.to_owned(),
-            game_version: G::info().version,
-            game_file: game_plugin::file_of::<G>(),
+            game: game.info().name.to_owned(),
+            game_version: game.info().version,
+            game_file: AnyGame::of(&**game).file().cloned(),
             game_options: game.options().iter().map(owned).collect(),
             seats: game.seats(),
-            shape: Shape::of::<G>(),
+            shape: Shape::of(&**game),
             limits,
             debug: false,
         }
     }
+}
+
+pub(crate) fn options(pairs: &[(String, String)]) -> Options {
+    let add = |options: Options, (key, value): &(String, String)| options.with(key, value);
+    pairs.iter().fold(Options::default(), add)
 }

@@ -16,7 +16,7 @@ mod write;
 
 use arena_core::prefetch::AHEAD;
 use bytemuck::{Pod, Zeroable};
-use games::Game;
+use game_api::position::State;
 use serde::{Deserialize, Serialize};
 
 pub use abilities::Abilities;
@@ -49,19 +49,19 @@ const MAP_ALIGNMENT: usize = 1 << 16;
 pub struct Shape {
     view_size: usize,
     pub move_size: usize,
-    max_moves: usize,
+    pub max_moves: usize,
     pub shares_history: bool,
 }
 
 impl Shape {
     #[inline(always)]
-    pub fn of<G: Game>() -> Self {
-        const { assert!(align_of::<G::View>() <= WORD && align_of::<G::Move>() <= WORD) };
+    pub fn of<S: State + ?Sized>(game: &S) -> Self {
+        let info = game.info();
         Self {
-            view_size: G::info().view_size,
-            move_size: size_of::<G::Move>(),
-            max_moves: G::info().max_moves,
-            shares_history: G::info().shares_history,
+            view_size: info.view_size,
+            move_size: game.move_size(),
+            max_moves: info.max_moves,
+            shares_history: info.shares_history,
         }
     }
 

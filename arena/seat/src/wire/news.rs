@@ -1,6 +1,7 @@
 //! What has happened in a game since a seat last heard of it. Only bots that ask for it are told.
 
-use games::{Chance, Game};
+use game_api::position::State;
+use games::Chance;
 use serde::{Deserialize, Serialize};
 
 use arena_core::end::End;
@@ -41,7 +42,7 @@ pub struct Event {
 
 impl Event {
     /// What `viewer` sees of a step that is about to be taken in `game`.
-    pub fn seen<G: Game>(game: &G, step: Step<G>, viewer: usize) -> Self {
+    pub fn seen(game: &dyn State, step: Step, viewer: usize) -> Self {
         let plain = |kind, seat, text| Self {
             kind,
             seat,
@@ -52,8 +53,8 @@ impl Event {
         match step {
             Step::Pass { seat } => plain(EventKind::Pass, seat, "pass".to_owned()),
             Step::Move { seat, played } => Self {
-                played: bytemuck::bytes_of(&played).to_vec(),
-                ..plain(EventKind::Move, seat, played.to_string())
+                played: game.pack(&[played]),
+                ..plain(EventKind::Move, seat, game.move_text(played))
             },
             Step::Chance { seat, chance } => {
                 let text = game.describe_chance(chance, Some(viewer));
@@ -79,7 +80,7 @@ pub struct GameOver {
 
 impl GameOver {
     /// `None` for a game that goes on.
-    pub fn of<G: Game>(game: &G) -> Option<Self> {
+    pub fn of(game: &dyn State) -> Option<Self> {
         let (outcome, seats) = (game.outcome()?, 0..game.seats());
         Some(Self {
             scores: seats.clone().map(|seat| outcome.score(seat)).collect(),

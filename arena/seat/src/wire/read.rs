@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::slice;
 
 use arena_core::prefetch::AHEAD;
-use games::Game;
+use bytemuck::Pod;
 use serde::de::DeserializeOwned;
 
 use super::news::News;
@@ -63,8 +63,8 @@ impl<'a> Choice<'a> {
 
     /// The legal move that an answer names, if there is one.
     #[inline(always)]
-    pub fn legal_move<G: Game>(self, answer: u32) -> Option<G::Move> {
-        let mut moves = self.moves().chunks_exact(size_of::<G::Move>());
+    pub fn legal_move<M: Pod>(self, answer: u32) -> Option<M> {
+        let mut moves = self.moves().chunks_exact(size_of::<M>());
         moves.nth(answer as usize).map(bytemuck::pod_read_unaligned)
     }
 

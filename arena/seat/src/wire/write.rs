@@ -1,10 +1,10 @@
 //! A page's memory, and writing requests to it.
 
 use std::fs::File;
-use std::marker::PhantomData;
 use std::{io, slice};
 
-use games::Game;
+use bytemuck::Pod;
+use game_api::position::State;
 use memmap2::{Mmap, MmapMut, MmapOptions};
 
 use super::MAX_LIVE_GAMES;
@@ -93,8 +93,7 @@ impl Page {
 
     /// Like [`requests`](Self::requests), with the shape as a constant.
     #[inline(always)]
-    pub fn requests_of<G: Game>(&self) -> Requests<'_> {
-        let shape = Shape::of::<G>();
+    pub fn requests_of(&self, shape: Shape) -> Requests<'_> {
         assert!(shape.key() == self.shape_key);
         // SAFETY: as for `requests`.
         unsafe { Requests::new(bytemuck::cast_slice(&self.memory), self.count, shape) }
@@ -146,7 +145,7 @@ impl Page {
 
     /// Room for the next request, with this many words for its body.
     #[inline(always)]
-    fn draft<G>(&mut self, words: usize) -> Draft<'_, G> {
+    fn draft(&mut self, shape: Shape, words: usize) -> Draft<'_> {
         let start = self.memory.as_mut_ptr().cast::<u64>();
         assert!(self.count < MAX_LIVE_GAMES && words <= self.memory.len() / WORD - self.free);
         // SAFETY: a mapping starts on a page boundary, so its words are aligned. The header is
@@ -160,72 +159,72 @@ impl Page {
             body,
             free: &mut self.free,
             count: &mut self.count,
-            game: PhantomData,
+            shape,
         }
     }
 
     pub fn push_start(&mut self, slot: usize, seed: &[u8; 32]) {
-        let draft = self.draft::<()>(SEED_WORDS);
+        let draft = self.draft(self.shape, SEED_WORDS);
         write(draft.body, seed);
         draft.push(slot, START, SEED_WORDS);
     }
 
     pub fn push_end(&mut self, slot: usize) {
-        self.draft::<()>(0).push(slot, END, 0);
+        self.draft(self.shape, 0).push(slot, END, 0);
     }
 
-    /// Room for a decision that tells of this many moves.
+    /// Room for a decision that tells of this many moves. `shape` is the page's, as a constant.
     #[inline(always)]
-    pub fn draft_decision<G: Game>(&mut self, new_count: usize) -> Draft<'_, G> {
-        let shape = Shape::of::<G>();
+    pub fn draft_decision(&mut self, shape: Shape, new_count: usize) -> Draft<'_> {
         assert!(shape.key() == self.shape_key, "the page is another game's");
-        self.draft(shape.decision_words(G::info().max_moves, new_count))
+        self.draft(shape, shape.decision_words(shape.max_moves, new_count))
     }
 
     /// Adds a game's decision among its legal moves. `new_moves` are those that the seat has not
-    /// been told, and count only if the game shares its history.
-    pub fn push_decision<G: Game>(
-        &mut self,
-        slot: usize,
-        game: &G,
-        moves: &[G::Move],
-        new_moves: &[G::Move],
-    ) {
+    /// been told, and count only if the game shares its history. Both lists are packed.
+    pub fn push_decision(&mut self, slot: usize, game: &dyn State, moves: &[u8], new_moves: &[u8]) {
+        let (shape, count) = (self.shape, |packed: &[u8]| packed.len() / game.move_size());
         let new_moves = NewMoves {
-            bytes: bytemuck::cast_slice(new_moves),
-            count: new_moves.len(),
+            bytes: new_moves,
+            count: count(new_moves),
         };
-        let mut draft = self.draft_decision::<G>(new_moves.count);
+        let mut draft = self.draft_decision(shape, new_moves.count);
         draft.move_room()[..moves.len()].copy_from_slice(moves);
-        draft.push_decision(slot, game, moves.len(), new_moves);
+        draft.push_decision(slot, game, count(moves), new_moves);
     }
 }
 
 /// A request that is being written. It joins the page only when it is pushed.
-pub struct Draft<'a, G> {
+pub struct Draft<'a> {
     header: &'a mut Header,
     body: &'a mut [u64],
     free: &'a mut usize,
     count: &'a mut usize,
-    game: PhantomData<G>,
+    shape: Shape,
 }
 
-impl<G: Game> Draft<'_, G> {
+impl Draft<'_> {
     /// Where the moves go, so that the rules can write them in place.
     #[inline(always)]
-    pub fn move_room(&mut self) -> &mut [G::Move] {
-        let shape = Shape::of::<G>();
+    pub fn move_room<M: Pod>(&mut self) -> &mut [M] {
+        let shape = self.shape;
         let room: &mut [u8] = bytemuck::cast_slice_mut(&mut self.body[shape.view_words()..]);
-        bytemuck::cast_slice_mut(&mut room[..G::info().max_moves * shape.move_size])
+        bytemuck::cast_slice_mut(&mut room[..shape.max_moves * shape.move_size])
     }
 
     /// Adds the decision whose moves are in [`move_room`](Self::move_room).
     #[inline(always)]
-    pub fn push_decision(self, slot: usize, game: &G, move_count: usize, new_moves: NewMoves) {
-        let shape = Shape::of::<G>();
-        assert!((1..=G::info().max_moves).contains(&move_count));
+    pub fn push_decision<S: State + ?Sized>(
+        self,
+        slot: usize,
+        game: &S,
+        move_count: usize,
+        new_moves: NewMoves,
+    ) {
+        let shape = self.shape;
+        assert!((1..=shape.max_moves).contains(&move_count));
         game.write_view(&mut bytemuck::cast_slice_mut(self.body)[..shape.view_size]);
-        if G::info().shares_history {
+        if shape.shares_history {
             let at = shape.view_words() + shape.move_words(move_count);
             // Readers trust the count, and read a short copy's worth in any case.
             assert!(
@@ -247,15 +246,13 @@ impl<G: Game> Draft<'_, G> {
 
     /// Like [`push_decision`](Self::push_decision), from the view of a game that shares no history.
     #[inline(always)]
-    pub fn push_view(self, slot: usize, view: &G::View, move_count: usize) {
-        let shape = Shape::of::<G>();
+    pub fn push_view(self, slot: usize, view: &[u8], move_count: usize) {
+        let shape = self.shape;
         assert!(!shape.shares_history && (1..=shape.max_moves).contains(&move_count));
-        write(self.body, &bytemuck::bytes_of(view)[..shape.view_size]);
+        write(self.body, &view[..shape.view_size]);
         self.push(slot, move_count as u16, shape.decision_words(move_count, 0));
     }
-}
 
-impl<G> Draft<'_, G> {
     #[inline(always)]
     fn push(self, slot: usize, move_count: u16, words: usize) {
         let free = *self.free;
@@ -281,33 +278,35 @@ fn window(shape: Shape, index: u8) -> MmapOptions {
 
 #[cfg(test)]
 mod tests {
+    use game_api::position::Position;
     use games::backgammon::Backgammon;
     use games::oware_abapa::OwareAbapa;
     use games::ur::Ur;
+    use games::{Game, Options};
 
     use super::*;
+
+    fn start<G: Game>() -> Position {
+        Position::of(G::new(&Options::default()).unwrap())
+    }
 
     #[test]
     #[should_panic(expected = "another game's")]
     fn a_page_refuses_another_games_decision() {
-        let [mut page, _] = Page::private_pair(Shape::of::<Backgammon>()).unwrap();
-        page.draft_decision::<Ur>(0);
+        let [mut page, _] = Page::private_pair(Shape::of(&*start::<Backgammon>())).unwrap();
+        page.draft_decision(Shape::of(&*start::<Ur>()), 0);
     }
 
     #[test]
     #[should_panic(expected = "new_moves.count")]
     fn a_decision_cannot_claim_more_new_moves_than_it_has_room_for() {
-        let [mut page, _] = Page::private_pair(Shape::of::<OwareAbapa>()).unwrap();
+        let game = &*start::<OwareAbapa>();
+        let [mut page, _] = Page::private_pair(Shape::of(game)).unwrap();
         let new_moves = NewMoves {
             bytes: &[0; 8],
             count: 1000,
         };
-        let draft = page.draft_decision::<OwareAbapa>(0);
-        draft.push_decision(
-            0,
-            &Game::new(&games::Options::default()).unwrap(),
-            2,
-            new_moves,
-        );
+        let draft = page.draft_decision(Shape::of(game), 0);
+        draft.push_decision(0, game, 2, new_moves);
     }
 }

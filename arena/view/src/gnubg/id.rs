@@ -1,11 +1,11 @@
 //! GNU Backgammon's Position ID, which holds the checkers, and its Match ID, which holds the dice and
 //! the turn. Each is a string of bits, packed from the lowest bit of the first byte, in base 64.
 
-use std::any::Any;
 use std::fmt::{self, Display, Formatter};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use game_api::position::Position;
 use games::backgammon::{BAR, Backgammon, CHECKERS};
 use games::{Game, PositionError};
 use serde::Serialize;
@@ -36,8 +36,8 @@ pub struct GnubgId {
 
 impl GnubgId {
     /// `None` unless the game is backgammon.
-    pub fn of<G: Game>(game: &G) -> Option<Self> {
-        let game: &Backgammon = (game as &dyn Any).downcast_ref()?;
+    pub fn of(game: &Position) -> Option<Self> {
+        let game: &Backgammon = game.typed()?;
         let (mut checkers, mut length) = (0u128, 0);
         for seat in [game.mover() ^ 1, game.mover()] {
             // A one for each checker on a place, and then a zero.
@@ -70,8 +70,8 @@ impl Display for GnubgId {
 }
 
 /// The game at a position, given in the game's own text or, in backgammon, by its IDs.
-pub fn read_position<G: Game>(start: &G, text: &str) -> Result<G, PositionError> {
-    let is_id = (start as &dyn Any).is::<Backgammon>()
+pub fn read_position(start: &Position, text: &str) -> Result<Position, PositionError> {
+    let is_id = start.typed::<Backgammon>().is_some()
         && text.contains(char::is_alphabetic)
         && text.matches(',').count() < 2;
     if !is_id {
@@ -166,8 +166,12 @@ mod tests {
 
     use super::*;
 
-    fn start() -> Backgammon {
-        Backgammon::new(&Options::default()).unwrap()
+    fn start() -> Position {
+        Position::of(Backgammon::new(&Options::default()).unwrap())
+    }
+
+    fn read(text: &str) -> Option<String> {
+        read_position(&start(), text).unwrap().position()
     }
 
     #[test]
@@ -177,12 +181,15 @@ mod tests {
             let mut game = start();
             while game.phase() != Phase::Over {
                 match (game.phase(), rng.pick(&game.moves())) {
-                    (Phase::Chance(_), _) => game.resolve(game.sample_chance(&mut rng)),
+                    (Phase::Chance(_), _) => {
+                        let roll = game.sample_chance(&mut rng);
+                        game.resolve(roll)
+                    }
                     (_, Some(&picked)) => game.play(picked),
                     (_, None) => game.pass(),
                 }
                 let id = GnubgId::of(&game).unwrap().to_string();
-                assert_eq!(read_position(&start(), &id).unwrap(), game, "{id}");
+                assert_eq!(read(&id), game.position(), "{id}");
             }
         }
     }
@@ -200,9 +207,9 @@ mod tests {
             "4HPwATDgc/ABMA 1-3",
             "4HPwATDgc/ABMA:31",
         ] {
-            assert_eq!(read_position(&start(), text).unwrap(), rolled, "{text}");
+            assert_eq!(read(text), rolled.position(), "{text}");
         }
-        assert_eq!(read_position(&start(), "4HPwATDgc/ABMA").unwrap(), start());
+        assert_eq!(read("4HPwATDgc/ABMA"), start().position());
     }
 
     #[test]

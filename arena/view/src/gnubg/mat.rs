@@ -12,6 +12,7 @@ use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
 use arena_core::rules::{Rules, Step};
 use arena_run::Run;
+use game_api::position::Position;
 use games::Game;
 use games::backgammon::{Backgammon, Move};
 use serde::Serialize;
@@ -58,7 +59,7 @@ pub fn export_mat(
         run.manifest.position.is_none(),
         "this game began at a set position, and the games of a mat file begin at the usual one"
     );
-    let rules = run.manifest.rules::<Backgammon>()?;
+    let rules = run.manifest.rules()?;
     let names = plain_names(run.manifest.bots.iter().map(|entrant| &*entrant.name));
     let mut files: BTreeMap<[usize; 2], ExportedFile> = BTreeMap::new();
     let mut open: Option<([usize; 2], BufWriter<File>)> = None;
@@ -109,7 +110,7 @@ fn close(open: Option<([usize; 2], BufWriter<File>)>) -> std::io::Result<()> {
     open.map_or(Ok(()), |(_, mut writer)| writer.flush())
 }
 
-fn notes(start: &Backgammon, forfeits: u64, unplayed: u64) -> Vec<String> {
+fn notes(start: &Position, forfeits: u64, unplayed: u64) -> Vec<String> {
     let mut notes = Vec::new();
     if forfeits > 0 {
         notes.push(format!(
@@ -149,7 +150,7 @@ impl ExportedFile {
     /// Counts a game, and gives its text. The bot of the left column sat in `left_seat`.
     fn add(
         &mut self,
-        rules: &Rules<Backgammon>,
+        rules: &Rules,
         scheduled: &ScheduledGame,
         record: &GameRecord,
         [a, b]: [&str; 2],
@@ -159,7 +160,7 @@ impl ExportedFile {
         let mut cells = vec![String::new(); left_seat];
         let retraced = retrace(rules, scheduled.deal, record, |before, step| match step {
             Step::Chance { .. } => {}
-            Step::Move { played, .. } => cells.push(cell(before, Some(played))),
+            Step::Move { played, .. } => cells.push(cell(before, Some(played.typed()))),
             Step::Pass { .. } => cells.push(cell(before, None)),
         });
         retraced.with_context(|| format!("cannot export game {}", scheduled.id))?;
@@ -192,7 +193,8 @@ fn line(left: &str, right: &str) -> String {
 }
 
 /// Such as `62: 25/19 24/22*`. The bar is 25, and off is 0.
-fn cell(before: &Backgammon, played: Option<Move>) -> String {
+fn cell(before: &Position, played: Option<Move>) -> String {
+    let before: &Backgammon = before.typed().expect("the run is of backgammon");
     let [larger, smaller] = before.dice().unwrap_or_default();
     let mut cell = format!("{larger}{smaller}:");
     for step in played.into_iter().flat_map(Move::steps) {

@@ -3,24 +3,24 @@
 use std::mem;
 
 use arena_core::rules::Step;
-use games::Game;
+use game_api::position::{Move, Position};
 
 /// What one seat did at a stretch.
-pub struct Moment<G: Game> {
+pub struct Moment {
     pub seat: usize,
     /// From 1. `None` for rolls or draws that no move follows, as in a deal.
     pub turn: Option<u32>,
     /// Such as `rolls 3, plays 2:w-2`.
     pub words: String,
     /// The game in which the seat chose its move, if it had a choice.
-    pub choice: Option<G>,
-    /// `None` for a pass, and where there is no turn.
-    pub played: Option<G::Move>,
-    pub after: G,
+    pub choice: Option<Position>,
+    /// The move's text. `None` for a pass, and where there is no turn.
+    pub played: Option<String>,
+    pub after: Position,
 }
 
-pub struct Narrator<G> {
-    game: G,
+pub struct Narrator {
+    game: Position,
     /// The seat whose knowledge limits what is told. `None` is told everything.
     viewer: Option<usize>,
     opening_moves: u32,
@@ -31,8 +31,8 @@ pub struct Narrator<G> {
     chances: Vec<Vec<String>>,
 }
 
-impl<G: Game> Narrator<G> {
-    pub fn new(start: &G, opening_moves: u32, viewer: Option<usize>) -> Self {
+impl Narrator {
+    pub fn new(start: &Position, opening_moves: u32, viewer: Option<usize>) -> Self {
         Self {
             game: start.clone(),
             viewer,
@@ -52,12 +52,12 @@ impl<G: Game> Narrator<G> {
     }
 
     /// The game after the steps so far.
-    pub fn game(&self) -> &G {
+    pub fn game(&self) -> &Position {
         &self.game
     }
 
     /// Takes a step, and gives the moments that it completes.
-    pub fn follow(&mut self, step: Step<G>) -> Vec<Moment<G>> {
+    pub fn follow(&mut self, step: Step) -> Vec<Moment> {
         let (seat, played) = match step {
             Step::Chance { seat, chance } => {
                 let words = self.game.describe_chance(chance, self.viewer);
@@ -70,20 +70,21 @@ impl<G: Game> Narrator<G> {
         };
         let mut phrases = condense(&mem::take(&mut self.chances[seat]));
         let mut moments = self.flush();
+        let text = played.map(|played| self.game.move_text(played));
         let (action, choice) = self.act(seat, played);
         phrases.push(action);
         self.turns += 1;
         moments.push(Moment {
             turn: Some(self.turns),
             choice,
-            played,
+            played: text,
             ..self.moment(seat, &phrases)
         });
         moments
     }
 
     /// The rolls or draws that no move has followed yet.
-    pub fn flush(&mut self) -> Vec<Moment<G>> {
+    pub fn flush(&mut self) -> Vec<Moment> {
         let untold = self.chances.iter().enumerate();
         let untold = untold.filter(|(_, chances)| !chances.is_empty());
         let moments = untold.map(|(seat, chances)| self.moment(seat, &condense(chances)));
@@ -93,7 +94,7 @@ impl<G: Game> Narrator<G> {
     }
 
     /// Plays a move or passes. Gives that in words, and the game before if the seat had a choice.
-    fn act(&mut self, seat: usize, played: Option<G::Move>) -> (String, Option<G>) {
+    fn act(&mut self, seat: usize, played: Option<Move>) -> (String, Option<Position>) {
         let Some(played) = played else {
             self.game.pass();
             return ("passes".to_owned(), None);
@@ -104,11 +105,12 @@ impl<G: Game> Narrator<G> {
             1 if self.viewer.is_none_or(|viewer| viewer == seat) => (" (forced)", None),
             _ => ("", Some(self.game.clone())),
         };
+        let text = self.game.move_text(played);
         self.game.play(played);
-        (format!("plays {played}{remark}"), choice)
+        (format!("plays {text}{remark}"), choice)
     }
 
-    fn moment(&self, seat: usize, phrases: &[String]) -> Moment<G> {
+    fn moment(&self, seat: usize, phrases: &[String]) -> Moment {
         Moment {
             seat,
             turn: None,

@@ -7,7 +7,6 @@ use arena_core::retrace::retrace;
 use arena_core::rules::Rules;
 use arena_core::text::printable;
 use arena_run::{FaultRow, Run};
-use games::Game;
 
 use super::{Moment, Narrator};
 
@@ -52,11 +51,7 @@ impl Recorded {
     }
 
     /// Shows `visit` each moment of the game, with nothing hidden.
-    pub fn narrate<G: Game>(
-        &self,
-        rules: &Rules<G>,
-        mut visit: impl FnMut(Moment<G>),
-    ) -> Result<()> {
+    pub fn narrate(&self, rules: &Rules, mut visit: impl FnMut(Moment)) -> Result<()> {
         let mut narrator = Narrator::new(&rules.start, rules.opening_moves, None);
         let retraced = retrace(rules, self.scheduled.deal, &self.record, |_, step| {
             narrator.follow(step).into_iter().for_each(&mut visit);

@@ -6,36 +6,38 @@ use arena_core::limits::Limits;
 use arena_core::retrace::retrace;
 use arena_core::rules::{Rules, Step};
 use arena_run::Run;
-use games::{Game, Phase};
+use game_api::position::{Move, Position};
+use games::Phase;
 
 use super::Recorded;
 
 /// A position with all that led to it, so that the game can go on with the same dice.
-pub struct StartingPoint<G: Game> {
+pub struct StartingPoint {
     pub seed: String,
     /// Its `opening_moves` are the turns so far.
-    pub rules: Rules<G>,
+    pub rules: Rules,
     pub deal: u64,
     pub rotation: usize,
     /// The text of `rules.start`, unless that is the usual start.
     pub position: Option<String>,
     /// The moves so far.
-    pub moves: Vec<G::Move>,
+    pub moves: Vec<Move>,
     /// The game now, after any roll or draw.
-    pub game: G,
+    pub game: Position,
     /// The move that a stored game went on with.
-    pub played: Option<G::Move>,
+    pub played: Option<Move>,
     /// Those of a stored game's run.
     pub limits: Limits,
 }
 
-impl<G: Game> StartingPoint<G> {
+impl StartingPoint {
     /// The first deal of a seed, from `start`. Any roll or draw that is due is made.
-    pub fn new(start: G, seed: String) -> Self {
+    pub fn new(start: Position, seed: String) -> Self {
         let (deals, mut game) = (Deals::new(&seed), start.clone());
         let mut dice_states = vec![DiceState::EMPTY; game.seats()];
         while let Phase::Chance(seat) = game.phase() {
-            game.resolve(game.sample_chance(&mut deals.dice(&0, seat, &mut dice_states[seat])));
+            let chance = game.sample_chance(&mut deals.dice(&0, seat, &mut dice_states[seat]));
+            game.resolve(chance);
         }
         Self {
             seed,
@@ -56,7 +58,7 @@ impl<G: Game> StartingPoint<G> {
 
     /// Just before a turn of a stored game, from 1. That may be the turn at which a bot forfeited.
     pub fn stored(run: &Run, recorded: &Recorded, turn: u32) -> Result<Self> {
-        let (rules, id) = (run.manifest.rules::<G>()?, recorded.scheduled.id);
+        let (rules, id) = (run.manifest.rules()?, recorded.scheduled.id);
         let (mut turns, mut moves, mut found) = (0, Vec::new(), None);
         let end = retrace(
             &rules,

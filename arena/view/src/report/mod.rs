@@ -18,7 +18,6 @@ use anyhow::{Result, bail, ensure};
 use arena_core::text::printable;
 use arena_run::{FaultRow, Run};
 use askama::Template;
-use games::Game;
 
 pub use destination::Destination;
 
@@ -48,11 +47,16 @@ pub struct Report {
     pub first_unshown_deal: u64,
 }
 
-/// The page of a run. `G` is the run's game.
-pub fn render<G: Game>(run: &Run, request: &Request, judging: &Judging<G>) -> Result<Report> {
+/// The page of a run.
+pub fn render(run: &Run, request: &Request, judging: &Judging) -> Result<Report> {
     let viewer =
         |games: &[&Recorded], faults: &[FaultRow]| Viewer::new(run, games, faults, judging);
-    render_page(run, request, G::info().has_chance, &viewer)
+    render_page(
+        run,
+        request,
+        run.manifest.settings.load_game()?.info().has_chance,
+        &viewer,
+    )
 }
 
 type MakeViewer<'a> = &'a dyn Fn(&[&Recorded], &[FaultRow]) -> Result<Viewer>;

@@ -1,7 +1,6 @@
 //! The chance to win that a bot gave away, and its worst moves.
 
 use arena_engine::judge::{Mistake, SeatLoss};
-use games::Game;
 use serde::Serialize;
 
 use crate::gnubg::GnubgId;
@@ -33,17 +32,17 @@ pub struct WorstMove {
 }
 
 /// What one bot gave away in all its games.
-pub struct Losses<G: Game> {
+pub struct Losses {
     games: u64,
     loss: f64,
     squares: f64,
     /// With its game's id. The worst comes first, and of equals the earliest.
-    worst: Vec<(u64, Mistake<G>)>,
+    worst: Vec<(u64, Mistake)>,
     room: usize,
     judge_is_exact: bool,
 }
 
-impl<G: Game> Losses<G> {
+impl Losses {
     /// Keeps the `room` worst moves.
     pub fn new(room: usize, judge_is_exact: bool) -> Self {
         Self {
@@ -65,7 +64,7 @@ impl<G: Game> Losses<G> {
         }
     }
 
-    pub fn add(&mut self, game_id: u64, game: SeatLoss<G>) {
+    pub fn add(&mut self, game_id: u64, game: SeatLoss) {
         self.games += 1;
         self.loss += game.loss;
         self.squares += game.loss * game.loss;
@@ -80,7 +79,7 @@ impl<G: Game> Losses<G> {
 
     /// A bot repeats itself, and its list should not. Exact losses that are equal also catch
     /// positions that differ only in how the tokens are numbered. Estimates can be equal by chance.
-    fn is_listed(&self, new: &Mistake<G>) -> bool {
+    fn is_listed(&self, new: &Mistake) -> bool {
         self.worst.iter().any(|(_, known)| {
             (known.loss - new.loss).abs() < 1e-12
                 && (self.judge_is_exact || known.before.view() == new.before.view())
@@ -101,14 +100,14 @@ impl<G: Game> Losses<G> {
     }
 }
 
-fn describe<G: Game>((game_id, mistake): &(u64, Mistake<G>)) -> WorstMove {
+fn describe((game_id, mistake): &(u64, Mistake)) -> WorstMove {
     WorstMove {
         game_id: *game_id,
         turn: mistake.turn,
         position: mistake.before.position(),
         gnubg: GnubgId::of(&mistake.before),
-        played: mistake.played.to_string(),
-        best: mistake.best.to_string(),
+        played: mistake.before.move_text(mistake.played),
+        best: mistake.before.move_text(mistake.best),
         loss: mistake.loss,
     }
 }

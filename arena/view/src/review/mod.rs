@@ -8,7 +8,6 @@ mod scores;
 use anyhow::{Context, Result};
 use arena_engine::judge::{About, Judge};
 use arena_run::Run;
-use games::Game;
 use serde::Serialize;
 
 pub use sample::Sample;
@@ -56,16 +55,16 @@ impl Request {
 
 /// Goes through a run's record once, on all threads. `reviewed` is called after each game, on any
 /// of them. The result does not depend on their number.
-pub fn review<G: Game>(
+pub fn review(
     run: &Run,
-    judge: &Judge<G>,
+    judge: &Judge,
     request: Request,
     reviewed: impl Fn() + Sync,
 ) -> Result<Review> {
-    let (rules, mut stored) = (run.manifest.rules::<G>()?, run.games()?);
+    let (rules, mut stored) = (run.manifest.rules()?, run.games()?);
     let (mut sample, mut scores) = (Sample::new(request.sample), ScoreSums::default());
     let no_losses = |_| Losses::new(request.worst, judge.about().exact);
-    let mut losses: Vec<Losses<G>> = run.manifest.bots.iter().map(no_losses).collect();
+    let mut losses: Vec<Losses> = run.manifest.bots.iter().map(no_losses).collect();
     let (mut games, mut recorded_games) = (0, 0);
     loop {
         let mut batch = Vec::with_capacity(GAMES_A_BATCH);

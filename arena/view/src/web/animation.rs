@@ -3,7 +3,8 @@
 use anyhow::Result;
 use arena_core::rules::Rules;
 use arena_engine::judge::TurnReview;
-use games::{Game, Picture};
+use game_api::position::Position;
+use games::Picture;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -74,7 +75,7 @@ enum Stroke {
 }
 
 impl Animations {
-    pub fn new(start: &impl Game) -> Self {
+    pub fn new(start: &Position) -> Self {
         let picture = start.picture();
         let sides = picture.sides().iter().map(|(paint, words)| Side {
             colour: paint.map(|paint| paint.colour()),
@@ -90,13 +91,13 @@ impl Animations {
     }
 
     /// `reviews` has an entry for each turn, or none at all. `fault` is the cause of a forfeit.
-    pub fn add<G: Game>(
+    pub fn add(
         &mut self,
-        rules: &Rules<G>,
+        rules: &Rules,
         game: &Recorded,
         seat_names: &SeatNames,
         fault: Option<&str>,
-        reviews: &[TurnReview<G>],
+        reviews: &[TurnReview],
     ) -> Result<()> {
         let percent = |share: f64| (1000.0 * share).round() / 10.0;
         let mut shown = self.number(&rules.start.picture());
@@ -107,10 +108,10 @@ impl Animations {
         game.narrate(rules, |moment| {
             let review = moment.turn.and_then(|turn| reviews.get(turn as usize - 1));
             let better = review.and_then(|review| {
-                let (better, mut instead) = (review.better?, moment.choice?);
-                instead.play(better);
+                let (better, text) = review.better.clone()?;
+                let instead = moment.choice?.after(better);
                 Some(BetterMove {
-                    text: better.to_string(),
+                    text,
                     loss: percent(review.loss),
                     draw: strokes(&shown, &self.number(&instead.picture())),
                 })

@@ -4,13 +4,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
-use arena_core::for_game;
 use arena_core::rules::Rules;
 use arena_engine::judge::{Judge, TurnReview};
 use arena_run::{FaultRow, Run};
 use arena_seat::{Hosting, Isolation};
 use askama::Template;
-use games::Game;
 
 use super::animation::Animations;
 use super::local_paths::LocalPaths;
@@ -29,17 +27,16 @@ pub fn game_viewer(run: &Run, game_id: u64, shows_fault: bool) -> Result<String>
     } else {
         Vec::new()
     };
-    let name = run.manifest.settings.load_game()?;
-    Ok(for_game!(name, G => with_default_judge::<G>(run, &game, &faults))?.render()?)
+    Ok(with_default_judge(run, &game, &faults)?.render()?)
 }
 
-fn with_default_judge<G: Game>(run: &Run, game: &Recorded, faults: &[FaultRow]) -> Result<Viewer> {
+fn with_default_judge(run: &Run, game: &Recorded, faults: &[FaultRow]) -> Result<Viewer> {
     // The default judge is part of this program, so it needs no process of its own.
     let hosting = Hosting {
         isolation: Isolation::InProcess,
         program: PathBuf::new(),
     };
-    let judge = Judge::new(&run.manifest.rules::<G>()?.start, None, &hosting).ok();
+    let judge = Judge::new(&run.manifest.rules()?.start, None, &hosting).ok();
     let judging = Judging {
         judge: judge.as_ref(),
         progress: &|_, _| (),
@@ -48,15 +45,15 @@ fn with_default_judge<G: Game>(run: &Run, game: &Recorded, faults: &[FaultRow]) 
 }
 
 /// Who marks the mistakes in the games of a page.
-pub struct Judging<'a, G: Game> {
-    pub judge: Option<&'a Judge<G>>,
+pub struct Judging<'a> {
+    pub judge: Option<&'a Judge>,
     /// Is told how many games have been judged, and of how many.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-impl<G: Game> Judging<'_, G> {
+impl Judging<'_> {
     /// By game, its turns. Without a judge there are no games.
-    fn review(&self, rules: &Rules<G>, games: &[&Recorded]) -> Result<Vec<Vec<TurnReview<G>>>> {
+    fn review(&self, rules: &Rules, games: &[&Recorded]) -> Result<Vec<Vec<TurnReview>>> {
         let (Some(judge), done) = (self.judge, AtomicUsize::new(0)) else {
             return Ok(Vec::new());
         };
@@ -86,13 +83,13 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new<G: Game>(
+    pub fn new(
         run: &Run,
         games: &[&Recorded],
         faults: &[FaultRow],
-        judging: &Judging<G>,
+        judging: &Judging,
     ) -> Result<Self> {
-        let (rules, paths) = (run.manifest.rules::<G>()?, LocalPaths::of(run));
+        let (rules, paths) = (run.manifest.rules()?, LocalPaths::of(run));
         let reviews = judging.review(&rules, games)?;
         let mut animations = Animations::new(&rules.start);
         for (index, game) in games.iter().enumerate() {

@@ -5,7 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod bytes;
-#[cfg(test)]
+#[cfg(all(test, target_arch = "x86_64"))]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod ur;
@@ -13,12 +13,12 @@ mod ur;
 use std::any::Any;
 
 use arena_seat::wire::Page;
-use games::Game;
+use game_api::position::Playable;
 
 use super::chosen::ChosenMoves;
 use super::table::Table;
 
-pub trait Lanes<G: Game>: Send {
+pub trait Lanes<G: Playable>: Send {
     /// Takes over a game whose decision is on a page.
     fn take_over(&mut self, slot: usize, table: &mut Table<G>);
 
@@ -28,7 +28,7 @@ pub trait Lanes<G: Game>: Send {
     /// A game with a forced move may wait for the next call, as long as some page has a request.
     fn advance(
         &mut self,
-        chosen: &mut ChosenMoves<G::Move>,
+        chosen: &mut ChosenMoves<G::Packed>,
         table: &mut Table<G>,
         pages: &mut [Page],
     );
@@ -39,7 +39,7 @@ pub trait Lanes<G: Game>: Send {
 }
 
 /// Empty lanes, if this game has them on this processor.
-pub fn for_game<G: Game>() -> Option<Box<dyn Lanes<G>>> {
+pub fn for_game<G: Playable>() -> Option<Box<dyn Lanes<G>>> {
     let makers: &[fn() -> Box<dyn Any>] = &[
         #[cfg(target_arch = "x86_64")]
         || Box::new(ur::UrLanes::boxed()),

@@ -1,4 +1,4 @@
-//! Holds the lanes to the plain rules.
+//! Holds the lanes to the plain rules. Where the processor has no lanes, these tests fail and say so.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -10,11 +10,14 @@ use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::Shape;
 use arena_seat::{Decision, Driver, LoadedBot};
+use game_api::position::{Position, Typed};
 use games::ur::Ur;
 use games::{Game, Options, Random, Rng};
 use rustc_hash::FxBuildHasher;
 
-use crate::referee::{BatchSize, GameQueue, Interruption, Onlooker, Participant, Referee};
+use crate::referee::{
+    BatchSize, GameQueue, Interruption, Onlooker, Participant, Referee, RefereeOf,
+};
 
 /// A bot whose every choice depends on all that it has been shown in its game.
 #[derive(Default)]
@@ -51,10 +54,10 @@ struct Queue<'a> {
     deals: std::ops::Range<u64>,
     records: BTreeMap<u64, GameRecord>,
     /// With an onlooker, the referee keeps to the plain rules.
-    onlooker: Onlooker<'a, Ur>,
+    onlooker: Onlooker<'a>,
 }
 
-impl GameQueue<Ur> for Queue<'_> {
+impl GameQueue for Queue<'_> {
     fn next_deal(&mut self) -> Option<u64> {
         self.deals.next()
     }
@@ -67,16 +70,16 @@ impl GameQueue<Ur> for Queue<'_> {
         false
     }
 
-    fn onlooker(&mut self) -> Onlooker<'_, Ur> {
+    fn onlooker(&mut self) -> Onlooker<'_> {
         self.onlooker.as_mut().map(|onlooker| &mut **onlooker as _)
     }
 }
 
 /// The record of each deal, of which `batch` are live at once.
 fn play(
-    referee: &mut Referee<Ur>,
+    referee: &mut RefereeOf<Typed<Ur>>,
     (deals, batch, fails_at): (u64, usize, Option<u32>),
-    onlooker: Onlooker<Ur>,
+    onlooker: Onlooker,
 ) -> BTreeMap<u64, GameRecord> {
     let is_plain = onlooker.is_some();
     let mut queue = Queue {
@@ -84,6 +87,7 @@ fn play(
         records: BTreeMap::new(),
         onlooker,
     };
+    let shape = Shape::of(&referee.table.start);
     let mut counters = [(BatchSize::new(Some(batch)), ThinkTime::default()); 2];
     while !queue.deals.is_empty() {
         let places = counters.iter_mut().map(|(batch_size, thinking)| {
@@ -92,7 +96,7 @@ fn play(
                 ..Witness::default()
             });
             Participant {
-                loaded_bot: LoadedBot::local(bot, Shape::of::<Ur>(), Limits::default()).unwrap(),
+                loaded_bot: LoadedBot::local(bot, shape, Limits::default()).unwrap(),
                 batch_size,
                 thinking,
             }
@@ -103,8 +107,11 @@ fn play(
             }
             result => result.unwrap(),
         }
-        let has_lanes = super::for_game::<Ur>().is_some();
-        assert_eq!(referee.lanes.is_some(), has_lanes && !is_plain);
+        assert_eq!(
+            referee.lanes.is_some(),
+            !is_plain,
+            "lanes need a processor with AVX2; without one, skip these tests by name"
+        );
     }
     queue.records
 }
@@ -114,13 +121,17 @@ fn compare(schedule: impl Fn(&mut Rng) -> (u64, usize, Option<u32>)) {
     let mut rng = Rng::from_number(1);
     for case in 0..40 {
         let options = Options::default().with("pieces", 7 - case % 7);
-        let mut referee = Referee::new(Rules {
-            start: Ur::new(&options).unwrap(),
-            deals: Deals::new(&case.to_string()),
-            opening_moves: *rng.pick(&[0, 0, 3, 60]).unwrap(),
-        });
+        let start = Typed(Ur::new(&options).unwrap());
+        let mut referee = RefereeOf::new(
+            &start,
+            &Rules {
+                start: Position::new(start.clone()),
+                deals: Deals::new(&case.to_string()),
+                opening_moves: *rng.pick(&[0, 0, 3, 60]).unwrap(),
+            },
+        );
         let schedule = schedule(&mut rng);
-        let plain = play(&mut referee, schedule, Some(&mut |_: Step<Ur>| {}));
+        let plain = play(&mut referee, schedule, Some(&mut |_: Step| {}));
         assert_eq!(plain.len() as u64, schedule.0);
         assert_eq!(play(&mut referee, schedule, None), plain, "case {case}");
     }
@@ -137,9 +148,6 @@ fn a_forfeit_has_the_same_moves_so_far() {
 }
 
 #[test]
-#[cfg(target_arch = "x86_64")]
-fn ur_has_lanes_wherever_there_is_avx2_and_other_games_have_none() {
-    let has_avx2 = is_x86_feature_detected!("avx2");
-    assert_eq!(super::for_game::<Ur>().is_some(), has_avx2);
-    assert!(super::for_game::<games::backgammon::Backgammon>().is_none());
+fn other_games_have_no_lanes() {
+    assert!(super::for_game::<Typed<games::backgammon::Backgammon>>().is_none());
 }

@@ -1,6 +1,6 @@
 //! Drives a bot through its table of callbacks.
 
-mod builtin;
+pub(super) mod builtin;
 mod padding;
 mod players;
 mod table;

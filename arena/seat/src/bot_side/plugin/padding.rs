@@ -1,7 +1,6 @@
 //! Fits a plugin game's decisions to a bot's table.
 //!
-//! A page holds such a game's view at its own size, and each move padded to a word. A typed bot takes
-//! the moves without padding, and a built-in bot takes the view with it.
+//! A page holds each move of such a game padded to a word, and a bot takes them without padding.
 
 use bot_api::abi;
 
@@ -10,13 +9,12 @@ const WORD: usize = size_of::<u64>();
 /// Room for a decision, in words so that it is aligned for any game.
 #[derive(Default)]
 pub struct Refitted {
-    view: Vec<u64>,
     moves: Vec<u64>,
     history: Vec<u64>,
 }
 
 impl Refitted {
-    /// Points `turn` at copies, where the table's sizes are not those of this view and these moves.
+    /// Points `turn` at copies, where the table's moves are smaller than these.
     #[inline(never)]
     pub fn refit(
         &mut self,
@@ -28,17 +26,12 @@ impl Refitted {
     ) {
         let (view_size, move_size) = (table.view_size as usize, table.move_size as usize);
         assert!(
-            view.len() <= view_size
+            view.len() == view_size
                 && move_size <= WORD
                 && moves.len() == WORD * turn.move_count as usize
                 && history.len() >= WORD * turn.history_count as usize,
             "the decision is another game's"
         );
-        if view.len() < view_size {
-            self.view.resize(view_size.div_ceil(WORD), 0);
-            bytemuck::cast_slice_mut(&mut self.view)[..view.len()].copy_from_slice(view);
-            turn.view = self.view.as_ptr().cast();
-        }
         if move_size < WORD {
             turn.moves = unpad(moves, move_size, &mut self.moves).cast();
             turn.history = unpad(history, move_size, &mut self.history).cast();

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::{io, ptr};
 
 use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
-use abi_stable::{StableAbi, type_layout::TypeLayout};
+use abi_stable::type_layout::TypeLayout;
+use arena_core::elf;
 use arena_core::end::Cause;
-use arena_core::{elf, for_game, game_plugin};
+use arena_game_loader::AnyGame;
 use bot_api::abi::{ENTRY_POINT, EntryPoint, LAYOUT_TAG, Table};
-use games::Game;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
 use super::{Fault, SeatConfig, unfit};
@@ -96,7 +96,7 @@ unsafe fn string(text: *const c_char) -> &'static CStr {
 }
 
 pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
-    let types = for_game!(config.load_game()?, G => Ok::<_, Fault>(Types::of::<G>()))?;
+    let ours = AnyGame::stored(&config.game, config.game_file.as_ref())?;
     let entry = entry_point(path)?;
     let (mut others, mut refusal) = (Vec::new(), None);
     // SAFETY: the entry point takes any index.
@@ -109,7 +109,7 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
             continue;
         }
         // SAFETY: the ABI's promises about a table.
-        match unsafe { check_types(&table, &types) } {
+        match unsafe { check_types(&table, &ours) } {
             None => return Ok(table),
             defect => refusal = defect,
         }
@@ -130,51 +130,20 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
     })
 }
 
-/// What a bot's table must agree with.
-struct Types {
-    name: &'static str,
-    version: u32,
-    remedy: &'static str,
-    /// Of the view, and of the move.
-    sizes: [usize; 2],
-    layouts: [Option<&'static TypeLayout>; 2],
-}
-
-impl Types {
-    fn of<G: Game>() -> Self {
-        let (move_size, layouts, remedy) = match game_plugin::library_of::<G>() {
-            Some(library) => (
-                library.move_size,
-                library.layouts(),
-                "rebuild it against this game's source",
-            ),
-            None => (
-                size_of::<G::Move>(),
-                [Some(G::View::LAYOUT), Some(G::Move::LAYOUT)],
-                REBUILD,
-            ),
-        };
-        Self {
-            name: G::info().name,
-            version: G::info().version,
-            sizes: [G::info().view_size, move_size],
-            layouts,
-            remedy,
-        }
-    }
-}
-
 /// How the table's types differ from the game's, if they do.
 ///
 /// # Safety
 ///
 /// The table's tag and layouts are as the ABI describes them.
-unsafe fn check_types(table: &Table, types: &Types) -> Option<String> {
-    let rebuild = types.remedy;
-    if table.game_version != types.version {
-        let (name, theirs, ours) = (types.name, table.game_version, types.version);
+unsafe fn check_types(table: &Table, game: &AnyGame) -> Option<String> {
+    let (types, name, version) = (game.types(), game.name(), game.info().version);
+    let rebuild = game
+        .file()
+        .map_or(REBUILD, |_| "rebuild it against this game's source");
+    if table.game_version != version {
+        let theirs = table.game_version;
         return Some(format!(
-            "it plays version {theirs} of {name}, and this arena version {ours}; {rebuild}"
+            "it plays version {theirs} of {name}, and this arena version {version}; {rebuild}"
         ));
     }
     // SAFETY: the ABI's promise about the tag.
@@ -193,7 +162,6 @@ unsafe fn check_types(table: &Table, types: &Types) -> Option<String> {
     } else {
         return None;
     };
-    let name = types.name;
     Some(format!(
         "it was built against edited types: the layout of {name}'s {edited} differs; {rebuild}"
     ))

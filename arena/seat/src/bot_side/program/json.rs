@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use arena_core::end::Fault;
-use arena_core::for_game;
-use games::Game;
+use game_api::position::Position;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -48,32 +47,21 @@ pub fn load_message(config: &SeatConfig, seat: usize) -> Load<'_> {
 }
 
 /// The driver of a program that has said that it is ready.
-pub fn driver(
-    process: Process,
-    game: &str,
-    seat: usize,
-    wants: Wants,
-) -> Result<Box<dyn Driver>, Fault> {
-    type Make = fn(Process, usize, Wants) -> Box<dyn Driver>;
-    let make = for_game!(game, G => Ok::<Make, Fault>(JsonDriver::<G>::boxed))?;
-    Ok(make(process, seat, wants))
-}
-
-struct JsonDriver<G: Game> {
+pub struct JsonDriver {
     process: Process,
     wants: Wants,
-    player: Player<G>,
+    player: Player,
     history: Vec<String>,
 }
 
-impl<G: Game> JsonDriver<G> {
-    fn boxed(process: Process, seat: usize, wants: Wants) -> Box<dyn Driver> {
-        Box::new(Self {
+impl JsonDriver {
+    pub fn new(process: Process, start: Position, seat: usize, wants: Wants) -> Self {
+        Self {
             process,
             wants,
-            player: Player::new(seat),
+            player: Player::new(start, seat),
             history: Vec::new(),
-        })
+        }
     }
 
     fn ask<T: DeserializeOwned>(
@@ -81,14 +69,12 @@ impl<G: Game> JsonDriver<G> {
         r#type: &'static str,
         decision: &Decision,
     ) -> Result<T, Fault> {
-        let new_moves = self.player.face(decision);
-        self.history
-            .extend(new_moves.iter().map(ToString::to_string));
+        self.history.extend(self.player.face(decision));
         let time_left = Duration::from_nanos(decision.time_left());
         let turn = Turn {
             r#type,
-            view: &self.player.view,
-            moves: self.player.listed_moves(),
+            view: message::json(self.player.view_json()),
+            moves: self.player.listed_moves().map(message::json).collect(),
             history: &self.history,
             time_left: (!time_left.is_zero()).then_some(time_left.as_secs_f64()),
         };
@@ -100,7 +86,7 @@ impl<G: Game> JsonDriver<G> {
     }
 }
 
-impl<G: Game> Driver for JsonDriver<G> {
+impl Driver for JsonDriver {
     fn start(&mut self, _: usize, seed: &[u8; 32]) -> Result<(), Fault> {
         self.history.clear();
         let seed = self.player.start(seed);
@@ -128,7 +114,7 @@ impl<G: Game> Driver for JsonDriver<G> {
 
     fn follow(&mut self, _: usize, news: &News) -> Result<(), Fault> {
         for event in &news.events {
-            self.tell("event", Event::<G::Move>::new(event))?;
+            self.tell("event", Event::new(&self.player.start, event))?;
         }
         match &news.result {
             Some(result) => self.tell("game_over", GameOver::new(result, self.player.seat)),

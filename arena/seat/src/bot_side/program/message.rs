@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use arena_core::end::{Cause, Fault, FaultKind};
+use game_api::position::{Move, Position};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::excerpt;
@@ -37,10 +39,10 @@ pub struct Start {
 
 /// A decision. Its `type` is `turn` or `win_chances`.
 #[derive(Serialize)]
-pub struct Turn<'a, V, M> {
+pub struct Turn<'a> {
     pub r#type: &'static str,
-    pub view: &'a V,
-    pub moves: Vec<Listed<M>>,
+    pub view: Json,
+    pub moves: Vec<Json>,
     pub history: &'a [String],
     pub time_left: Option<f64>,
 }
@@ -48,24 +50,22 @@ pub struct Turn<'a, V, M> {
 /// Sent only when asked for, with an entry for each legal move.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "after")]
-pub struct Lookahead<V> {
-    pub after: Vec<After<V>>,
+pub struct Lookahead {
+    pub after: Vec<After>,
 }
 
-#[derive(Serialize)]
-pub struct Listed<M> {
-    text: String,
-    #[serde(flatten)]
-    fields: M,
+/// JSON that a game has written.
+pub type Json = Box<RawValue>;
+
+pub fn json(text: String) -> Json {
+    RawValue::from_string(text).expect("a game writes JSON")
 }
 
-impl<M: Copy + ToString> Listed<M> {
-    pub fn new(&fields: &M) -> Self {
-        Self {
-            text: fields.to_string(),
-            fields,
-        }
-    }
+/// A move as bots are given it: its text, and then its fields.
+pub fn listed(game: &Position, legal: Move) -> String {
+    let (text, fields) = (Value::from(game.move_text(legal)), game.move_json(legal));
+    let comma = if fields == "{}" { "" } else { "," };
+    format!(r#"{{"text":{text}{comma}{}"#, &fields[1..])
 }
 
 /// A message's fields, with one more.
@@ -85,23 +85,22 @@ pub enum Labelled<T> {
 }
 
 #[derive(Serialize)]
-pub struct Event<'a, M> {
+pub struct Event<'a> {
     seat: usize,
     kind: EventKind,
     text: &'a str,
-    r#move: Option<Listed<M>>,
+    r#move: Option<Json>,
     chance: Option<u16>,
 }
 
-impl<'a, M: bytemuck::Pod + ToString> Event<'a, M> {
-    pub fn new(event: &'a news::Event) -> Self {
-        let played =
-            (event.kind == EventKind::Move).then(|| bytemuck::pod_read_unaligned(&event.played));
+impl<'a> Event<'a> {
+    pub fn new(game: &Position, event: &'a news::Event) -> Self {
+        let played = (event.kind == EventKind::Move).then(|| Move::from_bytes(&event.played));
         Self {
             seat: event.seat,
             kind: event.kind,
             text: &event.text,
-            r#move: played.as_ref().map(Listed::new),
+            r#move: played.map(|played| json(listed(game, played))),
             chance: event.chance,
         }
     }
@@ -126,14 +125,14 @@ impl<'a> GameOver<'a> {
 
 /// Where a move leads.
 #[derive(Serialize)]
-pub struct After<V> {
+pub struct After {
     pub position: Option<String>,
     pub points: Vec<i32>,
     /// Only if the game is over.
     pub scores: Option<Vec<f64>>,
     /// The seat that moves next and its view, unless the game is over.
     pub seat: Option<usize>,
-    pub view: Option<V>,
+    pub view: Option<Json>,
 }
 
 /// An answer that says nothing.

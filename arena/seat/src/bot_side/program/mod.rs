@@ -21,6 +21,7 @@ use games::{Game, MoveError};
 use super::driver::unfit;
 use super::driver::{Driver, Loader};
 use crate::wire::config::SeatConfig;
+use json::JsonDriver;
 use message::Ready;
 use process::Process;
 use qtp::QtpDriver;
@@ -57,7 +58,12 @@ pub fn load_command(
     match line.protocol {
         Protocol::Qtp | Protocol::Gtp => Ok(Box::new(QtpDriver::load(process, config, seat)?)),
         Protocol::Exec => match json::exchange(&mut process, &json::load_message(config, seat))? {
-            Ready { ready: true, wants } => json::driver(process, config.load_game()?, seat, wants),
+            Ready { ready: true, wants } => Ok(Box::new(JsonDriver::new(
+                process,
+                config.start()?,
+                seat,
+                wants,
+            ))),
             Ready { ready: false, .. } => {
                 Err(unfit("declined, and gave no reason").because(Cause::Declined))
             }

@@ -1,29 +1,32 @@
 //! What the arena keeps of one game on behalf of a program, which has no rules of its own.
 
 use arena_core::end::Fault;
-use bytemuck::Zeroable;
-use games::{Game, Phase, Random, Rng};
+use game_api::position::{Move, Position};
+use games::{Phase, Random, Rng};
 
-use super::message::{After, Choice, Listed, Lookahead};
+use super::message::{After, Choice, Lookahead, json, listed};
 use super::{illegal, index_of};
 use crate::bot_side::driver::Decision;
 
-pub struct Player<G: Game> {
+pub struct Player {
+    /// The game at its start.
+    pub start: Position,
     pub seat: usize,
     /// Guesses what the bot cannot know, when it looks ahead.
     pub rng: Rng,
     /// Of the decision in hand.
-    pub view: G::View,
-    pub moves: Vec<G::Move>,
-    pub history: Vec<G::Move>,
+    pub view: Vec<u8>,
+    pub moves: Vec<Move>,
+    pub history: Vec<Move>,
 }
 
-impl<G: Game> Player<G> {
-    pub fn new(seat: usize) -> Self {
+impl Player {
+    pub fn new(start: Position, seat: usize) -> Self {
         Self {
+            start,
             seat,
             rng: Rng::from_number(0),
-            view: Zeroable::zeroed(),
+            view: Vec::new(),
             moves: Vec::new(),
             history: Vec::new(),
         }
@@ -37,25 +40,35 @@ impl<G: Game> Player<G> {
         u64::from(self.rng.bits(21)) << 32 | u64::from(self.rng.bits(32))
     }
 
-    /// Takes a decision in hand, and gives the moves that were played since the last.
-    pub fn face<'a>(&mut self, decision: &Decision<'a>) -> &'a [G::Move] {
-        self.view = decision.view::<G>();
-        decision.moves::<G>().clone_into(&mut self.moves);
-        let new_moves = &decision.history::<G>()[self.history.len()..];
-        self.history.extend_from_slice(new_moves);
+    /// Takes a decision in hand, and gives the text of the moves that were played since the last.
+    pub fn face(&mut self, decision: &Decision) -> Vec<String> {
+        let ([view, moves, history], known) = (decision.packed(), self.history.len());
+        view.clone_into(&mut self.view);
+        self.moves = self.start.unpack(moves);
+        (self.history).extend(
+            self.start
+                .unpack(&history[known * self.start.move_size()..]),
+        );
+        let new_moves = self.history[known..].iter();
         new_moves
+            .map(|&played| self.start.move_text(played))
+            .collect()
     }
 
-    pub fn listed_moves(&self) -> Vec<Listed<G::Move>> {
-        self.moves.iter().map(Listed::new).collect()
+    pub fn view_json(&self) -> String {
+        self.start.view_json(&self.view)
     }
 
-    fn game(&mut self) -> G {
-        G::from_view(&self.view, self.seat, &self.history, &mut self.rng)
+    pub fn listed_moves(&self) -> impl Iterator<Item = String> {
+        self.moves.iter().map(|&legal| listed(&self.start, legal))
+    }
+
+    fn game(&mut self) -> Position {
+        (self.start).guess(&self.view, self.seat, &self.history, &mut self.rng)
     }
 
     /// Where each legal move leads.
-    pub fn look_ahead(&mut self) -> Lookahead<G::View> {
+    pub fn look_ahead(&mut self) -> Lookahead {
         let game = self.game();
         let play = |&legal| after(game.clone(), legal, &mut self.rng);
         Lookahead {
@@ -76,7 +89,7 @@ impl<G: Game> Player<G> {
     }
 }
 
-fn after<G: Game>(mut game: G, legal: G::Move, rng: &mut Rng) -> After<G::View> {
+fn after(mut game: Position, legal: Move, rng: &mut Rng) -> After {
     game.play(legal);
     let seats = 0..game.seats();
     let mut after = After {
@@ -87,10 +100,11 @@ fn after<G: Game>(mut game: G, legal: G::Move, rng: &mut Rng) -> After<G::View> 
         view: None,
     };
     while let Phase::Chance(_) = game.phase() {
-        game.resolve(game.sample_chance(rng));
+        let chance = game.sample_chance(rng);
+        game.resolve(chance);
     }
     if let Phase::Move(seat) = game.phase() {
-        (after.seat, after.view) = (Some(seat), Some(game.view()));
+        (after.seat, after.view) = (Some(seat), Some(json(game.view_json(&game.view()))));
     }
     after
 }

@@ -7,14 +7,14 @@ use std::io::{self, Write};
 
 use arena_core::end::Fault;
 use games::quoridor::Quoridor;
-use games::{Game, Options, Rng};
+use games::{Game, Rng};
 
 use super::process::Process;
 use super::{excerpt, illegal, index_of, unfit};
 use crate::bot_side::driver::{Decision, Driver};
 use crate::qtp::{self, COLOURS, Reply};
 use crate::wire::Abilities;
-use crate::wire::config::SeatConfig;
+use crate::wire::config::{SeatConfig, options};
 
 /// How many lines an engine may write before a reply.
 const MAX_CHATTER_LINES: usize = 100_000;
@@ -30,12 +30,11 @@ pub struct QtpDriver {
 impl QtpDriver {
     /// Also sets up a board, so that an engine that refuses this one is left out.
     pub fn load(process: Process, config: &SeatConfig, seat: usize) -> Result<Self, Fault> {
-        let add = |options: Options, (key, value): &(String, String)| options.with(key, value);
-        let options = config.game_options.iter().fold(Options::default(), add);
         let mut driver = Self {
             process,
             seat,
-            start: Quoridor::new(&options).map_err(|error| unfit(error.to_string()))?,
+            start: Quoridor::new(&options(&config.game_options))
+                .map_err(|error| unfit(error.to_string()))?,
             known: 0,
         };
         driver.ask("name")?;

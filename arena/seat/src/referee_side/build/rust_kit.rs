@@ -10,7 +10,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use arena_entrants::sdk::{self, Language};
-use games::ur::Ur;
+use arena_game_loader::AnyGame;
 
 use super::files::copy_folder;
 use crate::sandbox::TempFolder;
@@ -81,7 +81,10 @@ impl RustKit {
             return Ok(());
         }
         let (starter, target) = (self.starter(), self.folder.join(TARGET));
-        sdk::write_files(&starter, sdk::bot_folder::<Ur>(Language::Rust, "starter"))?;
+        sdk::write_files(
+            &starter,
+            sdk::bot_folder(&AnyGame::builtins()[0], Language::Rust, "starter"),
+        )?;
         sdk::refresh(&starter)?;
         let mut manifest = File::options()
             .append(true)

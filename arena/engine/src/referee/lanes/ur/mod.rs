@@ -5,8 +5,9 @@ mod streams;
 
 use std::arch::x86_64::*;
 
-use arena_seat::wire::Page;
+use arena_seat::wire::{Page, Shape};
 use bytemuck::{Zeroable, cast};
+use game_api::position::Typed;
 use games::ur::{MAX_PIECES, Move, Ur, View};
 use games::{Game, Rng};
 
@@ -26,7 +27,7 @@ pub struct UrLanes {
 }
 
 impl UrLanes {
-    pub fn boxed() -> Option<Box<dyn Lanes<Ur>>> {
+    pub fn boxed() -> Option<Box<dyn Lanes<Typed<Ur>>>> {
         let is_able = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
         is_able.then(|| Box::new(Self { groups: Vec::new() }) as _)
     }
@@ -36,7 +37,7 @@ impl UrLanes {
     fn take_turns(
         &mut self,
         last_moves: &mut ChosenMoves<Move>,
-        table: &mut Table<Ur>,
+        table: &mut Table<Typed<Ur>>,
         pages: &mut [Page],
     ) -> bool {
         let mut has_forced_turns = false;
@@ -64,14 +65,10 @@ impl UrLanes {
             for (page, seated) in pages.iter_mut().zip([!second_seat, second_seat]) {
                 for lane in lanes_in(turn.deciding & seated) {
                     let (view, movable) = (views.lane(lane), turn.movable.get(lane) as u8);
-                    let mut draft = page.draft_decision::<Ur>(0);
+                    let mut draft = page.draft_decision(Shape::of(&table.start), 0);
                     let moves = moves_of(view, movable);
                     draft.move_room().copy_from_slice(&moves[..MAX_PIECES]);
-                    draft.push_view(
-                        first_slot + lane,
-                        &cast(view),
-                        movable.count_ones() as usize,
-                    );
+                    draft.push_view(first_slot + lane, &view, movable.count_ones() as usize);
                 }
             }
             has_forced_turns |= group.ready().bits() != 0;
@@ -80,11 +77,11 @@ impl UrLanes {
     }
 }
 
-impl Lanes<Ur> for UrLanes {
-    fn take_over(&mut self, slot: usize, table: &mut Table<Ur>) {
+impl Lanes<Typed<Ur>> for UrLanes {
+    fn take_over(&mut self, slot: usize, table: &mut Table<Typed<Ur>>) {
         let needed = self.groups.len().max(slot / LANES + 1);
         self.groups.resize(needed, Group::zeroed());
-        let (group, game) = (&mut self.groups[slot / LANES], &table.games[slot].game);
+        let (group, game) = (&mut self.groups[slot / LANES], &table.games[slot].game.0);
         group.put(slot % LANES, &game.view(), game.mover());
         for (seat, rolls) in group.rolls.iter_mut().enumerate() {
             rolls.refill(slot % LANES, &mut table.dice(slot, seat));
@@ -94,7 +91,7 @@ impl Lanes<Ur> for UrLanes {
     fn advance(
         &mut self,
         chosen: &mut ChosenMoves<Move>,
-        table: &mut Table<Ur>,
+        table: &mut Table<Typed<Ur>>,
         pages: &mut [Page],
     ) {
         for (slot, played) in chosen.drain() {
@@ -106,20 +103,20 @@ impl Lanes<Ur> for UrLanes {
         {}
     }
 
-    fn hand_back(&mut self, slot: usize, table: &mut Table<Ur>) {
+    fn hand_back(&mut self, slot: usize, table: &mut Table<Typed<Ur>>) {
         if let Some(group) = self.groups.get_mut(slot / LANES) {
             hand_back(group, slot, table);
         }
     }
 }
 
-fn hand_back(group: &mut Group, slot: usize, table: &mut Table<Ur>) {
+fn hand_back(group: &mut Group, slot: usize, table: &mut Table<Typed<Ur>>) {
     let (lane, live) = (slot % LANES, &mut table.games[slot]);
     let Some((view, mover)): Option<(View, usize)> = group.take(lane) else {
         return;
     };
     // The view hides nothing, so no number is drawn.
-    live.game = Ur::from_view(&view, mover, &[], &mut Rng::from_seed([1; 32]));
+    live.game.0 = Ur::from_view(&view, mover, &[], &mut Rng::from_seed([1; 32]));
     live.turns += group.rolls[0].used(lane) + group.rolls[1].used(lane);
     group.codes.drain(lane, live);
 }

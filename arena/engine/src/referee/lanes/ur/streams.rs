@@ -3,6 +3,7 @@
 //! Each lane is at its own place in these, and holds 16 items at a time, two to a byte.
 
 use bytemuck::{Zeroable, cast};
+use game_api::position::Typed;
 use games::ur::Ur;
 use games::{Game, Random};
 
@@ -91,7 +92,7 @@ impl Codes {
 
     /// Moves a lane's codes to its game's record.
     #[inline]
-    pub fn drain(&mut self, lane: usize, live: &mut LiveGame<Ur>) {
+    pub fn drain(&mut self, lane: usize, live: &mut LiveGame<Typed<Ur>>) {
         let mut packed = 0u64;
         for pair in self.pairs.iter_mut().rev() {
             packed = packed << (2 * Ur::CODE_BITS) | pair.get(lane) as u64;

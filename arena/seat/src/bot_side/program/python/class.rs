@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use arena_core::end::Fault;
 use arena_encoding::{Encoder, Turn};
-use games::{Game, Random};
+use arena_game_loader::AnyGame;
+use game_api::position::Position;
+use games::Random;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -16,7 +18,7 @@ use super::arrays::{Arrays, Row};
 use super::connection::{Connection, Question, header};
 use crate::bot_side::driver::{Decision, Driver};
 use crate::bot_side::program::illegal;
-use crate::bot_side::program::message::{Choice, Event, GameOver, Labelled, Listed, Wants};
+use crate::bot_side::program::message::{Choice, Event, GameOver, Labelled, Wants};
 use crate::bot_side::program::player::Player;
 use crate::wire::news::News;
 use crate::wire::{Abilities, MAX_LIVE_GAMES};
@@ -47,21 +49,23 @@ enum Kind {
     GameOver = b'O',
 }
 
-struct LiveGame<G: Game> {
-    player: Player<G>,
+struct LiveGame {
+    player: Player,
     id: i64,
     /// The text of each move so far, as the items of a JSON list.
     history: Vec<u8>,
 }
 
-pub struct ClassDriver<G: Game> {
+pub struct ClassDriver {
     connection: Connection,
+    /// The game at its start.
+    start: Position,
     seat: usize,
     style: Style,
     wants: Wants,
     arrays: Arrays,
     /// By slot.
-    games: Vec<LiveGame<G>>,
+    games: Vec<LiveGame>,
     games_started: i64,
     /// The JSON of the news that goes with the next request.
     events: Vec<u8>,
@@ -80,9 +84,10 @@ fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(out, value).expect("every message is plain data");
 }
 
-impl<G: Game> ClassDriver<G> {
+impl ClassDriver {
     pub fn new(
         connection: Connection,
+        start: Position,
         seat: usize,
         style: Style,
         wants: Wants,
@@ -90,6 +95,7 @@ impl<G: Game> ClassDriver<G> {
     ) -> Self {
         Self {
             connection,
+            start,
             seat,
             style,
             wants,
@@ -127,17 +133,17 @@ impl<G: Game> ClassDriver<G> {
             if !game.history.is_empty() {
                 game.history.push(b',');
             }
-            write_json(&mut game.history, &played.to_string());
+            write_json(&mut game.history, &played);
         }
         let _ = write!(
             frame,
             "{}\t",
             Duration::from_nanos(decision.time_left()).as_secs_f64()
         );
-        write_json(frame, &game.player.view);
+        frame.extend(game.player.view_json().as_bytes());
         frame.push(b'\t');
-        for legal in &game.player.moves {
-            write_json(frame, &Listed::new(legal));
+        for legal in game.player.listed_moves() {
+            frame.extend(legal.as_bytes());
             frame.push(BETWEEN_MOVES);
         }
         frame.pop();
@@ -172,33 +178,39 @@ impl<G: Game> ClassDriver<G> {
         let draw =
             |&(_, slot): &(u32, usize)| array::from_fn(|_| self.games[slot].player.rng.unit());
         let random: Vec<_> = self.rows.iter().map(draw).collect();
-        let row = |((request, slot), random): ((u32, usize), _)| {
+        let pack = |&(_, slot): &(u32, usize)| self.start.pack(&self.games[slot].player.moves);
+        let moves: Vec<Vec<u8>> = self.rows.iter().map(pack).collect();
+        let row = |(index, (request, slot)): (usize, (u32, usize))| {
             let LiveGame { player, id, .. } = &self.games[slot];
             Row {
                 request,
                 game_id: *id,
-                turn: Turn::new::<G>(self.seat, &player.view, &player.moves),
-                random,
+                turn: Turn {
+                    seat: self.seat,
+                    view: &player.view,
+                    moves: &moves[index],
+                    actions: &[],
+                },
+                random: random[index],
             }
         };
-        let rows: Vec<Row> = self.rows.drain(..).zip(random).map(row).collect();
+        let rows: Vec<Row> = self.rows.drain(..).enumerate().map(row).collect();
         self.arrays
             .choose(&mut self.connection, &rows, answers, running)
     }
 }
 
 /// The line that answers a bot's question about the decision in hand.
-fn reply<G: Game>(player: &mut Player<G>, question: Question) -> Vec<u8> {
+fn reply(player: &mut Player, question: Question) -> Vec<u8> {
     let mut line = Vec::new();
     match question {
         Question::After => write_json(&mut line, &player.look_ahead()),
         Question::State => {
-            let history: &[u8] = bytemuck::cast_slice(&player.history);
-            let view = &bytemuck::bytes_of(&player.view)[..G::info().view_size];
-            let game = arena_core::game_plugin::argument::<G>();
+            let (history, view) = (player.start.pack(&player.history), &player.view);
+            let game = AnyGame::of(&*player.start);
             write_json(
                 &mut line,
-                &json!({"game": game, "view": view, "history": history}),
+                &json!({"game": game.argument(), "view": view, "history": history}),
             );
         }
     }
@@ -206,10 +218,10 @@ fn reply<G: Game>(player: &mut Player<G>, question: Question) -> Vec<u8> {
     line
 }
 
-impl<G: Game> Driver for ClassDriver<G> {
+impl Driver for ClassDriver {
     fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
         let new_game = || LiveGame {
-            player: Player::new(self.seat),
+            player: Player::new(self.start.clone(), self.seat),
             id: 0,
             history: Vec::new(),
         };
@@ -231,7 +243,10 @@ impl<G: Game> Driver for ClassDriver<G> {
     fn follow(&mut self, slot: usize, news: &News) -> Result<(), Fault> {
         let game_id = self.games[slot].id;
         if !news.events.is_empty() {
-            let events = news.events.iter().map(Event::<G::Move>::new);
+            let events = news
+                .events
+                .iter()
+                .map(|event| Event::new(&self.start, event));
             let events: Vec<_> = events
                 .map(|fields| Labelled::GameId { game_id, fields })
                 .collect();

@@ -11,16 +11,15 @@ use std::path::Path;
 use std::process::Command;
 
 use arena_core::end::Fault;
-use arena_core::for_game;
 use arena_encoding::Encoder;
-use games::{Game, Options};
+use game_api::position::Position;
 use serde::{Deserialize, Serialize};
 
 pub use course::Played;
 
 use super::json::{self, exchange};
 use super::message::{Load, Wants};
-use crate::bot_side::driver::{Driver, Loader, unfit};
+use crate::bot_side::driver::{Driver, Loader};
 use crate::wire::config::SeatConfig;
 use class::{ClassDriver, Style};
 use connection::Connection;
@@ -35,6 +34,7 @@ pub fn start(
     console: Option<OwnedFd>,
 ) -> Result<Box<dyn Loader>, Fault> {
     Ok(Box::new(PythonLoader {
+        start: config.start()?,
         parent: Parent::start(python, file)?,
         config: config.clone(),
         console,
@@ -44,6 +44,7 @@ pub fn start(
 struct PythonLoader {
     parent: Parent,
     config: SeatConfig,
+    start: Position,
     console: Option<OwnedFd>,
 }
 
@@ -54,10 +55,8 @@ impl Loader for PythonLoader {
         options: Vec<(String, String)>,
     ) -> Result<Box<dyn Driver>, Fault> {
         self.config.bot_options = options;
-        type Greet = fn(Connection, &SeatConfig, usize) -> Result<Box<dyn Driver>, Fault>;
-        let greet = for_game!(self.config.load_game()?, G => Ok::<Greet, Fault>(greet::<G>))?;
         let connection = self.parent.fork(self.console.as_ref().map(AsFd::as_fd))?;
-        greet(connection, &self.config, seat)
+        greet(connection, &self.config, &self.start, seat)
     }
 
     fn unload(&mut self) -> Result<(), Fault> {
@@ -83,14 +82,13 @@ struct Loaded {
     wants: Wants,
 }
 
-fn greet<G: Game>(
+fn greet(
     mut connection: Connection,
     config: &SeatConfig,
+    start: &Position,
     seat: usize,
 ) -> Result<Box<dyn Driver>, Fault> {
-    let add = |options: Options, (key, value): &(String, String)| options.with(key, value);
-    let game = G::new(&config.game_options.iter().fold(Options::default(), add));
-    let encoder = Encoder::new(&game.map_err(|error| unfit(error.to_string()))?);
+    let encoder = Encoder::new(&**start);
     let setup = Setup {
         load: json::load_message(config, seat),
         encoding_version: encoder.version(),
@@ -99,8 +97,13 @@ fn greet<G: Game>(
     };
     let Loaded { style, wants } = exchange(&mut connection.process, &setup)?;
     Ok(match style {
-        Some(style) => Box::new(ClassDriver::<G>::new(
-            connection, seat, style, wants, encoder,
+        Some(style) => Box::new(ClassDriver::new(
+            connection,
+            start.clone(),
+            seat,
+            style,
+            wants,
+            encoder,
         )),
         None => Box::new(CourseDriver {
             process: connection.process,

@@ -1,21 +1,21 @@
-//! The [`Game`] whose rules are in the loaded library.
+//! A game in progress whose rules are in a library.
 //!
 //! What the library returns is checked wherever a wrong value would spoil a record or a page.
 
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 
-use bytemuck::Zeroable;
 use game_api::abi::{self, PANICKED};
+use game_api::position::{Bits, Move, Playable, Position, State};
 use game_api::question::Question;
 use games::{
-    Chance, Game, GameInfo, MAX_SEATS, MoveError, OptionError, OptionSpec, Options, Outcome, Phase,
-    Picture, PositionError, Random,
+    Chance, GameInfo, MAX_SEATS, MoveError, OptionError, Options, Outcome, Phase, Picture,
+    PositionError, Random, Rng,
 };
 use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-use super::library::library;
-use super::{Move, View};
+use super::library::Library;
 
 /// A game that takes more steps than this is taken to go on for ever.
 const MAX_STEPS: u32 = 1_000_000;
@@ -23,6 +23,7 @@ const MAX_STEPS: u32 = 1_000_000;
 /// A game in progress, which lives in the library.
 #[derive(Debug)]
 pub struct PluginGame {
+    pub(crate) library: &'static Library,
     state: NonNull<c_void>,
     /// Kept here, as the referee asks for it several times a turn.
     phase: Phase,
@@ -34,14 +35,6 @@ pub struct PluginGame {
 unsafe impl Send for PluginGame {}
 // SAFETY: that `Game` is `Sync`, and only methods that take `&mut self` change it.
 unsafe impl Sync for PluginGame {}
-
-#[inline(always)]
-fn unless_panicked(returned: u64) -> u64 {
-    if returned == PANICKED {
-        library().pass_on_panic();
-    }
-    returned
-}
 
 /// Lends a source of randomness to the library, for as long as it is borrowed.
 #[inline(always)]
@@ -57,12 +50,31 @@ fn lend<R: Random>(random: &mut R) -> abi::Dice {
 }
 
 impl PluginGame {
+    pub(crate) fn start(
+        library: &'static Library,
+        options: &Options,
+    ) -> Result<Position, OptionError> {
+        let pairs = options
+            .iter()
+            .map(|(key, value)| (key.to_owned(), value.to_owned()));
+        Self::make(library, None, &Question::New(pairs.collect()))
+    }
+
+    #[inline(always)]
+    fn unless_panicked(&self, returned: u64) -> u64 {
+        if returned == PANICKED {
+            self.library.pass_on_panic();
+        }
+        returned
+    }
+
     /// # Safety
     ///
     /// `state` is what a callback has just returned as a new game.
-    unsafe fn adopt(state: *mut c_void) -> Self {
-        let state = NonNull::new(state).unwrap_or_else(|| library().pass_on_panic());
+    unsafe fn adopt(library: &'static Library, state: *mut c_void) -> Position {
+        let state = NonNull::new(state).unwrap_or_else(|| library.pass_on_panic());
         let mut game = Self {
+            library,
             state,
             phase: Phase::Over,
             seats: 0,
@@ -70,17 +82,19 @@ impl PluginGame {
         };
         let seats = game.read(abi::READ_SEATS, 0);
         if !(2..=MAX_SEATS as u64).contains(&seats) {
-            library().fail(&format!("has {seats} seats, and not 2 to {MAX_SEATS}"));
+            library.fail(&format!("has {seats} seats, and not 2 to {MAX_SEATS}"));
         }
         game.seats = seats as u32;
         game.set_phase(game.read(abi::READ_PHASE, 0));
-        game
+        Position::new(game)
     }
 
     #[inline(always)]
     fn read(&self, what: u32, argument: u32) -> u64 {
         // SAFETY: the state is live.
-        unless_panicked(unsafe { (library().table.read)(self.state.as_ptr(), what, argument) })
+        self.unless_panicked(unsafe {
+            (self.library.table.read)(self.state.as_ptr(), what, argument)
+        })
     }
 
     #[inline(always)]
@@ -99,7 +113,7 @@ impl PluginGame {
     #[cold]
     fn refuse_seat(&self, seat: usize) -> ! {
         let seats = self.seats;
-        library().fail(&format!(
+        self.library.fail(&format!(
             "named seat {seat}, but its {seats} seats count from 0"
         ))
     }
@@ -107,42 +121,47 @@ impl PluginGame {
     #[inline(always)]
     fn step(&mut self, what: u32, argument: u64) {
         // SAFETY: the state is live, and borrowed here alone.
-        let phase = unsafe { (library().table.step)(self.state.as_ptr(), what, argument) };
-        self.set_phase(unless_panicked(phase));
+        let phase = unsafe { (self.library.table.step)(self.state.as_ptr(), what, argument) };
+        self.set_phase(self.unless_panicked(phase));
         self.steps += 1;
         if self.steps > MAX_STEPS {
-            library().fail(&format!("has not ended after {MAX_STEPS} steps"));
+            self.library
+                .fail(&format!("has not ended after {MAX_STEPS} steps"));
         }
     }
 
     #[inline(always)]
     fn moves_into(&self, out: &mut [Move], distinct: bool) -> usize {
-        let out = out[..Self::info().max_moves].as_mut_ptr().cast();
+        let out = out[..self.library.info.max_moves].as_mut_ptr().cast();
         // SAFETY: the state is live, and `out` has room for the game's most moves.
-        let count = unsafe { (library().table.write_moves)(self.state.as_ptr(), out, distinct) };
-        unless_panicked(count) as usize
+        let count = unsafe { (self.library.table.write_moves)(self.state.as_ptr(), out, distinct) };
+        self.unless_panicked(count) as usize
     }
 
     fn ask<T: DeserializeOwned>(&self, question: &Question) -> T {
         // SAFETY: the state is live.
-        unsafe { library().ask_about(self.state.as_ptr(), question) }.0
+        unsafe { self.library.ask_about(self.state.as_ptr(), question) }.0
     }
 
     /// The game that a question makes, or the error that is its answer.
-    fn make<E: DeserializeOwned>(like: Option<&Self>, question: &Question) -> Result<Self, E> {
+    fn make<E: DeserializeOwned>(
+        library: &'static Library,
+        like: Option<&Self>,
+        question: &Question,
+    ) -> Result<Position, E> {
         let like = like.map_or(ptr::null_mut(), |game| game.state.as_ptr());
         // SAFETY: the state is null or live, and without an error the question has made a game.
         unsafe {
-            let (error, made): (Option<E>, _) = library().ask_about(like, question);
-            error.map_or_else(|| Ok(Self::adopt(made)), Err)
+            let (error, made): (Option<E>, _) = library.ask_about(like, question);
+            error.map_or_else(|| Ok(Self::adopt(library, made)), Err)
         }
     }
 
     #[inline]
     fn copy_to(&self, into: *mut c_void) -> NonNull<c_void> {
         // SAFETY: the state is live, and both callers pass null or a state that they borrow alone.
-        let copy = unsafe { (library().table.copy)(self.state.as_ptr(), into) };
-        NonNull::new(copy).unwrap_or_else(|| library().pass_on_panic())
+        let copy = unsafe { (self.library.table.copy)(self.state.as_ptr(), into) };
+        NonNull::new(copy).unwrap_or_else(|| self.library.pass_on_panic())
     }
 }
 
@@ -156,6 +175,10 @@ impl Clone for PluginGame {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
+        assert!(
+            ptr::eq(self.library, source.library),
+            "both are of one game"
+        );
         source.copy_to(self.state.as_ptr());
         (self.phase, self.seats, self.steps) = (source.phase, source.seats, source.steps);
     }
@@ -164,34 +187,53 @@ impl Clone for PluginGame {
 impl Drop for PluginGame {
     fn drop(&mut self) {
         // SAFETY: the state is live, and is not used again.
-        unsafe { (library().table.destroy)(self.state.as_ptr()) };
+        unsafe { (self.library.table.destroy)(self.state.as_ptr()) };
     }
 }
 
-impl Game for PluginGame {
-    // Code that reads one of these for a plugin game does not compile, so it cannot be wrong.
-    const NAME: &'static str = panic!("read `G::info().name`");
-    const VERSION: u32 = panic!("read `G::info().version`");
-    const SUMMARY: &'static str = panic!("read `G::info().summary`");
-    const OPTIONS: &'static [OptionSpec] = panic!("read `G::info().options`");
-    const HAS_CHANCE: bool = panic!("read `G::info().has_chance`");
-    const SHARES_HISTORY: bool = panic!("read `G::info().shares_history`");
-    const MAX_MOVES: usize = panic!("read `G::info().max_moves`");
-    const CODE_BITS: u32 = panic!("read `G::info().code_bits`");
-
-    type View = View;
-    type Move = Move;
+impl Playable for PluginGame {
+    type Packed = Move;
 
     #[inline(always)]
-    fn info() -> GameInfo {
-        library().info
+    fn write_packed(&self, out: &mut [Move]) -> usize {
+        self.moves_into(out, false)
     }
 
-    fn new(options: &Options) -> Result<Self, OptionError> {
-        let pairs = options
-            .iter()
-            .map(|(key, value)| (key.to_owned(), value.to_owned()));
-        Self::make(None, &Question::New(pairs.collect()))
+    #[inline(always)]
+    fn play_packed(&mut self, legal: Move) -> u32 {
+        self.play(legal);
+        self.encode(legal)
+    }
+
+    #[inline]
+    fn roll(&self, dice: &mut impl Random) -> Chance {
+        // SAFETY: the state is live, and the dice outlive the call.
+        let chance = unsafe { (self.library.table.sample_chance)(self.state.as_ptr(), lend(dice)) };
+        Chance(self.unless_panicked(chance) as u16)
+    }
+}
+
+impl State for PluginGame {
+    #[inline(always)]
+    fn info(&self) -> GameInfo {
+        self.library.info
+    }
+
+    #[inline(always)]
+    fn move_size(&self) -> usize {
+        size_of::<Move>()
+    }
+
+    fn copy(&self) -> Position {
+        Position::new(self.clone())
+    }
+
+    fn copy_from(&mut self, source: &dyn State) {
+        self.clone_from(source.downcast().expect("both are of one game"));
+    }
+
+    fn with_options(&self, options: &Options) -> Result<Position, OptionError> {
+        Self::start(self.library, options)
     }
 
     fn options(&self) -> Options {
@@ -215,17 +257,15 @@ impl Game for PluginGame {
         self.phase
     }
 
-    fn for_each_chance(&self, mut visit: impl FnMut(Chance, f64)) {
-        for (chance, probability) in self.ask::<Vec<(u16, f64)>>(&Question::Chances) {
-            visit(Chance(chance), probability);
-        }
+    fn chances(&self) -> Vec<(Chance, f64)> {
+        let chances = self.ask::<Vec<(u16, f64)>>(&Question::Chances).into_iter();
+        chances
+            .map(|(chance, probability)| (Chance(chance), probability))
+            .collect()
     }
 
-    #[inline]
-    fn sample_chance(&self, dice: &mut impl Random) -> Chance {
-        // SAFETY: the state is live, and the dice outlive the call.
-        let chance = unsafe { (library().table.sample_chance)(self.state.as_ptr(), lend(dice)) };
-        Chance(unless_panicked(chance) as u16)
+    fn chance_from_bits(&self, bits: &mut dyn FnMut(u32) -> u32) -> Chance {
+        self.roll(&mut Bits(bits))
     }
 
     #[inline]
@@ -252,39 +292,27 @@ impl Game for PluginGame {
         self.step(abi::STEP_PASS, 0);
     }
 
-    fn view(&self) -> View {
-        let mut view = View::zeroed();
-        self.write_view(&mut view.0[..Self::info().view_size]);
-        view
-    }
-
     #[inline]
     fn write_view(&self, out: &mut [u8]) {
-        assert_eq!(out.len(), Self::info().view_size);
+        assert_eq!(out.len(), self.library.info.view_size);
         // SAFETY: the state is live, and `out` has room for a view.
-        unless_panicked(unsafe {
-            (library().table.write_view)(self.state.as_ptr(), out.as_mut_ptr())
+        self.unless_panicked(unsafe {
+            (self.library.table.write_view)(self.state.as_ptr(), out.as_mut_ptr())
         });
     }
 
-    /// It also reads a view with its padding.
-    fn read_view(bytes: &[u8]) -> View {
-        let mut view = View::zeroed();
-        view.0[..bytes.len()].copy_from_slice(bytes);
-        view
+    fn view_json(&self, view: &[u8]) -> String {
+        let fields: Value = self.library.ask(&Question::ViewFields(view.to_vec()));
+        fields.to_string()
     }
 
-    fn from_view(view: &View, seat: usize, history: &[Move], rng: &mut impl Random) -> Self {
-        let (view, moves) = (view.0.as_ptr(), history.as_ptr().cast());
+    fn guess(&self, view: &[u8], seat: usize, history: &[Move], rng: &mut Rng) -> Position {
+        assert_eq!(view.len(), self.library.info.view_size);
+        let (from_view, moves) = (self.library.table.from_view, history.as_ptr().cast());
         // SAFETY: the view, the moves and the dice outlive the call, which returns a new game.
         unsafe {
-            Self::adopt((library().table.from_view)(
-                view,
-                seat as u32,
-                moves,
-                history.len(),
-                lend(rng),
-            ))
+            let made = from_view(view.as_ptr(), seat as u32, moves, history.len(), lend(rng));
+            Self::adopt(self.library, made)
         }
     }
 
@@ -299,7 +327,9 @@ impl Game for PluginGame {
             Some(&ending) if winners != 0 && u64::from(winners) >> self.seats == 0 => {
                 Some(Outcome::shared(winners, ending))
             }
-            _ => library().fail("is over, but its `outcome` names no winner among its seats"),
+            _ => self
+                .library
+                .fail("is over, but its `outcome` names no winner among its seats"),
         }
     }
 
@@ -309,12 +339,13 @@ impl Game for PluginGame {
     }
 
     #[inline]
-    fn encode(legal: Move) -> u32 {
+    fn encode(&self, legal: Move) -> u32 {
         // SAFETY: any bytes are a move.
-        let code = unless_panicked(unsafe { (library().table.encode)(legal.0) });
-        if code >> Self::info().code_bits != 0 {
-            library().fail(&format!(
-                "gave {legal} the code {code}, which is wider than CODE_BITS"
+        let code = self.unless_panicked(unsafe { (self.library.table.encode)(legal.0) });
+        if code >> self.library.info.code_bits != 0 {
+            self.library.fail(&format!(
+                "gave {} the code {code}, which is wider than CODE_BITS",
+                self.move_text(legal)
             ));
         }
         code as u32
@@ -323,10 +354,22 @@ impl Game for PluginGame {
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let read: Result<u64, String> = self.ask(&Question::ParseMove(text.to_owned()));
         let read = read.map(Move).map_err(|rule| MoveError::new(text, rule))?;
-        if self.moves().contains(&read) {
+        if (self as &dyn State).moves().contains(&read) {
             Ok(read)
         } else {
             Err(MoveError::new(text, "it is not among the legal moves"))
+        }
+    }
+
+    fn move_text(&self, legal: Move) -> String {
+        self.library.ask(&Question::MoveText(legal.0))
+    }
+
+    /// A move's fields are listed beside its text, so a move that has no named field gets one.
+    fn move_json(&self, legal: Move) -> String {
+        match self.library.ask(&Question::MoveFields(legal.0)) {
+            fields @ Value::Object(_) => fields.to_string(),
+            value => json!({"value": value}).to_string(),
         }
     }
 
@@ -334,8 +377,12 @@ impl Game for PluginGame {
         self.ask(&Question::Position)
     }
 
-    fn with_position(&self, text: &str) -> Result<Self, PositionError> {
-        let made = Self::make(Some(self), &Question::WithPosition(text.to_owned()));
+    fn with_position(&self, text: &str) -> Result<Position, PositionError> {
+        let made = Self::make(
+            self.library,
+            Some(self),
+            &Question::WithPosition(text.to_owned()),
+        );
         made.map_err(|rule: String| PositionError::new(text, rule))
     }
 

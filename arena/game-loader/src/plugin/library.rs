@@ -1,48 +1,34 @@
 //! Loads a game's library, asks it questions, and passes on its panics.
 
-use std::cell::Cell;
 use std::ffi::{CStr, c_void};
+use std::io::Write;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::{fs, io, panic, ptr, slice};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+use std::{ptr, slice};
 
-use abi_stable::type_layout::TypeLayout;
+use arena_core::elf;
 use game_api::abi::{self, ENTRY_POINT, EntryPoint, Table};
 use game_api::question::{About, Question};
 use games::{GameInfo, OptionSpec};
 use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use crate::elf;
-use crate::text::printable;
+use crate::any_game::Types;
+use crate::failure::fail;
+use crate::file::{GameFile, LoadError};
 
 const MAX_NAME_BYTES: usize = 40;
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
-static LOADED: OnceLock<Library> = OnceLock::new();
-static FIRST_PANIC: OnceLock<String> = OnceLock::new();
+/// A library cannot be unloaded, so each build is opened once and remembered.
+static OPENED: Mutex<Vec<(Stamp, &Library)>> = Mutex::new(Vec::new());
 
-thread_local! {
-    /// The game's last panic on this thread.
-    static PANIC: Cell<Option<String>> = const { Cell::new(None) };
-}
+/// A file's size and time, by which it is known to be unchanged without being read.
+type Stamp = Option<(u64, SystemTime)>;
 
-/// One build of a game. It is the same build wherever it is moved.
-#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
-pub struct GameFile {
-    /// Absolute, and through no link.
-    pub path: String,
-    pub hash: String,
-}
-
-/// A library that cannot serve as a game.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use the game {}: {}", printable(path), printable(cause))]
-pub struct LoadError {
-    path: String,
-    /// The cause and the remedy.
-    cause: String,
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 /// A game's library. It is never unloaded.
@@ -51,7 +37,7 @@ pub struct Library {
     pub file: GameFile,
     pub info: GameInfo,
     /// The size of a move before it is padded, which is how a typed bot takes it.
-    pub move_size: usize,
+    move_size: usize,
     pub(super) table: Table,
 }
 
@@ -60,15 +46,9 @@ unsafe impl Send for Library {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Library {}
 
-/// The library that this process has loaded, if any.
-#[inline(always)]
-pub fn loaded() -> Option<&'static Library> {
-    LOADED.get()
-}
-
 /// Whether a file looks like a game's library and not a bot's. None of its code runs.
 pub fn is_game_library(path: &Path) -> bool {
-    read(path).is_ok_and(|(_, bytes)| {
+    GameFile::read(path).is_ok_and(|(_, bytes)| {
         mentions(&bytes, ENTRY_POINT) && !mentions(&bytes, "arena_bot_table")
     })
 }
@@ -77,85 +57,54 @@ fn mentions(library: &[u8], symbol: &str) -> bool {
     memchr::memmem::find(library, format!("{symbol}\0").as_bytes()).is_some()
 }
 
-fn read(path: &Path) -> Result<(GameFile, Vec<u8>), String> {
-    let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            "no such file; check the path, or make it with `arena build`".to_owned()
-        }
-        _ => format!("cannot read it: {error}"),
-    };
-    let path = path.canonicalize().map_err(unreadable)?;
-    let metadata = path.metadata().map_err(unreadable)?;
-    if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
-        return Err("it is not a library; name the .so file that `arena build` makes".to_owned());
-    }
-    let bytes = fs::read(&path).map_err(unreadable)?;
-    let file = GameFile {
-        path: path
-            .to_str()
-            .ok_or("its path is not UTF-8; rename it")?
-            .to_owned(),
-        hash: format!("blake3:{}", blake3::hash(&bytes)),
-    };
-    Ok((file, bytes))
-}
-
-impl PartialEq for GameFile {
-    fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash
-    }
-}
-
-impl GameFile {
-    /// Fails if this build is no longer at its path. None of its code runs.
-    pub fn verify(&self) -> Result<(), LoadError> {
-        let found = read(Path::new(&self.path)).map(|(found, _)| found);
-        let cause = match found {
-            Ok(found) if found == *self && found.path == self.path => return Ok(()),
-            Ok(_) => "it has been built again or replaced since the run began",
-            Err(_) => "it is no longer there",
+impl Library {
+    /// Loads the build that is at a path now, and runs its code.
+    pub fn load(path: &str) -> Result<&'static Self, LoadError> {
+        let canonical = Path::new(path).canonicalize().unwrap_or(path.into());
+        let now = stamp(&canonical);
+        let is_known = |known: Stamp, file: &GameFile| {
+            now.is_some() && known == now && Path::new(&file.path) == canonical
         };
-        let cause = format!("{cause}; name the run's build with --game, or put it back");
-        Err(LoadError {
-            path: self.path.clone(),
-            cause,
-        })
+        let library = Self::find_or_open(is_known, || GameFile::read(&canonical));
+        let path = path.to_owned();
+        library.map_err(|cause| LoadError { path, cause })
     }
 
-    /// Loads this very build, and gives the text that then names it to `for_game!`.
-    pub fn load(&self) -> Result<&'static str, LoadError> {
-        if let Some(library) = loaded() {
-            if library.file == *self {
-                return Ok(&library.file.path);
-            }
-            let (path, cause) = (self.path.clone(), library.excludes_others());
-            return Err(LoadError { path, cause });
+    /// Loads this very build. Once it is loaded, the file may change, and what is under way does
+    /// not notice.
+    pub fn load_build(file: &GameFile) -> Result<&'static Self, LoadError> {
+        let is_known = |_, known: &GameFile| known == file && known.path == file.path;
+        let read = || Ok((file.clone(), file.verify().map_err(|error| error.cause)?));
+        let path = file.path.clone();
+        Self::find_or_open(is_known, read).map_err(|cause| LoadError { path, cause })
+    }
+
+    fn find_or_open(
+        is_known: impl Fn(Stamp, &GameFile) -> bool,
+        read: impl FnOnce() -> Result<(GameFile, Vec<u8>), String>,
+    ) -> Result<&'static Self, String> {
+        let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, known)) = opened.iter().find(|(at, it)| is_known(*at, &it.file)) {
+            return Ok(known);
         }
-        self.verify()?;
-        Ok(&load(&self.path)?.file.path)
+        let (file, bytes) = read()?;
+        // The system's loader answers a path that it has seen with the build that it saw.
+        let mut copy = None;
+        if opened.iter().any(|(_, known)| known.file.path == file.path) {
+            let written = tempfile::NamedTempFile::new()
+                .and_then(|mut copy| copy.write_all(&bytes).map(|()| copy));
+            copy = Some(written.map_err(|error| format!("cannot copy it: {error}"))?);
+        }
+        let path = copy.as_ref().map_or(file.path.as_ref(), |copy| copy.path());
+        let library = Box::leak(Box::new(open(file.clone(), path, &bytes)?));
+        opened.push((stamp(file.path.as_ref()), library));
+        Ok(library)
     }
 }
 
-/// Loads a game into this process, and runs its code. Loading the same build again does nothing.
-pub fn load(path: &str) -> Result<&'static Library, LoadError> {
-    static LOADING: Mutex<()> = Mutex::new(());
-    let _alone = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
-    // The file may have been built again since, and what is under way must not notice.
-    if let Some(library) = loaded().filter(|library| library.file.path == path) {
-        return Ok(library);
-    }
-    let library = read(Path::new(path)).and_then(|(file, bytes)| match loaded() {
-        Some(library) if library.file == file => Ok(library),
-        Some(library) => Err(library.excludes_others()),
-        None => open(file, &bytes).map(|library| LOADED.get_or_init(|| library)),
-    });
-    let path = path.to_owned();
-    library.map_err(|cause| LoadError { path, cause })
-}
-
-fn open(file: GameFile, bytes: &[u8]) -> Result<Library, String> {
+fn open(file: GameFile, path: &Path, bytes: &[u8]) -> Result<Library, String> {
     const NO_GAME: &str = "it is not a game's library; `arena new-game` shows how to make one";
-    if let Some(defect) = elf::defect(Path::new(&file.path)).map_err(|error| error.to_string())? {
+    if let Some(defect) = elf::defect(path).map_err(|error| error.to_string())? {
         return Err(defect.to_string());
     }
     // A bot that is named as the game by mistake must not get to run here, outside its sandbox.
@@ -163,7 +112,7 @@ fn open(file: GameFile, bytes: &[u8]) -> Result<Library, String> {
         return Err(NO_GAME.to_owned());
     }
     // SAFETY: this runs the game's code, which the user has chosen to trust.
-    let library = unsafe { unix::Library::open(Some(&file.path), RTLD_NOW | RTLD_LOCAL) };
+    let library = unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
     let library = library.map_err(|error| format!("{error}; build it on this machine"))?;
     // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
     let entry = unsafe { library.get::<EntryPoint>(ENTRY_POINT.as_bytes()) }.map(|entry| *entry);
@@ -254,20 +203,14 @@ unsafe fn exchange<T: DeserializeOwned>(
 }
 
 impl Library {
-    fn excludes_others(&self) -> String {
-        let path = &self.file.path;
-        format!(
-            "a process can load one game, and this one has a build of {path}; start a new process"
-        )
-    }
-
-    /// The layouts of the view and of the move, if they are of a kind that this arena knows.
-    pub fn layouts(&self) -> [Option<&'static TypeLayout>; 2] {
+    pub fn types(&self) -> Types {
         // SAFETY: the tag is a C string, and under this one a layout is a static `TypeLayout`.
-        [self.table.view_layout, self.table.move_layout].map(|layout| unsafe {
+        let layouts = [self.table.view_layout, self.table.move_layout].map(|layout| unsafe {
             let is_known = CStr::from_ptr(self.table.layout_tag) == abi::LAYOUT_TAG;
             is_known.then(|| &*layout.cast())
-        })
+        });
+        let sizes = [self.info.view_size, self.move_size];
+        Types { sizes, layouts }
     }
 
     /// The answer to a question, and the game that it made or else null.
@@ -305,31 +248,8 @@ impl Library {
         )
     }
 
-    /// Panics in the game's name, without the standard report, which would point at the arena.
     #[cold]
     pub(super) fn fail(&self, deed: &str) -> ! {
-        let message = format!("the game `{}` {}", self.info.name, printable(deed));
-        FIRST_PANIC.get_or_init(|| message.clone());
-        PANIC.set(Some(message.clone()));
-        panic::resume_unwind(Box::new(message))
+        fail(self.info.name, deed)
     }
-}
-
-/// The game's first panic in this process. Whoever catches a panic can thus tell whose it was,
-/// even if it has crossed threads.
-pub fn first_panic() -> Option<&'static str> {
-    FIRST_PANIC.get().map(String::as_str)
-}
-
-/// Goes on with a panic of the game that something on this thread has caught, if there is one.
-pub fn resume_panic() {
-    if let Some(message) = PANIC.take() {
-        panic::resume_unwind(Box::new(message));
-    }
-}
-
-/// The library of [`PluginGame`](super::PluginGame).
-#[inline(always)]
-pub(super) fn library() -> &'static Library {
-    loaded().expect("`for_game!` loads the library before it names `PluginGame`")
 }

@@ -1,0 +1,46 @@
+//! Turns what names a game into that game: a built-in one, or a library of the user's own.
+//!
+//! ```
+//! use arena_game_loader::AnyGame;
+//!
+//! let start = AnyGame::load("kalah")?.start(&Default::default())?;
+//! assert_eq!(start.moves().len(), 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod any_game;
+mod conformance;
+mod failure;
+mod file;
+mod perft;
+mod plugin;
+
+pub use any_game::{AnyGame, Types, UnknownGame, is_path};
+pub use conformance::{Conformance, check};
+pub use failure::catch_failure;
+pub use file::{GameFile, LoadError};
+pub use perft::count_sequences;
+pub use plugin::{PluginGame, is_game_library};
+
+#[doc(hidden)]
+pub use {game_api::position::Typed, games::each_game};
+
+/// Evaluates an expression with `$typed` as the game behind a position, a reference to some
+/// [`Playable`](game_api::position::Playable).
+///
+/// The expression is compiled for every game, so this is for the few loops where nanoseconds count.
+#[macro_export]
+macro_rules! specialise {
+    ($position:expr, $typed:ident => $body:expr) => {
+        'found: {
+            let position = $position;
+            $crate::each_game!(G => if let Some($typed) = position.downcast::<$crate::Typed<G>>() {
+                let result = $body;
+                break 'found result;
+            });
+            let $typed = position.downcast::<$crate::PluginGame>();
+            let $typed = $typed.expect("every game is built in, or a library");
+            $body
+        }
+    };
+}
