@@ -50,5 +50,5 @@ pub use list::names;
 pub use move_list::MoveList;
 pub use options::{OptionError, OptionSpec, Options};
 pub use outcome::{Ending, Outcome};
-pub use picture::{Paint, Picture};
+pub use picture::{Paint, Picture, Spot};
 pub use random::{Random, Rng};

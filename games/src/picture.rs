@@ -53,6 +53,20 @@ pub struct Picture {
     size: (i32, i32),
     elements: Vec<String>,
     sides: Vec<(Option<Paint>, String)>,
+    #[serde(default)]
+    spots: Vec<Spot>,
+}
+
+/// A rectangle that a person clicks to choose a move. [`Picture::name_spot`] adds one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Spot {
+    /// How the moves that it stands for begin.
+    pub name: String,
+    /// Its top left corner.
+    pub corner: (i32, i32),
+    /// Its width and height.
+    pub size: (i32, i32),
 }
 
 impl Picture {
@@ -62,6 +76,7 @@ impl Picture {
             size: (width, height),
             elements: Vec::new(),
             sides: Vec::new(),
+            spots: Vec::new(),
         };
         picture.rect((0, 0), (width, height), Paint::Board);
         picture
@@ -104,6 +119,19 @@ impl Picture {
     /// of their own, and in words such as `white` or `bottom row`. Call it for each seat in turn.
     pub fn name_side(&mut self, paint: Option<Paint>, words: &str) {
         self.sides.push((paint, words.to_owned()));
+    }
+
+    /// Lets a person click this rectangle for the move whose text is `name`, or else for the moves
+    /// with a word that begins so: `3` stands for `3R` and `3B`, but not for `31`. Without spots,
+    /// a person chooses among buttons.
+    pub fn name_spot(&mut self, corner: (i32, i32), size: (i32, i32), name: impl ToString) {
+        let name = name.to_string();
+        self.spots.push(Spot { name, corner, size });
+    }
+
+    /// What [`name_spot`](Self::name_spot) was told, later ones on top.
+    pub fn spots(&self) -> &[Spot] {
+        &self.spots
     }
 
     /// What [`name_side`](Self::name_side) was told, by seat.

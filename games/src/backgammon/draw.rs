@@ -1,6 +1,6 @@
 //! The backgammon board, for the terminal and for a page.
 
-use super::{BAR, Backgammon, OFF};
+use super::{BAR, Backgammon, OFF, Stage};
 use crate::{Paint, Picture};
 
 const LETTERS: [char; 2] = ['O', 'X'];
@@ -96,13 +96,18 @@ pub(super) fn picture(game: &Backgammon) -> Picture {
     for x in [BAR_X, TRAY_X] {
         picture.rect((x - PITCH / 2, MARGIN), (PITCH, depth), Paint::Accent);
     }
+    // A page shows a board with the move that led to it, whose text has its player's numbers.
+    let has_moved = matches!(game.stage, Stage::Roll | Stage::Over);
+    let numbered_for = game.mover() ^ usize::from(has_moved);
+    picture.name_spot((BAR_X - PITCH / 2, MARGIN), (PITCH, depth), "bar/");
     for point in 1..BAR {
         let (x, y, inward) = base(point);
         let paint = [Paint::Board, Paint::Accent][usize::from(point % 2)];
         picture.polygon(&[(x - 19, y), (x + 19, y), (x, y + inward * 165)], paint);
-        // The numbers are the mover's, as in the text of its move.
-        let number = [point, BAR - point][game.mover()].to_string();
+        let number = [point, BAR - point][numbered_for].to_string();
         picture.text((x, y - inward * 13), 13, Paint::Dark, &number);
+        let corner = (x - PITCH / 2, y.min(y + inward * 170));
+        picture.name_spot(corner, (PITCH, 170), format_args!("{number}/"));
         let (seat, count) = pile(game, 0, point);
         draw_pile(&mut picture, (x, y, inward), seat, count);
     }

@@ -41,6 +41,7 @@ pub(super) fn picture(game: &ConnectFour) -> Picture {
             picture.disc((x, bottom - CELL * row - CELL / 2), CELL / 2 - 6, paint);
         }
         picture.text((x, bottom + 16), 20, Paint::Dark, &(column + 1).to_string());
+        picture.name_spot((x - CELL / 2, MARGIN), (CELL, height + 28), column + 1);
     }
     for (seat, colour, y) in [(0, "red", 44), (1, "yellow", 68)] {
         let centre = (MARGIN + width / 2, bottom + y);

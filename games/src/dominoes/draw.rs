@@ -7,6 +7,10 @@ use crate::{Game, Paint, Phase, Picture};
 
 /// How many tiles of the line go in one row.
 const TILES_A_ROW: usize = 12;
+/// Where the first tile of a rack stands.
+const RACK_X: i32 = 114;
+/// How many tiles a rack holds before they narrow.
+const TILES_A_RACK: usize = 20;
 
 /// The line from left to right, each tile turned to match its neighbours.
 fn line(game: &Dominoes) -> Vec<[u8; 2]> {
@@ -57,9 +61,10 @@ pub(super) fn terminal(game: &Dominoes, viewer: Option<usize>) -> String {
 }
 
 pub(super) fn picture(game: &Dominoes) -> Picture {
-    let line_rows = Tiles::up_to(game.open.max_pip).len().div_ceil(TILES_A_ROW);
+    let tiles = Tiles::up_to(game.open.max_pip).len();
+    let (line_rows, boneyard_rows) = (tiles.div_ceil(TILES_A_ROW), tiles.div_ceil(TILES_A_RACK));
     let top = 22 + 30 * line_rows as i32;
-    let mut picture = Picture::new(600, top + 50 * (game.seats() as i32 + 1));
+    let mut picture = Picture::new(600, top + 50 * (game.seats() + boneyard_rows) as i32);
     picture.rect((6, 6), (588, top - 14), Paint::Accent);
     let latest = game.open.turns().filter_map(|turn| turn.played).last();
     for (y, row) in (13..).step_by(30).zip(line(game).chunks(TILES_A_ROW)) {
@@ -74,22 +79,36 @@ pub(super) fn picture(game: &Dominoes) -> Picture {
     }
     for (y, seat) in (top..).step_by(50).zip(0..game.seats()) {
         if game.phase() == Phase::Move(seat) {
-            picture.rect((6, y + 8), (70, 26), Paint::Gold);
+            picture.rect((6, y + 8), (102, 26), Paint::Gold);
+            let pitch = pitch(game.hand(seat).len());
+            for (x, tile) in (RACK_X..).step_by(pitch).zip(game.hand(seat).iter()) {
+                picture.name_spot((x, y - 3), (pitch as i32, 48), tile);
+            }
         }
         let name = format!("seat {}", seat + 1);
-        rack(&mut picture, y, &name, game.hand(seat), Paint::Light);
+        let hand: Vec<Tile> = game.hand(seat).iter().collect();
+        picture.text((RACK_X / 2, y + 21), 16, Paint::Dark, &name);
+        rack(&mut picture, y, &hand, Paint::Light);
     }
     let y = top + 50 * game.seats() as i32;
-    rack(&mut picture, y, "boneyard", game.boneyard, Paint::Cell);
+    picture.text((RACK_X / 2, y + 21), 16, Paint::Dark, "boneyard");
+    let boneyard: Vec<Tile> = game.boneyard.iter().collect();
+    for (y, row) in (y..).step_by(50).zip(boneyard.chunks(TILES_A_RACK)) {
+        rack(&mut picture, y, row, Paint::Cell);
+    }
     picture
 }
 
-/// A named row of upright tiles, which narrow to fit.
-fn rack(picture: &mut Picture, y: i32, name: &str, tiles: Tiles, paint: Paint) {
-    picture.text((41, y + 21), 14, Paint::Dark, name);
-    let pitch = (510 / tiles.len().max(1)).min(24);
+/// The tiles of a rack narrow to fit.
+fn pitch(tiles: usize) -> usize {
+    (24 * TILES_A_RACK / tiles.max(1)).min(24)
+}
+
+/// A row of upright tiles.
+fn rack(picture: &mut Picture, y: i32, tiles: &[Tile], paint: Paint) {
+    let pitch = pitch(tiles.len());
     let (width, height) = (pitch as i32 - 1, (pitch as i32 + 3).min(16));
-    for (x, tile) in (84..).step_by(pitch).zip(tiles.iter()) {
+    for (x, tile) in (RACK_X..).step_by(pitch).zip(tiles) {
         picture.rect((x, y), (width, 42), paint);
         picture.rect((x + 2, y + 21), (width - 4, 1), Paint::Dark);
         for (y, number) in [y + 11, y + 32].into_iter().zip(tile.halves()) {

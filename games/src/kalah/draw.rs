@@ -3,7 +3,7 @@
 
 use super::Kalah;
 use crate::sowing::draw::{heap, status};
-use crate::{Paint, Picture};
+use crate::{Game, Paint, Phase, Picture};
 
 /// The distance between two pits on a page.
 const PITCH: i32 = 96;
@@ -40,27 +40,52 @@ pub(super) fn terminal(game: &Kalah) -> String {
 
 pub(super) fn picture(game: &Kalah) -> Picture {
     let width = PITCH * (i32::from(game.pit_count) + 2) + 24;
-    let mut picture = Picture::new(width, 360);
+    // A wide board is shown smaller, so its text is larger, to be read on a phone.
+    let text = (width / 30).max(22);
+    let (to_pits, middle) = (50 + text, 100 + 7 * text / 2);
+    let mut picture = Picture::new(width, 2 * middle);
     picture.name_side(None, "bottom row");
     picture.name_side(None, "top row");
     for (seat, outward) in [(0, 1), (1, -1)] {
-        let y = 180 + 70 * outward;
+        let y = middle + to_pits * outward;
         picture.text(
-            (width / 2, y + 90 * outward),
-            22,
+            (width / 2, y + (48 + 7 * text / 4) * outward),
+            text,
             Paint::Dark,
             &status(game, seat),
         );
         for (x, (pit, seeds)) in (60 + PITCH..).step_by(PITCH as usize).zip(row(game, seat)) {
             picture.disc((x, y), 44, Paint::Cell);
+            if game.phase() == Phase::Move(seat) {
+                picture.name_spot((x - 46, y - 46), (92, 92), pit);
+            }
             heap(&mut picture, (x, y), &[(Paint::Dark, seeds)]);
-            picture.text((x, y + 58 * outward), 20, Paint::Accent, &pit.to_string());
-            picture.text((x, y - 57 * outward), 22, Paint::Dark, &seeds.to_string());
+            picture.text(
+                (x, y + (48 + text / 2) * outward),
+                text,
+                Paint::Accent,
+                &pit.to_string(),
+            );
+            picture.text(
+                (x, y - (46 + text / 2) * outward),
+                text,
+                Paint::Dark,
+                &seeds.to_string(),
+            );
         }
         let (x, store) = (width / 2 + (width / 2 - 60) * outward, game.stores[seat]);
-        picture.rect((x - 44, 66), (88, 228), Paint::Cell);
-        heap(&mut picture, (x, 180), &[(Paint::Dark, store)]);
-        picture.text((x, 180 + 80 * outward), 28, Paint::Dark, &store.to_string());
+        picture.rect(
+            (x - 44, middle - to_pits - 44),
+            (88, 2 * to_pits + 88),
+            Paint::Cell,
+        );
+        heap(&mut picture, (x, middle), &[(Paint::Dark, store)]);
+        picture.text(
+            (x, middle + (to_pits + 10) * outward),
+            text + 6,
+            Paint::Dark,
+            &store.to_string(),
+        );
     }
     picture
 }

@@ -40,10 +40,13 @@ pub(super) fn picture(game: &Othello) -> Picture {
             &(index + 1).to_string(),
         );
     }
-    for (y, cells) in (0..).map(middle).zip(game.view().cells) {
-        for (x, cell) in (0..).map(middle).zip(cells) {
+    for (row, cells) in (0..).zip(game.view().cells) {
+        for ((x, letter), cell) in (0..).map(middle).zip('a'..).zip(cells) {
+            let y = middle(row);
             let corner = (x - SQUARE / 2 + 1, y - SQUARE / 2 + 1);
             picture.rect(corner, (SQUARE - 2, SQUARE - 2), Paint::Accent);
+            let name = format!("{letter}{}", row + 1);
+            picture.name_spot(corner, (SQUARE - 2, SQUARE - 2), name);
             if let Some(paint) = [None, Some(Paint::Dark), Some(Paint::Light)][usize::from(cell)] {
                 picture.disc((x, y), SQUARE / 2 - 5, paint);
             }

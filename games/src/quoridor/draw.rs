@@ -2,7 +2,7 @@
 
 use super::text::COLOURS;
 use super::{Cell, Kind, Quoridor};
-use crate::{Paint, Picture};
+use crate::{Game, Paint, Picture};
 
 fn letter(column: u8) -> char {
     char::from(b'a' + column)
@@ -95,6 +95,15 @@ pub(super) fn picture(game: &Quoridor) -> Picture {
         let (letter, number) = (letter(line).to_string(), (line + 1).to_string());
         picture.text((x + side / 2, CAPTION + span + 8), 14, Paint::Dark, &letter);
         picture.text((MARGIN / 2, y + side / 2), 14, Paint::Dark, &number);
+    }
+    for legal in game.moves() {
+        // A wall's spot is the groove beside the cell that names it, with some of the cells too.
+        let ((x, y), edge) = (corner(legal.cell()), side - groove / 2);
+        match legal.kind() {
+            Kind::Horizontal => picture.name_spot((x, y + edge), (edge, 2 * groove), legal),
+            Kind::Vertical => picture.name_spot((x + edge, y), (2 * groove, edge), legal),
+            _ => picture.name_spot((x, y), (edge, edge), legal),
+        }
     }
     for wall in game.walls().iter() {
         let ((x, y), length) = (corner(wall.cell()), pitch + side);

@@ -48,6 +48,7 @@ pub(crate) fn picture<const COLOURS: usize>(
         for (x, pit) in (60..).step_by(96).zip(pits(seat)) {
             picture.disc((x, y), 44, Paint::Cell);
             let number = (pit + 1).to_string();
+            picture.name_spot((x - 46, y - 46), (92, 92), &number);
             picture.text((x, y + 56 * outward), 13, Paint::Accent, &number);
             heap(&mut picture, (x, y), &seeds(pit));
             tally(&mut picture, (x, y - 55 * outward), &seeds(pit));

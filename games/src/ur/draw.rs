@@ -85,6 +85,11 @@ pub(super) fn picture(game: &Ur) -> Picture {
             };
             picture.disc(at, radius, paint);
             picture.text(at, radius, ink, &number.to_string());
+            if seat == game.mover() {
+                let side = if radius > 14 { 66 } else { 30 };
+                let corner = (at.0 - side / 2, at.1 - 33);
+                picture.name_spot(corner, (side, 66), format_args!("{number}:"));
+            }
         }
     }
     if let Some(roll) = game.roll() {
