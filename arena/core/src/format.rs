@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::plan::is_default;
+
 /// The rule that says who plays next, with its settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -13,6 +15,8 @@ pub enum FormatSettings {
     RoundRobin,
     Swiss {
         rounds: u32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        method: SwissMethod,
     },
     Knockout,
     Tuning {
@@ -23,20 +27,43 @@ pub enum FormatSettings {
         /// The bot that estimates that luck, unless it is exact. Another would take the tuning elsewhere.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         judge: Option<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        method: TuningMethod,
     },
 }
 
-/// As the words that follow `--format`.
+/// How a Swiss tournament pairs its bots. The default is what a stored run means by naming none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SwissMethod {
+    #[default]
+    Greedy,
+    /// That of every new run.
+    Matching,
+}
+
+/// How tuning chooses its trials. The default is what a stored run means by naming none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TuningMethod {
+    #[default]
+    Spsa,
+    /// That of every new run.
+    SpsaAndDuels,
+}
+
+/// As the words that follow `--format`. No flag sets the method: a stored run keeps its own.
 impl fmt::Display for FormatSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::RoundRobin => f.write_str("round-robin"),
-            Self::Swiss { rounds } => write!(f, "swiss --rounds {rounds}"),
+            Self::Swiss { rounds, .. } => write!(f, "swiss --rounds {rounds}"),
             Self::Knockout => f.write_str("knockout"),
             Self::Tuning {
                 parameters,
                 adjusted,
                 judge,
+                ..
             } => {
                 let adjusted = if *adjusted {
                     ", with the luck taken out"

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use arena_core::format::FormatSettings;
+use arena_core::format::{FormatSettings, SwissMethod};
 use arena_core::plan::Shard;
 use arena_entrants::{Lineup, gather};
 
@@ -95,7 +95,10 @@ impl Tournament {
 
     /// Makes it a Swiss tournament. With 0 rounds, there are as many as a knockout would take.
     pub fn swiss(mut self, rounds: u32) -> Self {
-        self.format = FormatSettings::Swiss { rounds };
+        self.format = FormatSettings::Swiss {
+            rounds,
+            method: SwissMethod::Matching,
+        };
         self
     }
 
@@ -165,7 +168,10 @@ impl Tournament {
             request.learner = Some(request.lineup.bots[index].clone());
             (request.gauntlet, request.threads) = (vec![index], 1);
         }
-        if let FormatSettings::Swiss { rounds: rounds @ 0 } = &mut request.settings.format {
+        if let FormatSettings::Swiss {
+            rounds: rounds @ 0, ..
+        } = &mut request.settings.format
+        {
             *rounds = request.lineup.bots.len().next_power_of_two().ilog2().max(1);
         }
         Ok(request)

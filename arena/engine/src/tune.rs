@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use arena_core::format::FormatSettings;
+use arena_core::format::{FormatSettings, TuningMethod};
 use arena_core::text::printable;
 use arena_entrants::{Bot, gather};
 use arena_run::Folder;
@@ -58,13 +58,17 @@ impl Tune {
         );
 
         let mut request = self.options.request()?;
-        request.luck = self.luck.clone().filter(|_| !self.began_unadjusted());
+        let (may_adjust, method) = self
+            .as_it_began()
+            .unwrap_or((true, TuningMethod::SpsaAndDuels));
+        request.luck = self.luck.clone().filter(|_| may_adjust);
         let adjusted = request.luck.is_some();
         let parameters = self.parameters.iter().map(Parameter::to_string).collect();
         request.settings.format = FormatSettings::Tuning {
             parameters,
             adjusted,
             judge: request.luck.as_ref().and_then(|luck| luck.estimated_by()),
+            method,
         };
 
         request.lineup = self.options.one_bot(&self.bot)?;
@@ -85,6 +89,7 @@ impl Tune {
         let (test, seats) = (sequential(self.sprt, adjusted)?, request.settings.seats);
         let mut format = Tuning::new(
             self.parameters.clone(),
+            method,
             opponents.bots.len(),
             seats,
             self.options.games,
@@ -106,22 +111,18 @@ impl Tune {
         })
     }
 
-    fn began_unadjusted(&self) -> bool {
-        let stored = self
-            .options
-            .out
-            .as_deref()
-            .and_then(|out| Folder::stored_manifest(out).ok()?);
-        matches!(
-            stored.map(|run| run.settings.format),
-            Some(FormatSettings::Tuning {
-                adjusted: false,
-                ..
-            })
-        )
+    /// Whether the stored run, if there is one, takes the luck out, and its method.
+    fn as_it_began(&self) -> Option<(bool, TuningMethod)> {
+        let stored = Folder::stored_manifest(self.options.out.as_deref()?).ok()??;
+        match stored.settings.format {
+            FormatSettings::Tuning {
+                adjusted, method, ..
+            } => Some((adjusted, method)),
+            _ => None,
+        }
     }
 
-    fn with_values(&self, bot: &Bot, value: fn(&Parameter) -> f64) -> Bot {
+    fn with_values(&self, bot: &Bot, value: impl Fn(&Parameter) -> f64) -> Bot {
         let mut bot = bot.clone();
         bot.options.extend(
             self.parameters
@@ -131,12 +132,16 @@ impl Tune {
         bot
     }
 
-    /// Loads the bot at the start and at both ends of the ranges, so that no trial forfeits for a value.
+    /// Loads the bot at the start, at both ends of the ranges and with each choice, so that no trial forfeits for a value.
     fn check_ranges(&self, request: &Request, bot: &Bot, cancel: &Cancel) -> Result<()> {
         let values: [fn(&Parameter) -> f64; 3] =
             [|each| each.start, |each| each.low, |each| each.high];
+        let most_choices = self.parameters.iter().map(|each| each.choices.len()).max();
+        let between = (1..most_choices.unwrap_or(0).saturating_sub(1))
+            .map(|step| self.with_values(bot, |each| each.high.min(each.low + step as f64)));
+        let ends = values.map(|value| self.with_values(bot, value));
         cancel.with_stop_flag(|stop| {
-            for bot in values.map(|value| self.with_values(bot, value)) {
+            for bot in ends.into_iter().chain(between) {
                 let loaded = request.launcher(&bot, stop)?.probe();
                 let loaded = loaded.map_err(|error| anyhow::anyhow!(printable(&error.to_string())));
                 loaded.with_context(|| {
@@ -190,7 +195,9 @@ impl Tuned {
         let field = |(each, value): &(Parameter, f64)| {
             (
                 each.name.clone(),
-                if each.is_integer {
+                if !each.choices.is_empty() {
+                    json!(each.text(*value))
+                } else if each.is_integer {
                     json!(*value as i64)
                 } else {
                     json!(value)

@@ -12,6 +12,9 @@ use crate::row::Row;
 use crate::sprt::{Sprt, Verdict};
 use crate::tally::Tally;
 
+/// After this many repeats in a row, the bots have next to no other games left to play.
+const MAX_REPEATS_IN_A_ROW: u32 = 200;
+
 /// The test looks after each whole deal, and takes no more games once it has decided. So its
 /// result depends only on the order of the games.
 pub struct Comparison {
@@ -20,6 +23,7 @@ pub struct Comparison {
     /// If there are any, the test rests on them.
     adjusted: Option<AdjustedSamples>,
     games: usize,
+    repeats_in_a_row: u32,
     is_decided: bool,
 }
 
@@ -46,40 +50,47 @@ impl Comparison {
             tally,
             adjusted: None,
             games: 0,
+            repeats_in_a_row: 0,
             is_decided: false,
         }
     }
 
     /// Every game seats the new bot once, and a deal has one game for each seat.
-    pub fn add(&mut self, row: &Row) {
+    pub fn add(&mut self, row: &Row, is_repeat: bool) {
         if self.is_decided {
             return;
         }
         self.tally.add(row);
         self.games += 1;
+        if is_repeat {
+            self.tally.mark_repeat(row.bots);
+        }
+        self.repeats_in_a_row = u32::from(is_repeat) * (self.repeats_in_a_row + 1);
         if self.games.is_multiple_of(row.bots.len()) {
             let llr = self.adjusted_llr();
             let llr = llr.unwrap_or_else(|| sole_llr(&self.tally.tables[0], &self.sprt));
-            self.is_decided = self.sprt.verdict(llr) != Verdict::Undecided;
+            self.is_decided = self.sprt.verdict(llr) != Verdict::Undecided
+                || self.repeats_in_a_row >= MAX_REPEATS_IN_A_ROW;
         }
     }
 
     /// In place of [`add`](Self::add), for every game of a test that takes the luck
     /// out. `luck` is the new bot's.
-    pub fn add_adjusted(&mut self, row: &Row, luck: f64) {
+    pub fn add_adjusted(&mut self, row: &Row, is_repeat: bool, luck: f64) {
         if !self.is_decided {
             let seat = row.bots.iter().position(|&bot| bot != Self::OLD);
             let score = row.scores[seat.expect("every game seats the new bot")];
             let new = || AdjustedSamples::new(row.bots.len());
             self.adjusted.get_or_insert_with(new).add(score, luck);
-            self.add(row);
+            self.add(row, is_repeat);
         }
     }
 
     fn adjusted_llr(&self) -> Option<f64> {
-        Some(self.adjusted.as_ref()?.llr(&self.sprt))
+        Some(self.adjusted.as_ref()?.llr(&self.sprt) / self.tally.tables.first()?.copies())
     }
 
+    /// Whether it has a verdict, or can learn no more.
     pub fn is_decided(&self) -> bool {
         self.is_decided
     }

@@ -57,6 +57,18 @@ impl Moments {
         }
     }
 
+    /// The sums of samples like these, but so many times fewer.
+    pub fn over(self, times: f64) -> Self {
+        Self {
+            samples: self.samples / times,
+            won: self.won / times,
+            weight: self.weight / times,
+            won_squared: self.won_squared / times,
+            won_by_weight: self.won_by_weight / times,
+            weight_squared: self.weight_squared / times,
+        }
+    }
+
     pub fn estimate(&self) -> Estimate {
         if self.weight <= 0.0 {
             return Estimate::new(0.5, 1.0, 1.0, 0.0);
@@ -125,6 +137,12 @@ impl Estimate {
             },
             ..plain
         }
+    }
+
+    /// The same, with a standard error of at least this.
+    pub fn no_surer_than(self, error: f64) -> Self {
+        let error = self.error.max(error);
+        Self { error, ..self }
     }
 
     pub fn error(&self) -> f64 {

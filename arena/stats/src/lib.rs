@@ -33,7 +33,7 @@ mod uncertainty;
 
 pub use comparison::{Comparison, Finding};
 pub use display::{Column, signed, write_table};
-pub use estimate::Interval;
+pub use estimate::{Estimate, Interval, Moments};
 pub use lengths::{Bin, Lengths};
 pub use luck::{LuckSums, Scores};
 pub use pairing::Pairing;

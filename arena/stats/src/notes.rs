@@ -31,6 +31,7 @@ pub fn notes(
     notes.extend(sweeps(tally, tables, graph));
     notes.extend(disqualified(standings));
     notes.extend(retired(standings));
+    notes.extend(repeats(tally, tables));
     notes.extend(deals(tally, tables));
     notes.extend(unranked(tally, standings));
     notes.extend(namesakes(standings));
@@ -100,6 +101,25 @@ fn retired(standings: &[Standing]) -> Option<String> {
     let bots = names(standings.iter().filter(|line| line.retired));
     (!bots.is_empty()).then(|| {
         format!("Retired, as the last command did not name that build: {bots}. Those games still count, but a retired build takes no rank.")
+    })
+}
+
+/// Names the tables at which a tenth or more of the games are repeats.
+fn repeats(tally: &Tally, tables: &[&TableSums]) -> Option<String> {
+    let described = |table: &&TableSums| {
+        let bots: Vec<_> = table
+            .bots()
+            .map(|bot| printable(&tally.entrants[bot].name))
+            .collect();
+        let (bots, distinct, games) = (bots.join(" v "), table.distinct_games(), table.games);
+        format!("{bots} ({distinct} distinct in {games})")
+    };
+    let repeating = tables
+        .iter()
+        .filter(|table| 10 * table.repeats >= table.games);
+    let repeating = list(repeating.map(described));
+    (!repeating.is_empty()).then(|| {
+        format!("A repeated game counts once in intervals and tests: {repeating}. More --opening-moves give more games that differ.")
     })
 }
 

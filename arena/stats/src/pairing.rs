@@ -16,7 +16,7 @@ pub struct Pairing {
     /// The options of `a` and of `b`.
     pub options: [String; 2],
     pub games: u64,
-    /// A deal's mirror games are one sample.
+    /// A deal's mirror games are one sample, and repeated games add none.
     pub samples: u64,
     /// From 0 to 1.
     pub score: Interval,
@@ -97,7 +97,7 @@ fn pairing(tally: &Tally, meetings: &[Meeting], sprt: Option<&Sprt>) -> Pairing 
         b: b.name.clone(),
         options: [a.options.clone(), b.options.clone()],
         games,
-        samples: moments.samples as u64,
+        samples: moments.samples.round() as u64,
         score: estimate.score(),
         elo: estimate.elo(),
         nelo: estimate.normalized_elo(),
@@ -111,7 +111,7 @@ fn pairing(tally: &Tally, meetings: &[Meeting], sprt: Option<&Sprt>) -> Pairing 
 /// The log-likelihood ratio at a table of just two bots.
 pub fn sole_llr(table: &TableSums, sprt: &Sprt) -> f64 {
     match table.outcomes() {
-        Some(outcomes) => sprt.llr(&outcomes),
+        Some(outcomes) => sprt.llr(&outcomes) / table.copies(),
         None => sprt.normal_llr(&table.head_to_head(0, 1).estimate()),
     }
 }

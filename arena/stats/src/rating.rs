@@ -131,6 +131,7 @@ fn derivatives(
     let mut gradient = vec![0.0; strengths.len()];
     let mut information = Sparse::zero(strengths.len());
     for (table, draws) in tables.iter().zip(draws) {
+        let draws = draws * table.copies();
         let games = table.games as f64 + draws;
         let shares = table.expected_shares(strengths);
         for (member, share) in table.members.iter().zip(&shares) {

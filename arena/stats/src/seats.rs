@@ -47,7 +47,8 @@ impl SeatSums {
         }
     }
 
-    pub fn scores(&self) -> impl Iterator<Item = SeatScore> {
+    /// `copies` is how often a game was played on average.
+    pub fn scores(&self, copies: f64) -> impl Iterator<Item = SeatScore> {
         let seats = self.single.len();
         (0..seats).map(move |seat| {
             let mut moments = self.single[seat];
@@ -60,7 +61,7 @@ impl SeatSums {
             SeatScore {
                 seat: seat + 1,
                 seats,
-                score: moments.estimate().score(),
+                score: moments.over(copies).estimate().score(),
             }
         })
     }

@@ -54,7 +54,10 @@ impl Standing {
 #[derive(Clone, Default)]
 struct Record {
     games: u64,
+    distinct_games: u64,
     samples: u64,
+    /// Of its score at the tables with repeats, whose samples may show no spread at all.
+    variance_of_repeats: f64,
     score: f64,
     points: i64,
     seats_with_points: u64,
@@ -72,9 +75,14 @@ impl Field {
     fn new(bots: usize, tables: &[&TableSums], progress: &mut dyn FnMut(f64)) -> Self {
         let mut records = vec![Record::default(); bots];
         for table in tables {
-            for member in &table.members {
+            for (place, member) in table.members.iter().enumerate() {
                 let record = &mut records[member.bot];
                 record.games += table.games;
+                record.distinct_games += table.distinct_games();
+                if table.repeats > 0 {
+                    let error = table.share(place).estimate().error();
+                    record.variance_of_repeats += (error * table.games as f64).powi(2);
+                }
                 record.samples += table.samples;
                 record.score += member.score;
                 record.points += member.points;
@@ -106,14 +114,22 @@ impl Field {
     fn standing(&self, tally: &Tally, bot: usize, elo: Interval, faults: u64) -> Standing {
         let (record, entrant) = (&self.records[bot], &tally.entrants[bot]);
         let (games, samples) = (record.games as f64, record.samples as f64);
-        let squares = self.ratings.noise.of_score(bot);
+        let copies = games / record.distinct_games as f64;
+        let squares = self.ratings.noise.of_score(bot) / copies.powi(2);
+        let score = Estimate::new(
+            record.score / copies,
+            games / copies,
+            samples / copies,
+            squares,
+        );
+        let score = score.no_surer_than(record.variance_of_repeats.sqrt() / games);
         let think_time = entrant.think_time.filter(|&(_, decisions)| decisions > 0);
         Standing {
             rank: None,
             bot: entrant.name.clone(),
             options: entrant.options.clone(),
             games: record.games,
-            score: Estimate::new(record.score, games, samples, squares).score(),
+            score: score.score(),
             elo,
             group: self.ratings.graph.group[bot],
             tied_with_next: false,

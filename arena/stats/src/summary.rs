@@ -5,9 +5,10 @@ use crate::notes::notes;
 use crate::pairing::{Pairing, pairings};
 use crate::progress::Progress;
 use crate::row_check::RowCheck;
-use crate::seats::{SeatScore, SeatSums};
+use crate::seats::SeatScore;
 use crate::sprt::Sprt;
 use crate::standing::{Standing, standings};
+use crate::table::TableSums;
 use crate::tally::Tally;
 
 /// A crosstable grows with the square of its bots, and no run has more than this many at once.
@@ -62,9 +63,16 @@ impl Summary {
             .tables
             .iter()
             .for_each(|table| lengths += table.lengths);
-        let seats = tally.seats.iter().flatten().flat_map(SeatSums::scores);
+        let games: u64 = tally.tables.iter().map(|table| table.games).sum();
+        let distinct: u64 = tally.tables.iter().map(TableSums::distinct_games).sum();
+        let copies = games as f64 / distinct.max(1) as f64;
+        let seats = tally
+            .seats
+            .iter()
+            .flatten()
+            .flat_map(|sums| sums.scores(copies));
         Self {
-            games: tally.tables.iter().map(|table| table.games).sum(),
+            games,
             notes: notes(tally, &tables, &standings, &ratings.graph),
             crosstable: crosstable(tally.entrants.len(), &ranked, &pairings),
             standings,

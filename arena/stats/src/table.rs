@@ -33,6 +33,8 @@ pub struct TableSums {
     /// In the order of their bots' numbers.
     pub members: Box<[Member]>,
     pub games: u64,
+    /// The games that repeat an earlier one.
+    pub repeats: u64,
     pub games_with_points: u64,
     pub samples: u64,
     pub lengths: LengthSums,
@@ -60,6 +62,18 @@ impl TableSums {
             members,
             ..Self::default()
         }
+    }
+
+    pub fn distinct_games(&self) -> u64 {
+        self.games
+            .saturating_sub(self.repeats)
+            .max(self.games.min(1))
+    }
+
+    /// How often a game was played on average: 1, unless there are repeats. The games weigh as
+    /// evidence only their number over this.
+    pub fn copies(&self) -> f64 {
+        self.games.max(1) as f64 / self.distinct_games().max(1) as f64
     }
 
     /// Whether a later deal has been seen, so that this deal's sample may be closed already.
@@ -181,6 +195,22 @@ impl TableSums {
             won_by_weight: aa + ab,
             weight_squared: aa + 2.0 * ab + bb,
         }
+        .over(self.copies())
+    }
+
+    /// A member's share of all that was won.
+    pub fn share(&self, place: usize) -> Moments {
+        let places = 0..self.members.len();
+        let by_games = |a| places.clone().map(|b| self.product(a, b)).sum::<f64>();
+        Moments {
+            samples: self.samples as f64,
+            won: self.members[place].score,
+            weight: self.games as f64,
+            won_squared: self.product(place, place),
+            won_by_weight: by_games(place),
+            weight_squared: places.clone().map(by_games).sum(),
+        }
+        .over(self.copies())
     }
 
     pub fn bots(&self) -> impl Iterator<Item = usize> + Clone {

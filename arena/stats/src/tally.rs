@@ -91,6 +91,13 @@ impl Tally {
         }
     }
 
+    /// Says that one of the games counted among these bots repeats another, move for move. It stays
+    /// in the scores, but makes no interval narrower and no test surer.
+    pub fn mark_repeat(&mut self, bots: &[usize]) {
+        let number = self.table_of(bots);
+        self.tables[number].repeats += 1;
+    }
+
     /// Lists a bot last, and leaves all its games out of the other bots' standings.
     pub fn disqualify(&mut self, bot: usize) {
         self.entrants[bot].disqualified = true;

@@ -22,11 +22,13 @@ impl Noise {
         let (mut padded, mut unpadded) = (Sparse::zero(bots), vec![0.0; bots]);
         for (table, weight) in tables.iter().zip(one_for_each_bot(bots, tables, |_| true)) {
             let samples = sample_covariance(table, table.expected_shares(strengths));
+            // With repeats there are fewer real samples, each as many times as heavy.
+            let copies = table.copies();
             for (place, bot) in table.bots().enumerate() {
-                unpadded[bot] += samples(place, place);
+                unpadded[bot] += copies * samples(place, place);
             }
             padded.add_block(table.bots(), |a, b| {
-                samples(a, b) + 2.0 * weight * lottery_covariance(table, a, b)
+                copies * (samples(a, b) + 2.0 * weight * copies * lottery_covariance(table, a, b))
             });
         }
         padded.compact();

@@ -4,6 +4,7 @@
 pub mod analysis;
 pub mod faults;
 pub mod gnubg;
+mod own_file;
 pub mod replay;
 pub mod report;
 pub mod review;

@@ -8,8 +8,9 @@ use arena_core::end::FaultKind;
 use arena_core::files::{GAMES, MANIFEST};
 use arena_core::limits::ThinkTime;
 use arena_core::text::printable;
+use arena_engine::tournament::RepeatFinder;
 use arena_entrants::Bot;
-use arena_run::{Manifest, Run};
+use arena_run::{Manifest, Run, options_in_play};
 use arena_stats::{
     Columns, FileCounts, Progress, Results, ResultsFile, RowCheck, Sprt, Summary, Tally,
     read_results,
@@ -53,6 +54,7 @@ pub fn summarize(request: &Request, progress: &mut dyn FnMut(Progress)) -> Resul
     let Results { mut tally, files } = read_results(&files, progress)?;
     warnings.extend(files.iter().flat_map(|file| file.warnings.clone()));
     add_what_runs_know(&mut tally, &runs)?;
+    mark_repeats(&mut tally, &sets);
 
     let mut summary = Summary::new(&tally, request.sprt.as_ref(), progress);
     ensure!(summary.games > 0, "there are no games with a result");
@@ -170,9 +172,9 @@ fn add_what_runs_know(tally: &mut Tally, runs: &[&Run]) -> Result<()> {
         if !faults.iter().all(|fault| is_entrant(&fault.bot)) {
             faults = run.faults()?;
         }
-        for entrant in &run.manifest.bots {
+        for (entrant, options) in run.manifest.bots.iter().zip(options_in_play(&run.manifest)) {
             let bot = tally.bot(&entrant.name);
-            tally.set_options(bot, &entrant.bot.options);
+            tally.set_options(bot, &options);
             *is_always_retired.entry(bot).or_insert(true) &= entrant.retired;
             if let Some(&thinking) = thinking.get(&entrant.name) {
                 *think_times.entry(bot).or_default() += thinking;
@@ -192,6 +194,34 @@ fn add_what_runs_know(tally: &mut Tally, runs: &[&Run]) -> Result<()> {
         tally.set_think_time(bot, thinking.time, thinking.decisions);
     }
     Ok(())
+}
+
+/// Rows hold no moves, so only a run's record can tell which games are repeats.
+fn mark_repeats(tally: &mut Tally, sets: &[Vec<&Input>]) {
+    let (mut of_all_sets, mut seated) = (RepeatFinder::default(), Vec::new());
+    for set in sets {
+        for (index, run) in set.iter().flat_map(|input| &input.run).enumerate() {
+            let finder = RepeatFinder::of(&run.manifest.settings);
+            let (Some(mut own), Ok(mut games)) = (finder, run.games()) else {
+                continue;
+            };
+            // What a later run of a set repeats of the first already shares its sample.
+            let finder = if index == 0 {
+                &mut of_all_sets
+            } else {
+                &mut own
+            };
+            let entrants = run.manifest.bots.iter();
+            let numbers: Vec<_> = entrants.map(|each| tally.bot(&each.name)).collect();
+            while let Ok(Some((scheduled, record))) = games.read() {
+                seated.clear();
+                seated.extend(scheduled.bots.iter().map(|&bot| numbers[bot]));
+                if finder.is_repeat(&seated, record) {
+                    tally.mark_repeat(&seated);
+                }
+            }
+        }
+    }
 }
 
 fn check_rows(run: &Run, rows: &FileCounts) -> RowCheck {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use arena_core::text::{printable, shell_word};
 use arena_engine::format::Parameter;
-use arena_engine::judge::RunJudge;
+use arena_engine::judge::{LuckSource, RunJudge};
 use arena_engine::tune::{Tune, Tuned};
 use arena_run::Settings;
 
@@ -23,7 +23,7 @@ use super::sprt_args::SprtArgs;
 pub struct Args {
     /// The bot to tune, with :KEY=VALUE,... for the options that stay as they are
     bot: String,
-    /// An option to tune. It takes whole numbers, unless one of these has a decimal point or it is a bare 0..1 [default START: the middle]
+    /// An option to tune. It takes whole numbers, unless one of these has a decimal point or it is a bare 0..1. NAME=A,B,C is a choice [default START: the middle, or the first choice]
     #[arg(long = "param", value_name = "NAME=LOW..HIGH[@START]", required = true)]
     parameters: Vec<Parameter>,
     /// Games to tune on, in all
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         RunJudge::new(&options, None)
             .ok()
-            .filter(|judge| judge.about.exact)
+            .filter(|judge| judge.about.exact && judge.about.luck != LuckSource::None)
     };
     let tune = Tune {
         luck: judge.map(|judge| judge.luck),
@@ -82,12 +82,14 @@ fn describe(tuned: &Tuned) -> Result<String> {
     for (parameter, best) in &tuned.best {
         let [low, high, start, value] = [parameter.low, parameter.high, parameter.start, *best]
             .map(|value| parameter.text(value));
-        let kind = if parameter.is_integer {
-            "whole numbers"
-        } else {
-            "real numbers"
+        let among = match &parameter.choices[..] {
+            [] if parameter.is_integer => format!("whole numbers from {low} to {high}"),
+            [] => format!("real numbers from {low} to {high}"),
+            choices => format!("choices {}", choices.join(", ")),
         };
-        let is_near_edge = !(0.05..=0.95).contains(&parameter.share_of(*best));
+        let is_switch = parameter.is_integer && (parameter.low, parameter.high) == (0.0, 1.0);
+        let has_edges = parameter.choices.is_empty() && !is_switch;
+        let is_near_edge = has_edges && !(0.05..=0.95).contains(&parameter.share_of(*best));
         let advice = if is_near_edge {
             " That is at the edge, so a wider range may do better."
         } else {
@@ -95,7 +97,7 @@ fn describe(tuned: &Tuned) -> Result<String> {
         };
         writeln!(
             text,
-            "{} went from {start} to {value}, among the {kind} from {low} to {high}.{advice}",
+            "{} went from {start} to {value}, among the {among}.{advice}",
             parameter.name
         )?;
     }

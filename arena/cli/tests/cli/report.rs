@@ -178,9 +178,7 @@ fn a_record_that_is_cut_short_or_repeats_itself_is_flagged() {
     dir.write("run/moves.bin", &record[..record.len() - 1]);
     dir.arena("report run --no-judge").ok();
     let page = dir.text("run/report.html");
-    assert!(
-        page.contains("holds 19 of the 20 games") && page.contains("of 19 games, only 2 differ")
-    );
+    assert!(page.contains("holds 19 of the 20 games") && page.contains("(2 distinct in 19)"));
 
     dir.write("run/moves.bin", "");
     dir.arena("report run").exits(2).warns("no recorded game");

@@ -190,13 +190,13 @@ fn at_larger_tables_every_bot_gets_every_seat_equally_often() {
 }
 
 #[test]
-fn openings_keep_deterministic_bots_from_repeating_and_repeats_are_warned_of() {
+fn openings_keep_deterministic_bots_from_repeating_and_repeats_are_pointed_out() {
     let dir = Scratch::new();
     let run = "run builtin:simple builtin:simple --game oware-abapa --games 40 --seed 1";
-    assert!(!dir.arena(run).ok().stderr.contains("repeats"));
+    assert!(!dir.arena(run).ok().stdout.contains("repeated"));
     dir.arena(&format!("{run} --opening-moves 0"))
         .ok()
-        .warns("mostly repeats its games (2 distinct in 40)");
+        .prints("(2 distinct in 40)");
 }
 
 #[test]

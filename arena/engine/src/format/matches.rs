@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
-use arena_core::format::FormatSettings;
+use arena_core::format::{FormatSettings, SwissMethod};
 use arena_core::plan::Block;
 use arena_run::{Manifest, Run};
 
 use super::plan::GrowingPlan;
 use super::results::{FormatResults, MatchResult, Place, Round, Rounds, VERSION};
-use super::{Entries, FinishedGame, Format, knockout, swiss};
+use super::{Entries, FinishedGame, Format, knockout, swiss, swiss_greedy};
 
 /// A level match of a knockout goes on with 2 games, then 4, and so on, this many times. Two equal
 /// bots without chance tie for ever, so after that the better seed goes through.
@@ -20,6 +20,7 @@ const MAX_TIE_BREAKS: u32 = 6;
 pub struct Matches {
     /// `None` in a knockout.
     swiss_rounds: Option<usize>,
+    swiss_method: SwissMethod,
     bots: usize,
     games_a_match: u64,
     plan: GrowingPlan,
@@ -112,8 +113,11 @@ impl Matches {
             .sides()
             .map(|(bot, opponent, ..)| (bot, opponent))
             .collect();
-        let pairs = swiss::next_round(&self.points(), |a, b| met.contains(&(a, b)));
-        self.start_round(pairs);
+        let (points, have_met) = (self.points(), |a, b| met.contains(&(a, b)));
+        self.start_round(match self.swiss_method {
+            SwissMethod::Matching => swiss::next_round(&points, have_met),
+            SwissMethod::Greedy => swiss_greedy::next_round(&points, have_met),
+        });
     }
 
     /// Each finished match from each side: the bot, its opponent, its points, and its lead in games.
@@ -171,13 +175,13 @@ impl Format for Matches {
         entries.ensure_as_stored(run)?;
         let (settings, bots) = (&run.manifest.settings, entries.ids.len());
         (self.bots, self.games_a_match) = (bots, settings.games);
-        if let FormatSettings::Swiss { rounds } = settings.format {
+        if let FormatSettings::Swiss { rounds, method } = settings.format {
             let max_rounds = bots.next_multiple_of(2) - 1;
             ensure!(
                 rounds as usize <= max_rounds,
                 "in {rounds} rounds some of {bots} bots would meet twice; --rounds is at most {max_rounds} here"
             );
-            self.swiss_rounds = Some(rounds as usize);
+            (self.swiss_rounds, self.swiss_method) = (Some(rounds as usize), method);
             self.start_swiss_round();
         } else {
             self.start_round(knockout::first_round(bots));
@@ -227,7 +231,7 @@ impl Format for Matches {
     fn warning(&self) -> Option<String> {
         let (played, wanted) = (self.rounds.len(), self.swiss_rounds?);
         (self.plan.is_played() && played < wanted).then(|| {
-            format!("the tournament ends after {played} of its {wanted} rounds, as no way was found to pair the bots without a repeat")
+            format!("the tournament ends after {played} of its {wanted} rounds, as there is no way to pair the bots without a repeat")
         })
     }
 }

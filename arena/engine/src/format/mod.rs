@@ -1,6 +1,7 @@
 //! Formats: the rules that say who plays next. A format sees only results, so it gets resuming,
 //! faults and the same bytes on any number of threads from the engine.
 
+mod agenda;
 mod knockout;
 mod matches;
 mod parameter;
@@ -11,6 +12,7 @@ mod schedule;
 mod sequential;
 mod spsa;
 mod swiss;
+mod swiss_greedy;
 mod tuning;
 
 use anyhow::{Result, ensure};
@@ -53,6 +55,8 @@ pub struct FinishedGame<'a> {
     pub record: &'a GameRecord,
     /// By seat, if the request asked for luck and the game was played.
     pub luck: Option<&'a [f64]>,
+    /// Whether the same bots have played the same game before.
+    pub is_repeat: bool,
 }
 
 impl FinishedGame<'_> {

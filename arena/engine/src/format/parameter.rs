@@ -7,8 +7,9 @@ use std::str::FromStr;
 const MAX_MAGNITUDE: f64 = 1e12;
 /// A real value is written with enough decimals to cut its range into this many steps.
 const REAL_STEPS: f64 = 10_000.0;
+const MAX_CHOICES: usize = 64;
 
-/// Written `NAME=LOW..HIGH` or `NAME=LOW..HIGH@START`.
+/// Written `NAME=LOW..HIGH` or `NAME=A,B,C`, and then perhaps `@START`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: String,
@@ -19,9 +20,35 @@ pub struct Parameter {
     /// Whether it takes only whole numbers, which is so if all its own were written as such, but
     /// for a bare `0..1`.
     pub is_integer: bool,
+    /// If it is a choice, what each whole number from 0 stands for.
+    pub choices: Vec<String>,
 }
 
 impl Parameter {
+    fn choice(name: &str, list: &str, start: Option<&str>) -> Result<Self, String> {
+        let choices: Vec<String> = list.split(',').map(|each| each.trim().into()).collect();
+        let place = |text: &str| choices.iter().position(|each| each == text.trim());
+        let is_own = |(at, each): (usize, &String)| !each.is_empty() && place(each) == Some(at);
+        if choices.len() > MAX_CHOICES || !choices.iter().enumerate().all(is_own) {
+            return Err(format!("list 2 to {MAX_CHOICES} choices, each once"));
+        }
+        let start = start.map_or(Some(0), place);
+        Ok(Self {
+            name: name.to_owned(),
+            low: 0.0,
+            high: choices.len() as f64 - 1.0,
+            start: start.ok_or("START must be one of the choices")? as f64,
+            is_integer: true,
+            choices,
+        })
+    }
+
+    /// How many values it has, unless it is real.
+    pub fn count(&self) -> Option<usize> {
+        self.is_integer
+            .then_some((self.high - self.low) as usize + 1)
+    }
+
     /// The value at a share of the way from `low` to `high`.
     pub fn at(&self, share: f64) -> f64 {
         self.low + share.clamp(0.0, 1.0) * (self.high - self.low)
@@ -47,6 +74,9 @@ impl Parameter {
 
     /// A value as the bot's option. A real one always has a decimal point.
     pub fn text(&self, value: f64) -> String {
+        if let Some(choice) = self.choices.get(value as usize) {
+            return choice.clone();
+        }
         let has_no_point = !self.is_integer && value.fract() == 0.0;
         format!("{value}{}", if has_no_point { ".0" } else { "" })
     }
@@ -56,16 +86,11 @@ impl FromStr for Parameter {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        const FORM: &str =
-            "write NAME=LOW..HIGH or NAME=LOW..HIGH@START, such as depth=1..6 or risk=0.0..1.0@0.2";
+        const FORM: &str = "write NAME=LOW..HIGH or NAME=A,B,C, and then perhaps @START, such as depth=1..6, risk=0.0..1.0@0.2 or style=bold,safe";
         let (name, range) = text.split_once('=').ok_or(FORM)?;
         let (range, start) = range
             .split_once('@')
             .map_or((range, None), |(range, start)| (range, Some(start)));
-        let (low, high) = range
-            .split_once("..")
-            .filter(|(_, high)| !high.starts_with('.'))
-            .ok_or(FORM)?;
         let name = name.trim();
         if name.is_empty()
             || !name
@@ -77,6 +102,11 @@ impl FromStr for Parameter {
         if name == "name" {
             return Err("`name` is the arena's own option, and never reaches the bot".to_owned());
         }
+        let (low, high) = match range.split_once("..") {
+            Some((low, high)) if !high.starts_with('.') => (low, high),
+            None if range.contains(',') => return Self::choice(name, range, start),
+            _ => return Err(FORM.to_owned()),
+        };
         let number = |text: &str| {
             let number = text
                 .trim()
@@ -95,6 +125,7 @@ impl FromStr for Parameter {
             high: number(high)?,
             start: 0.0,
             is_integer: texts.all(|text| text.trim().parse::<i64>().is_ok()),
+            choices: Vec::new(),
         };
         if parameter.high - parameter.low < 1.0 / MAX_MAGNITUDE {
             return Err("LOW must be below HIGH".to_owned());
@@ -112,7 +143,10 @@ impl FromStr for Parameter {
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [low, high, start] = [self.low, self.high, self.start].map(|value| self.text(value));
-        write!(f, "{}={low}..{high}@{start}", self.name)
+        match &self.choices[..] {
+            [] => write!(f, "{}={low}..{high}@{start}", self.name),
+            choices => write!(f, "{}={}@{start}", self.name, choices.join(",")),
+        }
     }
 }
 
@@ -128,6 +162,7 @@ mod tests {
             ("x=0..1.0", "x=0.0..1.0@0.5"),
             ("x=0..1", "x=0.0..1.0@0.5"),
             ("x=0..1@0", "x=0..1@0"),
+            ("x=bold, safe", "x=bold,safe@bold"),
             ("x=0..10@2.5", "x=0.0..10.0@2.5"),
             ("x=1e-3..3e-3", "x=0.001..0.003@0.002"),
         ] {
@@ -145,6 +180,10 @@ mod tests {
             "=1..2",
             "x=2..1",
             "x=1..1",
+            "x=a,a",
+            "x=a,",
+            "x=a,b@c",
+            "x=0,5..1,5",
             "x=0...5",
             "x=0..1@2",
             "x=0..inf",

@@ -45,6 +45,10 @@ impl GrowingPlan {
         self.is_played()
     }
 
+    pub fn played(&self) -> u64 {
+        self.played
+    }
+
     pub fn is_played(&self) -> bool {
         self.played >= self.planned
     }

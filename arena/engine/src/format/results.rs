@@ -28,6 +28,13 @@ pub struct Rounds {
 }
 
 impl Rounds {
+    /// Whether all the matches of a round, which counts from 1, are decided.
+    pub fn is_over(&self, round: usize) -> bool {
+        // A match gives out one point in all, once its round is over.
+        let matches = self.rounds.iter().take(round).map(|r| r.matches.len());
+        matches.sum::<usize>() as f64 <= self.places.iter().map(|place| place.points).sum()
+    }
+
     pub fn place_of(&self, bot: &str) -> Option<&Place> {
         self.places.iter().find(|place| place.bot == bot)
     }
@@ -83,6 +90,9 @@ pub struct ParameterPath {
     pub low: f64,
     pub high: f64,
     pub integer: bool,
+    /// The names of a choice's values, which count from 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
     /// One for each step. The first is the start.
     pub values: Vec<f64>,
     /// The answer so far.

@@ -48,8 +48,10 @@ impl Sequential {
             ..Row::default()
         };
         match game.score_and_luck(new) {
-            Some((_, luck)) if self.is_adjusted => self.comparison.add_adjusted(&row, luck),
-            _ => self.comparison.add(&row),
+            Some((_, luck)) if self.is_adjusted => {
+                self.comparison.add_adjusted(&row, game.is_repeat, luck)
+            }
+            _ => self.comparison.add(&row, game.is_repeat),
         }
     }
 

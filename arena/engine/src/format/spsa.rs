@@ -17,12 +17,19 @@ const LAST_NUDGE: f64 = 1.0 / 6.0;
 const GAIN: f64 = 0.45;
 /// The weight of the newest step in the recent size of leads.
 const RECENCY: f64 = 0.25;
+/// A parameter's stride grows by this much at each step that goes the way of the last, up to the
+/// most, and is 1 again when it turns. At a stride of 1, all steps together cross only 70 % of a range.
+const STRIDE_GROWTH: f64 = 1.5;
+const MAX_STRIDE: f64 = 4.0;
 
 pub struct Spsa {
     steps: u64,
     /// The position at the start, and after each step.
-    pub path: Vec<Vec<f64>>,
+    path: Vec<Vec<f64>>,
     mean_square_lead: f64,
+    max_stride: f64,
+    /// By parameter, its last slope and its stride.
+    strides: Vec<(f64, f64)>,
 }
 
 impl Spsa {
@@ -31,9 +38,11 @@ impl Spsa {
         (4 * parameters as u64).max(16).min(games / games_a_step)
     }
 
-    pub fn new(start: Vec<f64>, steps: u64) -> Self {
+    pub fn new(start: Vec<f64>, steps: u64, lengthens_strides: bool) -> Self {
         Self {
             steps,
+            max_stride: if lengthens_strides { MAX_STRIDE } else { 1.0 },
+            strides: vec![(0.0, 1.0); start.len()],
             path: vec![start],
             mean_square_lead: 0.0,
         }
@@ -41,10 +50,6 @@ impl Spsa {
 
     pub fn steps_taken(&self) -> u64 {
         self.path.len() as u64 - 1
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.steps_taken() == self.steps
     }
 
     pub fn position(&self) -> &[f64] {
@@ -75,7 +80,13 @@ impl Spsa {
                 .iter()
                 .map(|(nudge, lead)| nudge[index].signum() * lead)
                 .sum();
-            *share = (*share + scale * slope).clamp(0.0, 1.0);
+            let (last_slope, stride) = &mut self.strides[index];
+            *stride = if std::mem::replace(last_slope, slope) * slope > 0.0 {
+                self.max_stride.min(*stride * STRIDE_GROWTH)
+            } else {
+                1.0
+            };
+            *share = (*share + scale * slope * *stride).clamp(0.0, 1.0);
         }
         self.path.push(position);
     }
@@ -98,7 +109,7 @@ mod tests {
 
     /// The Elo that the answer is short of the best, for a bot that loses 600 with every parameter
     /// half of its range off.
-    fn shortfall(parameters: usize, games: u64, rng: &mut Rng) -> f64 {
+    fn shortfall(parameters: usize, games: u64, start: f64, rng: &mut Rng) -> f64 {
         let best: Vec<f64> = (0..parameters).map(|_| 0.15 + 0.7 * rng.unit()).collect();
         let elo = |position: &[f64], nudge: &[f64], sign: f64| {
             let gap = |index: usize| {
@@ -109,10 +120,10 @@ mod tests {
         };
         let steps = Spsa::steps_for(parameters, games, 2 * TRIALS_A_STEP);
         let (mut spsa, each) = (
-            Spsa::new(vec![0.5; parameters], steps),
+            Spsa::new(vec![start; parameters], steps, true),
             games / steps / TRIALS_A_STEP,
         );
-        while !spsa.is_done() {
+        for _ in 0..steps {
             let trial = |_| {
                 let nudge = spsa.nudge(rng);
                 let lead = elo(spsa.position(), &nudge, 1.0) - elo(spsa.position(), &nudge, -1.0);
@@ -131,7 +142,7 @@ mod tests {
     fn it_ends_within_five_elo_of_a_known_optimum_with_few_games_a_trial_or_many() {
         let mut rng = Rng::from_number(1);
         for (parameters, games) in [(2, 4000), (2, 400_000), (8, 40_000), (32, 400_000)] {
-            let shortfall = shortfall(parameters, games, &mut rng);
+            let shortfall = shortfall(parameters, games, 0.5, &mut rng);
             assert!(
                 shortfall < 5.0,
                 "{parameters} parameters, {games} games: {shortfall}"
@@ -140,8 +151,17 @@ mod tests {
     }
 
     #[test]
+    fn it_gets_there_from_either_end_of_the_ranges() {
+        let mut rng = Rng::from_number(1);
+        for (parameters, start) in [(1, 0.0), (1, 1.0), (2, 0.0), (8, 1.0)].repeat(3) {
+            let shortfall = shortfall(parameters, 8000 * parameters as u64, start, &mut rng);
+            assert!(shortfall < 5.0, "{parameters} from {start}: {shortfall}");
+        }
+    }
+
+    #[test]
     fn trials_that_all_draw_move_nothing() {
-        let mut spsa = Spsa::new(vec![0.25], 1);
+        let mut spsa = Spsa::new(vec![0.25], 1, true);
         spsa.step(&[(vec![0.1], 0.0)]);
         assert_eq!(spsa.answer(), [0.25]);
     }

@@ -19,7 +19,7 @@ use arena_seat::Isolation;
 
 pub use conclusion::Conclusion;
 pub use recorder::{Recorder, save_summary};
-pub use repeats::{RepeatFinder, Repeats};
+pub use repeats::RepeatFinder;
 pub use scorer::Scorer;
 
 use crate::cancel::Cancel;

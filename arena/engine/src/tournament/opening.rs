@@ -8,7 +8,6 @@ use arena_core::format::FormatSettings;
 use arena_core::plan::split_blocks;
 use arena_run::{Folder, Manifest, Run, Writer, enter, recover};
 
-use super::repeats::RepeatFinder;
 use super::roster::Roster;
 use super::scorer::Scorer;
 use crate::event::{Event, Events};
@@ -45,8 +44,6 @@ pub struct Opened {
     pub ids: Vec<usize>,
     pub writer: Writer,
     pub scorer: Scorer,
-    /// For a game without chance.
-    pub repeats: Option<RepeatFinder>,
     /// How many games were already there.
     pub played: u64,
 }
@@ -79,17 +76,10 @@ pub fn open(
     };
     format.start(&run, &entries)?;
 
-    let has_chance = request.settings.load_game()?.info().has_chance;
-    let (mut scorer, mut repeats) = (
-        Scorer::new(&run.manifest),
-        (!has_chance).then(RepeatFinder::default),
-    );
+    let mut scorer = Scorer::new(&run.manifest);
     let mut failure = None;
     let recovery = recover(&run, |scheduled, record| {
         scorer.add(scheduled, record);
-        if let Some(repeats) = &mut repeats {
-            repeats.add(scheduled, record);
-        }
         let luck = request.luck.as_ref().filter(|_| failure.is_none());
         match luck
             .map(|luck| luck.luck(&run.manifest, scheduled, record))
@@ -99,6 +89,7 @@ pub fn open(
                 scheduled,
                 record,
                 luck: luck.as_deref(),
+                is_repeat: scorer.was_repeat,
             }),
             Err(error) => failure = Some(error),
         }
@@ -144,7 +135,6 @@ pub fn open(
         run,
         ids,
         scorer,
-        repeats,
         played: recovery.games,
     })
 }

@@ -14,7 +14,6 @@ use arena_run::{FaultRow, Folder, Manifest, Run};
 use super::conclusion::Conclusion;
 use super::opening::Opened;
 use super::recorder::{Recorder, save_summary};
-use super::repeats::{self, RepeatFinder};
 use crate::event::{Event, Events};
 use crate::format::{FinishedGame, Format};
 use crate::pool::{Played, Pool};
@@ -28,7 +27,6 @@ pub struct Progress<'a> {
     format: &'a mut dyn Format,
     events: Events<'a>,
     recorder: Recorder<'a>,
-    repeats: Option<RepeatFinder>,
     /// By bot.
     changes: Vec<ChangeDetector>,
     /// By bot's name.
@@ -59,7 +57,6 @@ impl<'a> Progress<'a> {
                 writer: opened.writer,
                 scorer: opened.scorer,
             },
-            repeats: opened.repeats,
             changes: vec![ChangeDetector::new(is_sandboxed); entrants.bots.len()],
             stored_games: opened.played,
             games: opened.played,
@@ -163,13 +160,11 @@ impl<'a> Progress<'a> {
             for (seat, index) in block.seating(game).enumerate() {
                 scores[index] += record.score(seat);
             }
-            if let Some(repeats) = &mut self.repeats {
-                repeats.add(&scheduled, &record);
-            }
             self.format.observe(&FinishedGame {
                 scheduled: &scheduled,
                 record: &record,
                 luck,
+                is_repeat: self.recorder.scorer.was_repeat,
             });
             if self.format.is_decided() {
                 break;
@@ -219,10 +214,10 @@ impl<'a> Progress<'a> {
                 .try_for_each(|results| results.save(folder))?;
             save_summary(folder, &summary)
         });
-        let repeats = self.repeats.map(RepeatFinder::finish).unwrap_or_default();
-        for message in repeats::warnings(&repeats, manifest)
+        for message in self
+            .format
+            .warning()
             .into_iter()
-            .chain(self.format.warning())
             .chain(folder.take_warnings())
         {
             (self.events)(Event::Warning { message });

@@ -1,88 +1,61 @@
-//! Notices a pairing that plays the same few games over and over, and so looks more certain than it is.
+//! Finds the games that only repeat an earlier one, and so say nothing new.
 
 use std::hash::BuildHasher;
 
-use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
-use arena_run::Manifest;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use arena_run::Settings;
+use games::Game;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-/// How many of a pairing's first games are compared.
-const SAMPLE: u64 = 20_000;
-/// Among fewer games, repeats say nothing.
-const FEWEST: u64 = 5;
-
-/// A pairing in which most games were repeats.
-pub struct Repeats {
-    pub bots: Vec<usize>,
-    pub games: u64,
-    pub distinct: u64,
-}
+/// Each table remembers this many games, and compares later ones with those.
+const REMEMBERED: usize = 1 << 16;
+/// Once all tables together remember this many, which take some 60 MB, each stops at the fewer.
+const REMEMBERED_IN_ALL: usize = 1 << 22;
+const FEWEST_REMEMBERED: usize = 1 << 8;
 
 /// For games without chance, where the moves are the whole game.
 #[derive(Default)]
 pub struct RepeatFinder {
-    bots: Vec<usize>,
-    games: u64,
-    seen: FxHashSet<u64>,
-    found: Vec<Repeats>,
+    /// By a hash of the bots, in any order.
+    tables: FxHashMap<u64, Seen>,
+    remembered: usize,
+}
+
+#[derive(Default)]
+struct Seen {
+    games: FxHashSet<u64>,
+    repeats: usize,
 }
 
 impl RepeatFinder {
-    pub fn add(&mut self, scheduled: &ScheduledGame, record: &GameRecord) {
-        if scheduled.rotation == 0 && scheduled.bots != self.bots {
-            self.close_pairing();
-            self.bots.clone_from(&scheduled.bots);
-        }
-        if self.games < SAMPLE && record.at_fault.is_none() {
-            self.games += 1;
-            self.seen
-                .insert(FxBuildHasher.hash_one((scheduled.rotation, record.packed_moves())));
-        }
+    /// `None` where dice or draws make each deal another game.
+    pub fn of(settings: &Settings) -> Option<Self> {
+        let built_in = games::with_game!(&settings.game, G => G::info().has_chance);
+        let built_in = built_in.filter(|_| settings.game_file.is_none());
+        (!built_in.unwrap_or(settings.opening_moves == 0)).then(Self::default)
     }
 
-    fn close_pairing(&mut self) {
-        let (games, distinct) = (std::mem::take(&mut self.games), self.seen.len() as u64);
-        self.seen.clear();
-        if games >= FEWEST && 2 * distinct < games {
-            let bots = self.bots.clone();
-            self.found.push(Repeats {
-                bots,
-                games,
-                distinct,
-            });
+    /// Whether these bots, in these seats, have played the same moves before. A forfeit is no repeat.
+    pub fn is_repeat(&mut self, bots: &[usize], record: &GameRecord) -> bool {
+        // Two tables with one sum would only share their room, as a game's hash holds its bots.
+        let mixed = |bot: &usize| FxBuildHasher.hash_one(bot).wrapping_pow(2);
+        let table = bots.iter().map(mixed).fold(0, u64::wrapping_add);
+        let seen = self.tables.entry(table).or_default();
+        let known = seen.games.len();
+        let is_full = known >= REMEMBERED
+            || known >= FEWEST_REMEMBERED && self.remembered >= REMEMBERED_IN_ALL;
+        // Quick bots whose games hardly ever repeat need not pay for the search.
+        if record.at_fault.is_some() || is_full && 1000 * seen.repeats < known {
+            return false;
         }
+        let game = FxBuildHasher.hash_one((bots, record.turns, record.packed_moves()));
+        let is_repeat = if is_full {
+            seen.games.contains(&game)
+        } else {
+            !seen.games.insert(game)
+        };
+        self.remembered += seen.games.len() - known;
+        seen.repeats += usize::from(is_repeat);
+        is_repeat
     }
-
-    pub fn finish(mut self) -> Vec<Repeats> {
-        self.close_pairing();
-        self.found
-    }
-}
-
-/// What the user is told of these pairings.
-pub fn warnings(found: &[Repeats], manifest: &Manifest) -> Vec<String> {
-    const MAX_NAMED: usize = 10;
-    let warning = |Repeats {
-                       bots,
-                       games,
-                       distinct,
-                   }: &Repeats| {
-        let names: Vec<&str> = bots.iter().map(|&bot| &*manifest.bots[bot].name).collect();
-        format!(
-            "{} mostly repeats its games ({distinct} distinct in {games}), so its intervals are too narrow; raise --opening-moves",
-            names.join(" v ")
-        )
-    };
-    let others = found
-        .len()
-        .checked_sub(MAX_NAMED)
-        .filter(|&count| count > 0);
-    let others = others.map(|count| format!("so do {count} more pairings"));
-    found
-        .iter()
-        .take(MAX_NAMED)
-        .map(warning)
-        .chain(others)
-        .collect()
 }

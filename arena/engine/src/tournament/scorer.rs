@@ -9,8 +9,10 @@ use arena_core::end::{End, FaultKind};
 use arena_core::limits::ThinkTime;
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
-use arena_run::{Disqualification, Manifest};
+use arena_run::{Disqualification, Manifest, options_in_play};
 use arena_stats::{Row, Summary, Tally};
+
+use super::repeats::RepeatFinder;
 
 #[derive(Clone, Copy, Default)]
 pub struct Conduct {
@@ -24,6 +26,9 @@ pub struct Scorer {
     pub tally: Tally,
     /// By bot.
     pub conduct: Vec<Conduct>,
+    /// Whether the last game repeated an earlier one.
+    pub was_repeat: bool,
+    repeats: Option<RepeatFinder>,
     rule: Disqualification,
     scores: Vec<f64>,
 }
@@ -37,6 +42,8 @@ impl Scorer {
         Self {
             tally,
             conduct: vec![Conduct::default(); manifest.bots.len()],
+            was_repeat: false,
+            repeats: RepeatFinder::of(&manifest.settings),
             rule: manifest.settings.disqualification,
             scores: vec![0.0; manifest.settings.seats],
         }
@@ -56,6 +63,11 @@ impl Scorer {
             end: Some(record.end),
             at_fault: record.at_fault,
         });
+        let repeats = self.repeats.as_mut();
+        self.was_repeat = repeats.is_some_and(|all| all.is_repeat(&scheduled.bots, record));
+        if self.was_repeat {
+            self.tally.mark_repeat(&scheduled.bots);
+        }
         if record.end == End::Forfeit(FaultKind::Disqualified) {
             // A shard may have disqualified a bot that the whole run's count would not.
             self.conduct[scheduled.bots[record.at_fault?]].is_disqualified = true;
@@ -83,8 +95,9 @@ impl Scorer {
         manifest: &Manifest,
         thinking: &BTreeMap<String, ThinkTime>,
     ) -> Summary {
+        let options = options_in_play(manifest);
         for (bot, entrant) in manifest.bots.iter().enumerate() {
-            self.tally.set_options(bot, &entrant.bot.options);
+            self.tally.set_options(bot, &options[bot]);
             if entrant.retired {
                 self.tally.retire(bot);
             }

@@ -61,7 +61,8 @@ fn a_bot_that_lost_every_game_does_not_blur_the_others() {
     }
     let summary = tally.summary();
     let best = summary.standings[0].elo;
-    assert!((best.value - 35.2).abs() < 0.1 && best.high - best.low < 25.0);
+    let lead = best.value - summary.standings[1].elo.value;
+    assert!((lead - 70.4).abs() < 0.2 && best.high - best.low < 25.0);
     assert!(has_note(&summary, "one-sided for 2:"));
 }
 

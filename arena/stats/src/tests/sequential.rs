@@ -24,12 +24,15 @@ fn errors<const SEATS: usize>(
         for number in 0.. {
             for (seat, wins) in deal(&mut rng).into_iter().enumerate() {
                 let winner = if wins { seat } else { (seat + 1) % SEATS };
-                comparison.add(&Row {
-                    deal: Some(number),
-                    bots: &from_fn::<_, SEATS, _>(|other| usize::from(other != seat)),
-                    scores: &from_fn::<_, SEATS, _>(|other| f64::from(other == winner)),
-                    ..Row::default()
-                });
+                comparison.add(
+                    &Row {
+                        deal: Some(number),
+                        bots: &from_fn::<_, SEATS, _>(|other| usize::from(other != seat)),
+                        scores: &from_fn::<_, SEATS, _>(|other| f64::from(other == winner)),
+                        ..Row::default()
+                    },
+                    false,
+                );
             }
             if comparison.is_decided() {
                 break;

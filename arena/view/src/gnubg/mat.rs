@@ -17,6 +17,10 @@ use games::Game;
 use games::backgammon::{Backgammon, Move};
 use serde::Serialize;
 
+use crate::own_file::{BLANK_SEAL, Occupant, seal};
+
+const SITE: &str = "; [Site \"arena\"]";
+
 /// The characters from the start of a line to the second bot's column.
 const FIRST_COLUMN_WIDTH: usize = 33;
 /// GNU Backgammon keeps 31 bytes of a name. This leaves room to tell two alike names apart.
@@ -64,6 +68,8 @@ pub fn export_mat(
     let mut files: BTreeMap<[usize; 2], ExportedFile> = BTreeMap::new();
     let mut open: Option<([usize; 2], BufWriter<File>)> = None;
     let cannot = || format!("cannot write in {}", folder.display());
+    // The files are written aside, so that a refusal or a failure leaves the folder as it was.
+    let mut drafts = None;
 
     let (mut games, mut forfeits, mut unplayed) = (run.games()?, 0, 0);
     while let Some((scheduled, record)) = games.read()? {
@@ -91,8 +97,12 @@ pub fn export_mat(
             Some((of, writer)) if *of == pair => writer,
             _ => {
                 close(open.take()).with_context(cannot)?;
+                let drafts = match &mut drafts {
+                    Some(drafts) => drafts,
+                    none => none.insert(drafts_in(folder).with_context(cannot)?),
+                };
                 &mut open
-                    .insert((pair, file.open(folder).with_context(cannot)?))
+                    .insert((pair, file.open(drafts.path()).with_context(cannot)?))
                     .1
             }
         };
@@ -100,10 +110,47 @@ pub fn export_mat(
         writer.write_all(text.as_bytes()).with_context(cannot)?;
     }
     close(open).with_context(cannot)?;
-    Ok(Export {
+    let mut export = Export {
         files: files.into_values().collect(),
         notes: notes(&rules.start, forfeits, unplayed),
-    })
+    };
+    if let Some(drafts) = drafts {
+        export.put_in_place(drafts.path())?;
+    }
+    Ok(export)
+}
+
+fn drafts_in(folder: &Path) -> std::io::Result<tempfile::TempDir> {
+    fs::create_dir_all(folder)?;
+    tempfile::tempdir_in(folder)
+}
+
+impl Export {
+    fn put_in_place(&mut self, drafts: &Path) -> Result<()> {
+        let mut occupants = Vec::new();
+        for ExportedFile { path, .. } in &self.files {
+            let shown = path.display();
+            let occupant =
+                Occupant::of(path, SITE).with_context(|| format!("cannot read {shown}"))?;
+            ensure!(
+                occupant != Occupant::Person,
+                "{shown} is not an export, or has been edited, so nothing is written; move it away, or name another folder with --out"
+            );
+            occupants.push(occupant);
+        }
+        for (file, occupant) in self.files.iter().zip(occupants) {
+            let (draft, shown) = (file.draft(drafts), file.path.display());
+            let put = || {
+                seal(&mut File::options().read(true).write(true).open(&draft)?)?;
+                let copy = occupant.keep(&file.path)?;
+                fs::rename(&draft, &file.path).map(|()| copy)
+            };
+            let copy = put().with_context(|| format!("cannot write {shown}"))?;
+            let note = |copy: PathBuf| format!("The older {shown} is kept as {}.", copy.display());
+            self.notes.extend(copy.map(note));
+        }
+        Ok(())
+    }
 }
 
 fn close(open: Option<([usize; 2], BufWriter<File>)>) -> std::io::Result<()> {
@@ -134,16 +181,19 @@ fn notes(start: &Position, forfeits: u64, unplayed: u64) -> Vec<String> {
 }
 
 impl ExportedFile {
-    /// Begins the file, or goes on with it where a pairing's games are in several parts of the run.
-    fn open(&self, folder: &Path) -> std::io::Result<BufWriter<File>> {
+    fn draft(&self, drafts: &Path) -> PathBuf {
+        drafts.join(self.path.file_name().unwrap_or_default())
+    }
+
+    /// Begins the draft, or goes on with it where a pairing's games are in several parts of the run.
+    fn open(&self, drafts: &Path) -> std::io::Result<BufWriter<File>> {
         if self.games > 0 {
             return Ok(BufWriter::new(
-                File::options().append(true).open(&self.path)?,
+                File::options().append(true).open(self.draft(drafts))?,
             ));
         }
-        fs::create_dir_all(folder)?;
-        let mut writer = BufWriter::new(File::create(&self.path)?);
-        writer.write_all(b"; [Site \"arena\"]\n\n 0 point match\n")?;
+        let mut writer = BufWriter::new(File::create(self.draft(drafts))?);
+        write!(writer, "{SITE}\n; {BLANK_SEAL}\n\n 0 point match\n")?;
         Ok(writer)
     }
 

@@ -26,6 +26,8 @@ pub struct BotView<'a> {
     ranked: usize,
     faults: Vec<FaultView>,
     opponents: Vec<Opponent>,
+    /// Among `opponents`, the ranked one that is nearest in Elo.
+    rival: Option<usize>,
     /// The opponents that are not listed.
     unlisted: usize,
     picks: Vec<PickView>,
@@ -38,6 +40,8 @@ struct Opponent {
     score: Interval,
     games: u64,
     first_loss: Option<Linked>,
+    /// `None` if it is disqualified or retired.
+    elo: Option<f64>,
 }
 
 impl<'a> BotView<'a> {
@@ -49,7 +53,11 @@ impl<'a> BotView<'a> {
         let number = content.numbers.get(name).copied();
         let picks = number.map_or(&[][..], |bot| &content.sample.by_bot[bot]);
         let opponents = opponents(content, name);
+        let gaps = opponents.iter().enumerate();
+        let gaps =
+            gaps.filter_map(|(at, other)| Some((at, (other.elo? - standing?.elo.value).abs())));
         Self {
+            rival: gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at),
             name: printable(&content.paths.hide(name)),
             options: standing.map_or_else(String::new, |line| content.options(&line.options)),
             left_out: left_out.map(|bot| content.message(&bot.cause)),
@@ -64,6 +72,10 @@ impl<'a> BotView<'a> {
             opponents,
             picks: picks.iter().map(|p| content.pick_view(p, name)).collect(),
         }
+    }
+
+    fn closest_rival(&self) -> Option<&Opponent> {
+        self.opponents.get(self.rival?)
     }
 }
 
@@ -90,6 +102,7 @@ fn opponents(content: &Content, name: &str) -> Vec<Opponent> {
         let Interval { value, low, high } = pairing.score;
         Opponent {
             rank: other.rank,
+            elo: other.status().is_empty().then_some(other.elo.value),
             name: content.bot_link(&other.bot),
             score: if pairing.a == name {
                 pairing.score

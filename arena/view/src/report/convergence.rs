@@ -22,12 +22,15 @@ pub struct Checkpoints {
 }
 
 impl Checkpoints {
-    /// `so_far` holds all earlier games, and not yet this one.
-    pub fn add(&mut self, so_far: &Tally, scheduled: &ScheduledGame, record: &GameRecord) {
+    /// Takes the next game's deal. `so_far` holds all earlier games, and not yet that one.
+    pub fn reach(&mut self, deal: u64, so_far: &Tally) {
         // A checkpoint starts when a deal first reaches it, so all earlier games are below it.
-        while self.next() <= scheduled.deal {
+        while self.next() <= deal {
             self.tallies.push((self.next(), so_far.clone()));
         }
+    }
+
+    pub fn add(&mut self, scheduled: &ScheduledGame, record: &GameRecord, is_repeat: bool) {
         self.scores.clear();
         self.scores
             .extend((0..scheduled.bots.len()).map(|seat| record.score(seat)));
@@ -40,6 +43,9 @@ impl Checkpoints {
         let above = self.tallies.iter_mut().rev();
         for (_, tally) in above.take_while(|(deals, _)| scheduled.deal < *deals) {
             tally.add(&row);
+            if is_repeat {
+                tally.mark_repeat(row.bots);
+            }
         }
     }
 
@@ -95,7 +101,8 @@ mod tests {
                     bots: bots.into(),
                     ..ScheduledGame::default()
                 };
-                checkpoints.add(&tally, &scheduled, &record);
+                checkpoints.reach(deal, &tally);
+                checkpoints.add(&scheduled, &record, false);
                 let scores = &[record.score(0), record.score(1)];
                 tally.add(&Row {
                     deal: Some(deal),

@@ -1,14 +1,16 @@
-//! The file that a report goes to. Nothing but an older page is ever replaced, and only in one step.
+//! The file that a report goes to. Nothing but an untouched report is ever replaced, and only in one step.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use arena_core::files::{MANIFEST, file_stem};
 
-const PAGE_START: &[u8] = b"<!doctype html";
+use crate::own_file::{BLANK_SEAL, Occupant, seal};
+
+const TITLE_END: &str = ": arena report</title>";
 
 /// A place that is fit to take a report.
 pub struct Destination {
@@ -39,11 +41,13 @@ impl Destination {
                 !is_in_a_run,
                 "{shown} could replace one of a run's own files; give --out a name that ends in .html"
             );
-            ensure!(
-                !target.is_file() || is_empty_or_a_page(&target),
-                "{shown} exists and is not a report, so it is left as it is; name another file with --out"
-            );
         }
+        let occupant =
+            Occupant::of(&target, TITLE_END).with_context(|| format!("cannot read {shown}"))?;
+        ensure!(
+            occupant != Occupant::Person,
+            "{shown} is not a report, or has been edited, so it is left as it is; move it away, or name another file with --out"
+        );
         let path = path.into();
         Ok(Self { path, target })
     }
@@ -71,8 +75,11 @@ impl Destination {
         let mut builder = tempfile::Builder::new();
         builder.permissions(old.map_or(Permissions::from_mode(0o666), |old| old.permissions()));
         let mut file = builder.tempfile_in(folder_of(&self.target))?;
-        file.write_all(html.as_bytes())?;
+        let (doctype, rest) = html.split_once('\n').unwrap_or((html, ""));
+        write!(file, "{doctype}\n<!-- {BLANK_SEAL} -->\n{rest}")?;
+        seal(file.as_file_mut())?;
         file.as_file().sync_all()?;
+        Occupant::of(&self.target, TITLE_END)?.keep(&self.target)?;
         file.persist(&self.target)?;
         Ok(())
     }
@@ -83,11 +90,4 @@ fn folder_of(file: &Path) -> &Path {
         .parent()
         .filter(|parent| !parent.as_os_str().is_empty());
     folder.unwrap_or(Path::new("."))
-}
-
-fn is_empty_or_a_page(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read =
-        File::open(path).and_then(|f| f.take(PAGE_START.len() as u64).read_to_end(&mut start));
-    read.is_ok() && (start.is_empty() || start.eq_ignore_ascii_case(PAGE_START))
 }

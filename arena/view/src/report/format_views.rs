@@ -30,6 +30,10 @@ struct Paths<'a> {
 }
 
 impl<'a> Paths<'a> {
+    fn choice(parameter: &ParameterPath) -> Option<&String> {
+        parameter.choices.get(parameter.best as usize)
+    }
+
     fn new(paths: &'a TuningPaths) -> Self {
         let plotted = |parameter: &'a ParameterPath| {
             let games = paths.games.iter().map(|&games| games as f64);

@@ -5,9 +5,6 @@ use arena_run::{Manifest, Settings};
 
 use super::content::Content;
 use super::figures::Figures;
-use crate::replay::SeatNames;
-
-const MAX_NAMED_REPEATS: usize = 5;
 
 pub struct Heading {
     pub game: String,
@@ -26,7 +23,7 @@ impl Heading {
             bots: figures.summary.standings.len(),
             games: with_commas(figures.summary.games),
             conditions: conditions(&manifest.settings),
-            warnings: warnings(manifest, figures, content.author),
+            warnings: warnings(manifest, figures),
         }
     }
 }
@@ -46,30 +43,8 @@ fn conditions(settings: &Settings) -> Vec<String> {
     options.chain(others.into_iter().flatten()).collect()
 }
 
-fn warnings(manifest: &Manifest, figures: &Figures, author: Option<&str>) -> Vec<String> {
-    let mut warnings = Vec::new();
+fn warnings(manifest: &Manifest, figures: &Figures) -> Vec<String> {
     let (found, planned) = (figures.summary.games, manifest.total_games());
-    if found < planned {
-        warnings.push(format!(
-            "The record holds {found} of the {planned} games that were planned."
-        ));
-    }
-    let name = |&bot: &usize| &*manifest.bots[bot].name;
-    let mut repeated: Vec<_> = figures.repeats.iter().collect();
-    repeated.retain(|repeats| {
-        author.is_none_or(|author| repeats.bots.iter().any(|bot| name(bot) == author))
-    });
-    for repeats in repeated.iter().take(MAX_NAMED_REPEATS) {
-        let bots = SeatNames::new(repeats.bots.iter().map(name));
-        warnings.push(format!(
-            "The intervals of {} are too narrow: of {} games, only {} differ.",
-            bots.names().join(" v "),
-            repeats.games,
-            repeats.distinct
-        ));
-    }
-    if let Some(more @ 1..) = repeated.len().checked_sub(MAX_NAMED_REPEATS) {
-        warnings.push(format!("{more} more pairings mostly repeat their games."));
-    }
-    warnings
+    let warning = || format!("The record holds {found} of the {planned} games that were planned.");
+    Vec::from_iter((found < planned).then(warning))
 }

@@ -73,7 +73,7 @@ fn render_page(
     let asked_for = request.game_ids.iter().map(|id| find_game(run, id, author));
     let asked_for = asked_for.collect::<Result<_>>()?;
 
-    let figures = Figures::of(run, has_chance)?;
+    let figures = Figures::of(run)?;
     let mut faults = run.faults()?;
     // A fault's message can quote its bot's source.
     faults.retain(|fault| author.is_none_or(|name| fault.bot == name));

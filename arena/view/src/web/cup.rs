@@ -57,8 +57,10 @@ impl Bracket {
         };
         let drawn = |each: &MatchResult| {
             let b = each.b.iter().map(|b| side(each, b, each.score_b));
-            let is_plain =
-                each.b.is_some() && each.tie_break_games == 0 && each.score_a != each.score_b;
+            let is_plain = each.b.is_some()
+                && each.winner.is_some()
+                && each.tie_break_games == 0
+                && each.score_a != each.score_b;
             BracketMatch {
                 sides: std::iter::once(side(each, &each.a, each.score_a))
                     .chain(b)
@@ -66,7 +68,8 @@ impl Bracket {
                 remark: if is_plain {
                     String::new()
                 } else {
-                    verdict(each)
+                    // A knockout match that is over has a winner.
+                    verdict(each, false)
                 },
             }
         };

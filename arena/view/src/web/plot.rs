@@ -9,6 +9,9 @@ use super::axis::{Axis, Tick};
 pub const ACROSS: [f64; 2] = [62.0, 540.0];
 pub const UP: [f64; 2] = [250.0, 28.0];
 
+/// Of a digit in a wide font, at the size that `page.css` gives the axes on a phone.
+const LETTER_WIDTH: f64 = 11.6;
+
 /// The first lines have a colour each in `page.css`, and the others are grey.
 const COLOURED: usize = 8;
 
@@ -109,6 +112,19 @@ impl Plot {
     pub fn add_bar(&mut self, title: String, [left, right]: [f64; 2], top: f64) {
         let outline = format!("M{left} {floor}V{top}H{right}V{floor}Z", floor = UP[0]);
         self.bars.push(Bar { title, outline });
+    }
+
+    /// The view box, widened by as much as long labels stick out of it.
+    fn view_box(&self) -> String {
+        let width = |label: &str| LETTER_WIDTH * label.chars().count() as f64;
+        let starts = self.y_ticks.iter().map(|tick| 56.0 - width(&tick.label));
+        let ends = self
+            .x_ticks
+            .iter()
+            .map(|tick| tick.at + width(&tick.label) / 2.0);
+        let left = starts.fold(0.0, f64::min).floor();
+        let right = ends.fold(width(&self.y_label).max(560.0), f64::max).ceil();
+        format!("{left} 0 {} 300", right - left)
     }
 
     fn is_crowded(&self) -> bool {

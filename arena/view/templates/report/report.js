@@ -24,8 +24,23 @@ function followAddress() {
   }
 }
 
-/** Without letter case, accents or marks, so that `zoe l` finds `Zoë_Lee`. */
-const folded = (text) => text.normalize("NFKD").replace(/[^\p{L}\p{N}\s]/gu, "").toLowerCase();
+const PLAIN_LETTERS = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe"];
+const alphabet = new Intl.Collator("en", { sensitivity: "base" });
+
+/**
+ * Unicode does not take `ł` or `ø` apart, but it sorts them with their plain letters.
+ * @param {string} letter
+ */
+const plainLetter = (letter) => PLAIN_LETTERS.find((plain) => alphabet.compare(plain, letter) === 0) ?? letter;
+
+/**
+ * Without letter case, accents or marks, so that `zoe l` finds `Zoë_Łoś`.
+ * @param {string} text
+ */
+function folded(text) {
+  const letters = text.toUpperCase().toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}\s]/gu, "");
+  return letters.replace(/(?![a-z])\p{Script=Latin}/gu, plainLetter);
+}
 
 function listMatches() {
   const typed = search.value.trim();

@@ -46,6 +46,12 @@ const seatLabel = (seat, text) => painted(element("span", text, "swatch"), seat)
 const severity = (loss) => (loss >= BLUNDER ? "blunder" : loss >= MISTAKE ? "mistake" : "slip");
 const lossAt = (index) => game.frames[index].better.loss;
 
+/** @param {{loss: number, proved?: boolean, threw_away_win?: boolean}} better */
+function costOf({ loss, proved, threw_away_win }) {
+  if (threw_away_win) return "threw away a won game (proved)";
+  return `gave away ${loss.toFixed(1)} % (${proved ? "proved" : "estimate"})`;
+}
+
 /** A stroke is one shape, or a stretch of the picture before. */
 const expand = (strokes, before) =>
   strokes.flatMap((stroke) => (Array.isArray(stroke) ? before.slice(...stroke) : stroke));
@@ -57,7 +63,7 @@ function describe({ seat, turn, words, better }) {
   if (!better) return parts;
   const kind = severity(better.loss);
   const name = kind === "slip" ? "" : `${kind}: `;
-  return [...parts, element("em", `${name}gave away ${better.loss.toFixed(1)} %`, kind)];
+  return [...parts, element("em", `${name}${costOf(better)}`, kind)];
 }
 
 // The board
@@ -79,8 +85,25 @@ function drawBoard() {
     onlyIn(before, picture).filter(isDisc).forEach(ring("left"));
     const arrived = onlyIn(picture, before, played).filter(differs);
     (arrived.length ? arrived : onlyIn(picture, before).filter(differs)).forEach(ring("arrived"));
+  } else if (before) {
+    markPlacedDisc(before, played);
   }
   enlargeLabels();
+}
+
+/**
+ * Puts a dot on the one disc that a move added, as in Othello, where it is lost among those that it turned.
+ * @param {number[]} before
+ * @param {number[]} after
+ */
+function markPlacedDisc(before, after) {
+  const centres = (/** @type {number[]} */ picture) =>
+    new Set(picture.flatMap((shape) => /^<circle (cx='\d+' cy='\d+')/.exec(shapes[shape])?.[1] ?? []));
+  const [old, now] = [centres(before), centres(after)];
+  const added = [...now].filter((centre) => !old.has(centre));
+  if (added.length === 1 && now.size === old.size + 1) {
+    board.insertAdjacentHTML("beforeend", `<circle class="placed" ${added[0]} r="6"/>`);
+  }
 }
 
 function enlargeLabels() {
@@ -122,7 +145,8 @@ function plotOdds() {
 
 function markMistakes(heightAt) {
   const faulty = [...game.frames.keys()].filter((index) => game.frames[index].better);
-  faulty.sort((a, b) => lossAt(b) - lossAt(a));
+  const isProved = (index) => Boolean(game.frames[index].better.proved);
+  faulty.sort((a, b) => isProved(b) - isProved(a) || lossAt(b) - lossAt(a));
   const worstOf = (_, seat) => faulty.filter((i) => game.frames[i].seat === seat).slice(0, WORST_A_SEAT);
   const worst = game.bots.flatMap(worstOf);
   marked = faulty.filter((index) => lossAt(index) >= MISTAKE || worst.includes(index));
@@ -130,7 +154,7 @@ function markMistakes(heightAt) {
   const opener = (index, text, className) => {
     const { seat, turn } = game.frames[index];
     const made = button(text, `${className} ${severity(lossAt(index))}`, () => jump(index, true));
-    made.title = `Turn ${turn}: ${game.bots[seat]} gave away ${lossAt(index).toFixed(1)} %`;
+    made.title = `Turn ${turn}: ${game.bots[seat]} ${costOf(game.frames[index].better)}`;
     made.setAttribute("aria-label", made.title);
     return made;
   };
@@ -155,7 +179,8 @@ function markMistakes(heightAt) {
 
 function showOdds() {
   const share = (percent, seat) => seatLabel(seat, `${game.bots[seat]} ${percent.toFixed(1)} %`);
-  odds.querySelector("figcaption").replaceChildren("Chance to win:", ...chancesByFrame()[position].map(share));
+  const title = game.frames[position].proved ? "Proved result:" : "Chance to win:";
+  odds.querySelector("figcaption").replaceChildren(title, ...chancesByFrame()[position].map(share));
   byId("odds-cursor").setAttribute("d", `M0 50H${slider.max}M${position} 0V100`);
 }
 
@@ -211,6 +236,8 @@ function writeAddress() {
 
 function choose(chosen, index = 0) {
   game = chosen;
+  byId("absent").hidden = true;
+  byId("viewer").hidden = false;
   let picture = [];
   pictures = game.frames.map((frame) => (picture = expand(frame.draw, picture)));
   slider.max = game.frames.length - 1;
@@ -235,7 +262,7 @@ function choose(chosen, index = 0) {
 const withId = (id) => games.find((other) => String(other.id) === id);
 const gameOf = (pick) => withId(pick.dataset.game ?? pick.dataset.shows);
 
-/** Shows the game that the address names, or else the first that the page offers. */
+/** Shows the game that the address names. If it names none, shows the first that the page offers. */
 function followAddress() {
   clearTimeout(addressTimer);
   const address = new URLSearchParams(location.hash.slice(1));
@@ -244,7 +271,14 @@ function followAddress() {
   if (named) {
     choose(named, Number.parseInt(address.get("move"), 10) || 0);
     if (offered.length > 0) byId("viewer").scrollIntoView();
-  } else if (!offered.includes(game)) {
+  } else if (address.get("game")) {
+    pause();
+    for (const pick of document.querySelectorAll(".pick")) pick.removeAttribute("aria-current");
+    byId("viewer").hidden = true;
+    byId("absent").hidden = false;
+    byId("absent").textContent = `Game ${address.get("game")} is not on this page, which holds only some of the games.`;
+    byId("absent").scrollIntoView({ block: "center" });
+  } else if (!offered.includes(game) || byId("viewer").hidden) {
     choose(offered[0] ?? games[0]);
   }
 }
@@ -275,11 +309,12 @@ function onKey(event) {
 function start() {
   board.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
   for (const { id, act } of ACTIONS) byId(id)?.addEventListener("click", act);
-  for (const pick of document.querySelectorAll("button.pick")) {
+  for (const pick of document.querySelectorAll(".pick")) {
     pick.addEventListener("click", () => {
       choose(gameOf(pick));
-      writeAddress();
-      byId("table").scrollIntoView({ block: "nearest" });
+      // A link writes the address itself.
+      if (pick.matches("button")) writeAddress();
+      byId("viewer").scrollIntoView();
     });
   }
   byId("play").addEventListener("click", () => (timer ? jump(position) : play()));

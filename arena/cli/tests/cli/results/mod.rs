@@ -1,3 +1,8 @@
 //! Verdicts, clocks and statistics that must be right.
 
+mod own_files;
+mod phone;
 mod ratings;
+mod repeats;
+mod swiss;
+mod tuning;
