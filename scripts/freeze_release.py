@@ -1,8 +1,9 @@
 """Records what a release does, for the tests that hold every later release to it.
 
-    python3 scripts/freeze_release.py ARENA arena/cli/tests/releases/VERSION
+    python3 scripts/freeze_release.py ARENA arena/cli/tests/releases/VERSION [PART...]
 
-The folder must already hold `bots/`. See arena/cli/tests/releases/README.md. This needs numpy.
+It records every part, unless some are named. The folder must already hold `bots/`.
+See arena/cli/tests/releases/README.md. This needs numpy.
 """
 
 from __future__ import annotations
@@ -17,7 +18,10 @@ import tempfile
 from pathlib import Path
 
 GAMES = ["ur", "backgammon", "quoridor", "oware", "oware-abapa", "dominoes"]
-FILE_BOTS = "bots/ann/bot.py bots/greedy.py exec:bots/first_move.sh"
+GAMES += ["connect-four", "othello", "kalah"]
+FILE_BOTS = "bots/ann/bot.py bots/greedy.py bots/trained.py exec:bots/first_move.sh"
+THREE = "builtin:simple builtin:random builtin:random"
+FOUR = f"{THREE} builtin:heuristic"
 SBATCH = '#!/bin/sh\necho "41"\n'
 
 
@@ -73,22 +77,23 @@ JSON_COMMANDS = [
     "merge runs/shard-1 runs/shard-2 --out merged",
 ]
 
-# Each is played to its end, and then cut back as a kill would leave it.
-UNFINISHED_RUNS = {
+# Each is kept whole, and also cut back as a kill would leave it.
+STORED_RUNS = {
     "files": f"run {FILE_BOTS} --game ur --games 4",
-    "plugin": "run bots/heuristic.so builtin:random --game quoridor --games 6",
-    "odd": "run builtin:simple builtin:random builtin:random --game ur --games 3",
-    "three-seats": "run builtin:simple builtin:random builtin:random builtin:random "
-    "--game dominoes --set players=3 --games 6",
+    "odd": f"run {THREE} --game connect-four --games 15",
+    "three-seats": f"run {FOUR} --game dominoes --set players=3 --games 6",
     "compare": "compare builtin:simple builtin:random --game oware --sprt 0,100",
+    "swiss": f"run {FOUR} {THREE} --game ur --games 2 --format swiss",
+    "knockout": f"run {FOUR} --game othello --games 4 --format knockout",
+    "tuning": "tune bots/greedy.py --game ur --set pieces=2 --param explore=0.0..1.0 --games 200",
+    "plugin-game": "run builtin:random builtin:mcts:nodes=20 --game games/pig.so --games 6",
 }
 
 # Each is submitted as two shards, of which the first is played.
 JOBS = {
     "files": f"{FILE_BOTS} --game ur --games 4",
-    "odd": "builtin:simple builtin:random builtin:random --game ur --games 5",
-    "three-seats": "builtin:simple builtin:random builtin:random --game dominoes "
-    "--set players=3 --games 12",
+    "odd": f"{THREE} --game connect-four --games 15",
+    "three-seats": f"{THREE} --game dominoes --set players=3 --games 12",
 }
 
 
@@ -98,7 +103,7 @@ class Recorder:
     def __init__(self, arena: Path, release: Path, scratch: Path) -> None:
         self.arena, self.release, self.scratch = arena, release, scratch
         shutil.copytree(release, scratch, dirs_exist_ok=True)
-        for made in ["templates", "unfinished", "jobs", "expected"]:
+        for made in ["templates", "finished", "unfinished", "jobs", "expected"]:
             shutil.rmtree(scratch / made, ignore_errors=True)
             shutil.rmtree(release / made, ignore_errors=True)
         (scratch / "sbatch").write_text(SBATCH)
@@ -162,15 +167,17 @@ class Recorder:
             )
         self.expect("json", cases)
 
-    def unfinished_runs(self) -> None:
+    def stored_runs(self) -> None:
         cases = []
-        for name, command in UNFINISHED_RUNS.items():
+        for name, command in STORED_RUNS.items():
             out = Path("unfinished", name)
             cases.append(self.played(f"{command} --seed 1", str(out)))
+            shutil.copytree(out, Path("finished", name))
             for file, share in [("moves.bin", 0.45), ("games.csv", 0.35)]:
                 os.truncate(out / file, int((out / file).stat().st_size * share))
             for file in ["standings.csv", "pairings.csv", "thinking.json"]:
                 (out / file).unlink()
+        self.keep("finished")
         self.keep("unfinished")
         self.expect("unfinished", cases)
 
@@ -187,15 +194,15 @@ class Recorder:
         self.expect("jobs", cases)
 
 
+PARTS = ["templates", "seeded_runs", "json_commands", "stored_runs", "jobs"]
+
+
 def main() -> None:
-    arena, release = (Path(argument).resolve() for argument in sys.argv[1:])
+    arena, release = (Path(argument).resolve() for argument in sys.argv[1:3])
     with tempfile.TemporaryDirectory() as scratch:
         recorder = Recorder(arena, release, Path(scratch).resolve())
-        recorder.templates()
-        recorder.seeded_runs()
-        recorder.json_commands()
-        recorder.unfinished_runs()
-        recorder.jobs()
+        for part in sys.argv[3:] or PARTS:
+            getattr(recorder, part)()
 
 
 if __name__ == "__main__":

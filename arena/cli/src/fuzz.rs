@@ -3,7 +3,6 @@
 //! `scripts/fuzz` runs them under libFuzzer. The tests here run them on the files in `tests/corpus/`,
 //! as they are and spoiled.
 
-use arena_core::deal::Deals;
 use arena_core::limits::Limits;
 use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
@@ -100,12 +99,7 @@ fn text(bytes: &[u8]) {
 fn moves(bytes: &[u8]) {
     fn replay(game: &AnyGame, record: &GameRecord) {
         let start = game.start(&Options::default()).unwrap();
-        let (opening_moves, deals) = (start.opening_moves(), Deals::new("1"));
-        let rules = Rules {
-            start,
-            deals,
-            opening_moves,
-        };
+        let rules = Rules::without_opening(start, "1");
         let _ = retrace(&rules, 0, record, |_, _| {});
     }
     let mut framed = moves_file::HEADER.to_vec();

@@ -77,11 +77,16 @@ impl Job {
             r#"#!/bin/sh
 # As a task of an array, this plays one shard. As a plain job, it merges them all.
 set -e
+unset seed
 cd {here}
 if [ -n "$SLURM_ARRAY_TASK_ID" ]; then
-    exec {arena} run --seed={seed} --shard "$SLURM_ARRAY_TASK_ID"/{count} \
+    # Everyone on the node can read a command line, so the seed goes to standard input.
+    seed={seed}
+    exec {arena} run --seed-file=/dev/stdin --shard "$SLURM_ARRAY_TASK_ID"/{count} \
         --out {shards}/"$SLURM_ARRAY_TASK_ID" \
-        {run}
+        {run} <<END
+$seed
+END
 fi
 set --
 for shard in $(seq {count}); do set -- "$@" {shards}/"$shard"; done

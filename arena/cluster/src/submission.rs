@@ -9,6 +9,7 @@ use arena_core::files::SUBMISSION;
 use arena_core::format::FormatSettings;
 use arena_core::text::shell_word;
 use arena_engine::request::Request;
+use arena_run::migration::upgrade_settings;
 use arena_run::{Folder, Run, Settings, recognise, write_private};
 use serde::{Deserialize, Serialize};
 
@@ -37,16 +38,20 @@ pub struct Submission {
 }
 
 impl Submission {
-    const FORMAT: u64 = 1;
+    const FORMAT: u64 = 2;
 
     pub(crate) fn stored(out: &Path) -> Result<Option<Self>> {
         let path = out.join(SUBMISSION);
         let read = || -> Result<Self> {
-            let json: serde_json::Value = serde_json::from_slice(&fs::read(&path)?)?;
+            let mut json: serde_json::Value = serde_json::from_slice(&fs::read(&path)?)?;
             ensure!(
                 json["format"].as_u64() <= Some(Self::FORMAT),
                 "its format is newer than this arena's; upgrade the arena"
             );
+            if json["format"] == 1 {
+                upgrade_settings(&mut json["settings"]);
+                json["format"] = Self::FORMAT.into();
+            }
             let mut submission: Self = serde_json::from_value(json)?;
             submission.settings.add_new_options();
             Ok(submission)
@@ -162,8 +167,7 @@ fn again(
     shards: Option<u64>,
     out: &Path,
 ) -> Result<Submission> {
-    let mut settings = request.settings.clone();
-    settings.balances_seats = earlier.settings.balances_seats;
+    let settings = request.settings_to_go_on(&earlier.settings);
     let other_seed = request.seed.as_ref().filter(|&seed| *seed != earlier.seed);
     let other_shards = shards.filter(|&shards| shards != earlier.shards);
     let difference = (earlier.settings.difference(&settings))

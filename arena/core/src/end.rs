@@ -58,7 +58,7 @@ impl End {
     }
 }
 
-// Release 1.0 numbered its five endings and then its six forfeits. After those, endings take the
+// The first five endings and then the first six forfeits are numbered in a row. After those, endings take the
 // odd numbers and forfeits the even ones, so that either list can grow and move no other's number.
 fn rule_code(index: u32) -> u32 {
     if index < 5 { index } else { 2 * index + 1 }

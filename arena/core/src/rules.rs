@@ -4,6 +4,7 @@ use game_api::position::{Move, Position};
 use games::Chance;
 
 use crate::deal::Deals;
+use crate::openings::{self, Openings};
 
 /// One thing that happens in a game.
 #[derive(Clone, Copy, Debug)]
@@ -31,4 +32,27 @@ pub struct Rules {
     pub start: Position,
     pub deals: Deals,
     pub opening_moves: u32,
+    pub openings: Openings,
+}
+
+impl Rules {
+    /// The rules of a new run with this seed, and nothing else said.
+    pub fn usual(start: Position, seed: &str) -> Self {
+        Self {
+            deals: Deals::new(seed),
+            opening_moves: openings::usual_length(&start),
+            openings: Openings::usual(&start),
+            start,
+        }
+    }
+
+    /// Rules by which the bots make every move.
+    pub fn without_opening(start: Position, seed: &str) -> Self {
+        Self {
+            start,
+            deals: Deals::new(seed),
+            opening_moves: 0,
+            openings: Openings::Any,
+        }
+    }
 }

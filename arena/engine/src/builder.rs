@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use arena_core::format::{FormatSettings, SwissMethod};
 use arena_core::plan::Shard;
 use arena_entrants::{Lineup, gather};
+use arena_run::Settings;
 
 use crate::cancel::Cancel;
 use crate::event::Event;
@@ -22,9 +23,9 @@ pub struct Tournament {
     pub options: RunOptions,
     #[doc(hidden)]
     pub shard: Option<Shard>,
-    /// `false` plays as release 1.0 did, for a shard that must merge with those that it played.
+    /// The settings of the submitted run that this is a shard of.
     #[doc(hidden)]
-    pub balances_seats: bool,
+    pub submitted: Option<Settings>,
     bots: Vec<String>,
     gauntlet: Vec<String>,
     learner: Option<String>,
@@ -37,7 +38,7 @@ impl Tournament {
         Self {
             options: RunOptions::new(game),
             shard: None,
-            balances_seats: true,
+            submitted: None,
             bots: bots.into_iter().map(Into::into).collect(),
             gauntlet: Vec::new(),
             learner: None,
@@ -133,8 +134,7 @@ impl Tournament {
         let mut request = self.options.request()?;
         let settings = &mut request.settings;
         if self.format == FormatSettings::RoundRobin {
-            settings.balances_seats =
-                self.balances_seats && (settings.seats > 2 || settings.games % 2 == 1);
+            settings.balances_seats = settings.seats > 2 || settings.games % 2 == 1;
         } else {
             ensure!(
                 settings.seats == 2,
@@ -147,6 +147,9 @@ impl Tournament {
             );
         }
         (settings.format, settings.shard) = (self.format.clone(), self.shard);
+        if let Some(submitted) = &self.submitted {
+            request.settings = request.settings_to_go_on(submitted);
+        }
         request.lineup = gather(&self.bots, self.options.build)?;
         for bot in &self.gauntlet {
             let index = self

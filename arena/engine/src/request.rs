@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use arena_core::deal::parse_seed;
-use arena_core::format::FormatSettings;
 use arena_core::limits::Limits;
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
+use arena_core::rules::Rules;
 use arena_core::text::printable;
 use arena_entrants::{Bot, Lineup, gather};
 use arena_game_loader::AnyGame;
@@ -108,6 +108,7 @@ impl RunOptions {
         Ok(Request {
             lineup: Lineup::default(),
             gauntlet: Vec::new(),
+            has_usual_opening: self.opening_moves.is_none(),
             learner: None,
             settings: self.settings()?,
             seed: self
@@ -126,20 +127,11 @@ impl RunOptions {
 
     fn settings(&self) -> Result<Settings> {
         let start = start_of(&self.game, &self.game_options)?;
-        let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
+        let mut rules = Rules::usual(start, "");
+        rules.opening_moves = self.opening_moves.unwrap_or(rules.opening_moves);
         Ok(Settings {
-            game: start.info().name.to_owned(),
-            game_version: start.info().version,
-            game_file: AnyGame::of(&*start).file().cloned(),
-            options: start.options().iter().map(owned).collect(),
-            seats: start.seats(),
-            games: self.games,
-            opening_moves: self.opening_moves.unwrap_or(start.opening_moves()),
-            limits: self.limits,
             disqualification: self.disqualification,
-            shard: None,
-            format: FormatSettings::RoundRobin,
-            balances_seats: false,
+            ..Settings::new(&rules, self.games, self.limits)
         })
     }
 
@@ -170,6 +162,8 @@ pub struct Request {
     /// The bot that is being trained. It runs without the sandbox, and its files may change.
     pub learner: Option<Bot>,
     pub settings: Settings,
+    /// Whether the user left the length of the openings to the arena.
+    pub has_usual_opening: bool,
     pub seed: Option<String>,
     pub out: Option<PathBuf>,
     pub threads: usize,
@@ -180,6 +174,19 @@ pub struct Request {
 }
 
 impl Request {
+    /// The settings for going on with a run, which keeps what the arena chose when it began.
+    pub fn settings_to_go_on(&self, begun: &Settings) -> Settings {
+        let mut settings = self.settings.clone();
+        (settings.openings, settings.balances_seats) = (begun.openings, begun.balances_seats);
+        if self.has_usual_opening
+            && begun.openings != self.settings.openings
+            && begun.opening_moves == 0
+        {
+            settings.opening_moves = 0;
+        }
+        settings
+    }
+
     /// What starts a bot's processes in this run. Setting `stop` ends any wait for them.
     pub(crate) fn launcher(&self, bot: &Bot, stop: &Arc<AtomicBool>) -> Result<Launcher> {
         let (settings, mut hosting) = (&self.settings, self.hosting.clone());

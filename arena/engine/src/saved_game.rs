@@ -10,10 +10,7 @@ use arena_core::plan::{Block, ScheduledGame};
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
 use arena_entrants::{Bot, Source};
-use arena_game_loader::AnyGame;
-use arena_run::{
-    Disqualification, Entrant, FaultRow, Folder, Manifest, Recovery, Run, Settings, Writer,
-};
+use arena_run::{Entrant, FaultRow, Folder, Manifest, Recovery, Run, Settings, Writer};
 
 /// The name of the person's seat.
 pub const PERSON: &str = "human";
@@ -97,28 +94,7 @@ impl SavedGame<'_> {
     }
 
     fn manifest(self) -> Manifest {
-        let (start, seats) = (&self.rules.start, self.bots.len());
-        let options = start.options();
-        let options = options
-            .iter()
-            .map(|(key, value)| (key.into(), value.into()));
-        let settings = Settings {
-            game: start.info().name.to_owned(),
-            game_version: start.info().version,
-            game_file: AnyGame::of(&**start).file().cloned(),
-            options: options.collect(),
-            seats,
-            games: 1,
-            opening_moves: self.rules.opening_moves,
-            limits: self.limits,
-            disqualification: Disqualification {
-                faults: 0,
-                percent: 0,
-            },
-            shard: None,
-            format: Default::default(),
-            balances_seats: false,
-        };
+        let (settings, seats) = (Settings::new(self.rules, 1, self.limits), self.bots.len());
         let mut manifest = Manifest::new(self.seed.to_owned(), settings);
         manifest.position = self.position;
         let entrant = |(name, bot)| Entrant {
@@ -127,12 +103,12 @@ impl SavedGame<'_> {
             retired: false,
         };
         manifest.bots = self.bots.into_iter().map(entrant).collect();
-        manifest.set_blocks(vec![Block {
+        manifest.blocks = vec![Block {
             bots: (0..seats).collect(),
             games: 0..1,
             first_deal: self.deal,
             ..Block::default()
-        }]);
+        }];
         manifest
     }
 }

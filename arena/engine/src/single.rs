@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use arena_core::limits::ThinkTime;
+use arena_core::openings::Openings;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::LoadedBot;
@@ -11,7 +12,7 @@ use crate::referee::{self, BatchSize, GameQueue, Interruption, Onlooker, Partici
 
 /// A queue of one deal.
 struct Single<'a> {
-    /// The moves of the opening that are yet to be played. Past these, the deal gives them.
+    /// The moves of the opening. Past these, the deal gives them.
     opening: &'a [Move],
     deal: Option<u64>,
     record: Option<GameRecord>,
@@ -31,8 +32,8 @@ impl GameQueue for Single<'_> {
         false
     }
 
-    fn opening_move(&mut self) -> Option<Move> {
-        self.opening.split_off_first().copied()
+    fn opening(&self) -> &[Move] {
+        self.opening
     }
 
     fn onlooker(&mut self) -> Onlooker<'_> {
@@ -65,7 +66,11 @@ pub fn play_single(
         record: None,
         on_step: &mut on_step,
     };
-    let mut referee = referee::for_rules(rules);
+    let openings = opening.map_or(rules.openings, |_| Openings::Any);
+    let mut referee = referee::for_rules(&Rules {
+        openings,
+        ..rules.clone()
+    });
     match referee.play(places.collect(), rotation, &mut queue) {
         Ok(()) => Ok((queue.record.context("the game did not end")?, None)),
         Err(Interruption::Fault { deal, seat, fault }) => {

@@ -96,7 +96,9 @@ impl AnyGame {
         if !is_path(game) {
             return Self::builtin(game);
         }
-        Ok(Self(Kind::Library(Library::load(game)?)))
+        let library = Library::load(game)?;
+        library.file.trust();
+        Ok(Self(Kind::Library(library)))
     }
 
     /// The game that was stored as a name and, unless it is built in, as this very build of a file.

@@ -14,6 +14,7 @@ mod failure;
 mod file;
 mod perft;
 mod plugin;
+mod trust;
 
 pub use any_game::{AnyGame, Types, UnknownGame, is_path};
 pub use conformance::{Conformance, check};

@@ -92,7 +92,7 @@ impl Folder {
         let old = fs::read(self.path().join(name)).unwrap_or_default();
         let is_ours = match checksums.get(name) {
             Some(&checksum) => checksum == crc32fast::hash(&old),
-            // Release 1.0 kept no checksums, and wrote fewer columns.
+            // With no checksum, a table that begins with our first columns is taken for ours.
             None => content.starts_with(old.split(|&byte| byte == b'\n').next().unwrap_or(&[])),
         };
         if !is_ours && !content.starts_with(&old) {

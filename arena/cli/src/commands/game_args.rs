@@ -33,23 +33,28 @@ impl TypedValueParser for GameParser {
 /// For the commands that replay a run's games.
 #[derive(Clone, clap::Args)]
 pub struct StoredGameArgs {
-    /// The .so file of a game of your own, if it is no longer where the run found it
+    /// The .so file of a game of your own, if it has moved, or if the run is another person's
     #[arg(long, value_name = "FILE")]
     game: Option<String>,
 }
 
 impl StoredGameArgs {
     pub fn open(&self, folder: &Path) -> Result<Run> {
-        let mut run = Run::open(folder)?;
-        if let Some(game) = &self.game
-            && !run.manifest.settings.use_game(game)?
-        {
-            eprintln!(
-                "warning: the run was played with another build of its game; if the rules have changed, what follows is wrong"
-            );
-        }
-        Ok(run)
+        open_run(folder, self.game.as_deref())
     }
+}
+
+/// A stored run, with its game taken from where the user says that it is.
+pub fn open_run(folder: &Path, game: Option<&str>) -> Result<Run> {
+    let mut run = Run::open(folder)?;
+    if let Some(game) = game
+        && !run.manifest.settings.use_game(game)?
+    {
+        eprintln!(
+            "note: the run was played with another build of its game; a game whose moves or result this build does not give is refused"
+        );
+    }
+    Ok(run)
 }
 
 #[derive(Clone, clap::Args)]

@@ -1,5 +1,7 @@
 //! The flags of every command that plays a run.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::PathBuf;
 
 pub use arena_core::deal::parse_seed;
@@ -15,13 +17,22 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }
 
+fn read_seed(path: &str) -> Result<String, String> {
+    const FAR_TOO_MANY_BYTES: u64 = 4096;
+    let text = File::open(path).and_then(|file| io::read_to_string(file.take(FAR_TOO_MANY_BYTES)));
+    parse_seed(&text.map_err(|error| error.to_string())?)
+}
+
 #[derive(Clone, clap::Args)]
 pub struct MatchArgs {
     #[command(flatten)]
     pub game: GameArgs,
     /// Decides every roll, deal and opening [default: 128 random bits, kept in run.json]
-    #[arg(long, value_parser = parse_seed)]
+    #[arg(long, value_parser = parse_seed, group = "a_seed")]
     pub seed: Option<String>,
+    /// Read the seed from a file, which keeps it from the other users of this machine
+    #[arg(long, value_name = "FILE", value_parser = read_seed, group = "a_seed", hide_short_help = true)]
+    seed_file: Option<String>,
     /// The run's folder. A run that is already there goes on [default: results/GAME-TIMESTAMP]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -62,7 +73,7 @@ impl MatchArgs {
             game: self.game.game.clone(),
             game_options: self.game.options.clone(),
             games,
-            seed: self.seed.clone(),
+            seed: self.seed.clone().or(self.seed_file.clone()),
             out: self.out.clone(),
             opening_moves: self.opening_moves,
             build: self.build,

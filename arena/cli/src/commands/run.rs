@@ -51,11 +51,8 @@ pub struct Args {
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
     /// Play only part I of N, for `arena merge` to join
-    #[arg(long, value_name = "I/N", requires = "seed")]
+    #[arg(long, value_name = "I/N", requires = "a_seed")]
     shard: Option<Shard>,
-    /// `false` seats the bots as release 1.0 did, for a shard that must merge with those that it played
-    #[arg(long, value_name = "BOOL", default_value_t = true, action = clap::ArgAction::Set, hide_short_help = true)]
-    balance_seats: bool,
     #[command(flatten)]
     pub flags: MatchArgs,
 }
@@ -70,11 +67,11 @@ impl Args {
         };
         let mut tournament = Tournament::new(&self.flags.game.game, bots);
         tournament.options = self.flags.options(self.games);
-        (tournament.shard, tournament.balances_seats) = (self.shard, self.balance_seats);
+        tournament.shard = self.shard;
         if let Some(out) = self.flags.out.as_ref().filter(|_| self.shard.is_some())
             && let Some(submission) = Submission::of_shard(out)?
         {
-            tournament.balances_seats = submission.settings.balances_seats;
+            tournament.submitted = Some(submission.settings);
         }
         let tournament = self.gauntlet.iter().fold(tournament, Tournament::gauntlet);
         let tournament = self.train.iter().fold(tournament, Tournament::train);

@@ -7,7 +7,7 @@ use arena_run::Run;
 use arena_view::replay::{Recorded, StartingPoint};
 use games::Phase;
 
-use super::game_args::GameArgs;
+use super::game_args::{GameArgs, open_run};
 use super::position_args::PositionArgs;
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct StartArgs {
     #[arg(long, value_name = "MOVES")]
     after: Option<String>,
     /// Start from a game of this run
-    #[arg(long, requires = "turn", conflicts_with_all = ["game", "options", "position", "after", "seed"])]
+    #[arg(long, requires = "turn", conflicts_with_all = ["options", "position", "after", "seed"])]
     run: Option<PathBuf>,
     /// That game's id [default: 0]
     #[arg(
@@ -48,7 +48,8 @@ pub struct Start<'a> {
 
 impl StartArgs {
     pub fn open(&self) -> Result<Start<'_>> {
-        let run = self.run.as_deref().map(Run::open).transpose()?;
+        let open = |folder| open_run(folder, self.game.as_deref());
+        let run = self.run.as_deref().map(open).transpose()?;
         Ok(Start { args: self, run })
     }
 }

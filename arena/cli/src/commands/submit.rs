@@ -146,7 +146,15 @@ fn job(args: &Args, plan: Plan) -> Result<Job> {
 
 /// The arguments of this call that each shard's `arena run` takes as they are.
 fn run_arguments() -> Vec<String> {
-    const HANDLED_HERE: [&str; 6] = ["seed", "out", "threads", "build", "json", "strict"];
+    const HANDLED_HERE: [&str; 7] = [
+        "seed",
+        "seed_file",
+        "out",
+        "threads",
+        "build",
+        "json",
+        "strict",
+    ];
     let given = Args::augment_args(clap::Command::new("submit"))
         .get_matches_from(std::env::args_os().skip(1));
     let (mut flags, mut bots) = (Vec::new(), vec!["--".to_owned()]);

@@ -2,20 +2,23 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Ran, Scratch, repository};
+use crate::support::{Scratch, repository};
 
 /// Fields that hold sentences for people, or a time. Only their presence is frozen.
 const FREE_FIELDS: [&str; 6] = ["notes", "message", "remedy", "help", "summary", "think_ms"];
 
 /// A scratch copy of the release's folder, as if its commands had been run there.
 pub fn release() -> Scratch {
+    release_named("1.0")
+}
+
+pub fn release_named(name: &str) -> Scratch {
     let dir = Scratch::new();
     copy_filled_in(
-        &repository().join("arena/cli/tests/releases/1.0"),
+        &repository().join("arena/cli/tests/releases").join(name),
         &dir.path(""),
         &dir,
     );
@@ -39,20 +42,20 @@ fn copy_filled_in(from: &Path, to: &Path, dir: &Scratch) {
     }
 }
 
-fn cases(dir: &Scratch, name: &str) -> Vec<Value> {
+pub fn cases(dir: &Scratch, name: &str) -> Vec<Value> {
     let text = dir.text(&format!("expected/{name}.json"));
     let cases: Vec<Value> = serde_json::from_str(&text).unwrap();
     assert!(!cases.is_empty());
     cases
 }
 
-fn text<'a>(case: &'a Value, field: &str) -> &'a str {
+pub fn text<'a>(case: &'a Value, field: &str) -> &'a str {
     case[field].as_str().unwrap()
 }
 
 /// Asserts that the case's folder holds the games that the release wrote there.
 #[track_caller]
-fn assert_same_games(dir: &Scratch, case: &Value) {
+pub fn assert_same_games(dir: &Scratch, case: &Value) {
     let (out, command) = (text(case, "out"), text(case, "command"));
     let rows = dir.text(&format!("{out}/games.csv"));
     assert_eq!(rows, text(case, "games.csv"), "{command}");
@@ -196,35 +199,9 @@ fn csv_files_keep_their_columns_in_order_and_run_json_its_fields() {
     }
     let json = |run: &str| serde_json::from_str(&dir.text(&format!("{run}/run.json"))).unwrap();
     let (mut old, now): (Value, Value) = (json("runs/ur"), json("now"));
-    old.as_object_mut().unwrap().remove("format");
+    // The rest of a bot is how the arena knows it again, which each format does in its own way.
+    for own in ["format", "bots"] {
+        old.as_object_mut().unwrap().remove(own);
+    }
     assert_extends(&old, &now, "run.json");
-}
-
-#[test]
-fn unfinished_runs_go_on_to_the_games_that_the_release_would_have_played() {
-    let dir = release();
-    let can_load = cfg!(all(target_os = "linux", target_arch = "x86_64"));
-    for case in cases(&dir, "unfinished") {
-        if can_load || !text(&case, "command").contains(".so") {
-            // The second call finds the run as this arena stores it.
-            dir.arena(text(&case, "command")).ok();
-            dir.arena(text(&case, "command")).ok();
-            assert_same_games(&dir, &case);
-        }
-    }
-}
-
-#[test]
-fn submitted_jobs_play_their_other_shard_and_merge() {
-    let dir = release();
-    for case in cases(&dir, "jobs") {
-        let script = dir.path(text(&case, "out")).join("job.slurm");
-        for task in ["2", "1", ""] {
-            let mut job = Command::new("sh");
-            Ran::from(job.arg(&script).env("SLURM_ARRAY_TASK_ID", task)).ok();
-        }
-        assert_same_games(&dir, &case);
-        let again = dir.arena(text(&case, "command"));
-        again.ok().prints("nothing to submit");
-    }
 }

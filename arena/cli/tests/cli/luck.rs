@@ -2,7 +2,6 @@
 
 use std::process::Command;
 
-use arena_core::deal::Deals;
 use arena_core::end::FaultKind;
 use arena_core::record::GameRecord;
 use arena_core::retrace::retrace;
@@ -37,11 +36,7 @@ fn judge(start: &Position, bot: &str) -> Judge {
 
 /// The luck of each possible first roll from `start`, weighted by its probability.
 fn weighted_luck_of_rolls(start: &Position, judge: &Judge) -> Vec<f64> {
-    let rules = Rules {
-        start: start.clone(),
-        deals: Deals::new("1"),
-        opening_moves: 0,
-    };
+    let rules = Rules::without_opening(start.clone(), "1");
     // A game that is forfeited at its first turn holds one roll and nothing else.
     let mut record = GameRecord::unplayed(2);
     record.turns = 1;

@@ -259,3 +259,25 @@ fn without_sbatch_submit_says_so_and_a_dry_run_prints_the_script() {
         .prints("--partition=short");
     assert!(!dir.path("a").exists());
 }
+
+#[test]
+fn a_job_keeps_its_seed_off_every_command_line() {
+    let dir = Scratch::new();
+    let run = "--game ur --games 6 --seed 'top $ecret `x`'";
+    let script = dir
+        .arena(&format!("submit {run} --shards 2 --out big --dry-run"))
+        .ok()
+        .stdout;
+    let command = &script[script.find("exec ").unwrap()..script.find("<<END").unwrap()];
+    assert!(
+        !command.contains("ecret") && !script.contains("export"),
+        "{script}"
+    );
+    dir.write("job.sh", script);
+    for task in ["1", "2", ""] {
+        let mut job = Command::new("sh");
+        Ran::from(job.arg(dir.path("job.sh")).env("SLURM_ARRAY_TASK_ID", task)).ok();
+    }
+    dir.arena(&format!("run {run} --out whole")).ok();
+    assert_eq!(dir.text("big/games.csv"), dir.text("whole/games.csv"));
+}

@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use arena_core::deal::Deals;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
@@ -84,11 +83,7 @@ impl Trial {
         let (bot, opponent) = (launcher(bot), launcher(&random.bots[0]));
         bot.probe()?;
         Ok(Self {
-            referee: referee::for_rules(&Rules {
-                start: start.clone(),
-                deals: Deals::new(SEED),
-                opening_moves: start.opening_moves(),
-            }),
+            referee: referee::for_rules(&Rules::usual(start.clone(), SEED)),
             seats: start.seats(),
             bot,
             opponent,

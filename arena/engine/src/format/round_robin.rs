@@ -128,7 +128,7 @@ impl RoundRobin {
     /// The pairs that a round robin has already brought together, if not every possible table is
     /// played. A larger lineup draws other tables, and those of its older bots alone are not needed.
     fn covered_pairs(&self, run: &Manifest, blocks: &[Block]) -> HashSet<[usize; 2]> {
-        // Release 1.0 did not mark a gauntlet's tables, but its bot is at all of them.
+        // A bot that is at every table has played a gauntlet, whether or not the tables say so.
         let is_at_all = |bot: &usize| blocks.iter().all(|block| block.bots.contains(bot));
         let was_gauntlet = blocks.len() > 1 && blocks[0].bots.iter().any(is_at_all);
         if was_gauntlet || schedule::plays_every_table(self.lineup.len(), run.settings.seats) {

@@ -9,7 +9,6 @@ use arena_seat::wire::{NewMoves, Page, Shape};
 use game_api::position::{Move, Playable};
 use games::{Phase, Random};
 
-use super::GameQueue;
 use super::history::History;
 
 /// What sees each step just before it is taken, if anything does.
@@ -52,11 +51,16 @@ impl<G: Playable> LiveGame<G> {
     }
 
     pub fn reset(&mut self, start: &G, deal: u64) {
+        self.stage = Stage::Awaiting(start.seats() as u8);
+        self.deal = deal;
+        self.rewind(start);
+    }
+
+    /// Takes back every move.
+    pub fn rewind(&mut self, start: &G) {
         self.game.clone_from(start);
         self.turns = 0;
         self.codes.clear();
-        self.stage = Stage::Awaiting(start.seats() as u8);
-        self.deal = deal;
         if self.game.info().shares_history {
             self.history.clear();
         }
@@ -89,30 +93,30 @@ impl<G: Playable> LiveGame<G> {
         self.stage == Stage::Playing
     }
 
-    /// Plays the deal's random opening.
+    /// Plays an opening from the start, with the moves that `given` has and then those that
+    /// `opening` picks.
     pub fn open(
         &mut self,
         rules: &Rules,
+        opening: &mut impl Random,
+        mut given: &[Move],
         dice_states: &mut [DiceState],
         moves: &mut [G::Packed],
-        queue: &mut dyn GameQueue,
+        onlooker: &mut Onlooker,
     ) {
-        if rules.opening_moves == 0 {
-            return;
-        }
-        let mut opening = rules.deals.opening(self.deal);
         while self.turns < rules.opening_moves {
-            let Some(seat) = self.next_turn(&rules.deals, dice_states, &mut queue.onlooker())
-            else {
+            let Some(seat) = self.next_turn(&rules.deals, dice_states, onlooker) else {
                 return;
             };
             let count = self.game.write_packed(moves);
             match opening.pick(&moves[..count]) {
                 Some(&picked) => {
-                    let played = queue.opening_move().map_or(picked, Move::typed);
-                    self.play(seat, played, &mut queue.onlooker());
+                    let played = given
+                        .split_off_first()
+                        .map_or(picked, |given| given.typed());
+                    self.play(seat, played, onlooker);
                 }
-                None => self.pass(seat, &mut queue.onlooker()),
+                None => self.pass(seat, onlooker),
             }
         }
     }

@@ -42,9 +42,10 @@ pub trait GameQueue {
     /// Whether to give up the live games.
     fn is_cancelled(&mut self) -> bool;
 
-    /// The next move of the opening, which no bot is asked for. `None` leaves it to the deal.
-    fn opening_move(&mut self) -> Option<Move> {
-        None
+    /// The first moves of the opening, in place of those that the deal picks. They count only if
+    /// the rules take [any opening](arena_core::openings::Openings::Any).
+    fn opening(&self) -> &[Move] {
+        &[]
     }
 
     fn onlooker(&mut self) -> Onlooker<'_> {

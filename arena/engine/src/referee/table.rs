@@ -1,6 +1,7 @@
 //! The live games, each in its slot, and the plain way to advance a batch of them.
 
 use arena_core::deal::DiceState;
+use arena_core::openings::{Glance, Openings};
 use arena_core::prefetch::{self, AHEAD};
 use arena_core::rules::Rules;
 use arena_seat::wire::Page;
@@ -10,6 +11,9 @@ use game_api::position::Playable;
 use super::GameQueue;
 use super::chosen::ChosenMoves;
 use super::live_game::{LiveGame, Onlooker, Stage};
+
+/// With some options nearly every opening is decided. After this many, the next is played as it is.
+const MAX_REDRAWS: u32 = 200;
 
 pub struct Table<G: Playable> {
     pub rules: Rules,
@@ -21,6 +25,7 @@ pub struct Table<G: Playable> {
     dice_states: Vec<DiceState>,
     free: Vec<usize>,
     scratch: Vec<G::Packed>,
+    glance: Glance<G>,
 }
 
 impl<G: Playable> Table<G> {
@@ -31,6 +36,7 @@ impl<G: Playable> Table<G> {
             games: Vec::new(),
             dice_states: Vec::new(),
             free: Vec::new(),
+            glance: Glance::new(start),
             scratch: vec![Zeroable::zeroed(); start.info().max_moves],
         }
     }
@@ -85,10 +91,47 @@ impl<G: Playable> Table<G> {
     /// Plays a game from its start to its first decision, or to its end.
     #[inline(never)]
     pub fn open(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue) {
-        let (game, rules) = (&mut self.games[slot], &self.rules);
+        if self.rules.opening_moves > 0 {
+            self.play_opening(slot, queue);
+        }
         let dice = dice_of(&self.start, &mut self.dice_states, slot);
-        game.open(rules, dice, &mut self.scratch, queue);
-        game.advance(slot, &rules.deals, dice, pages, &mut queue.onlooker());
+        self.games[slot].advance(slot, &self.rules.deals, dice, pages, &mut queue.onlooker());
+    }
+
+    fn play_opening(&mut self, slot: usize, queue: &mut dyn GameQueue) {
+        let (game, rules, moves) = (&mut self.games[slot], &self.rules, &mut self.scratch);
+        let dice = dice_of(&self.start, &mut self.dice_states, slot);
+        let (deal, given) = (game.deal, queue.opening().to_vec());
+        let mut opening = rules.deals.opening(deal);
+        if rules.openings == Openings::Any {
+            return game.open(
+                rules,
+                &mut opening,
+                &given,
+                dice,
+                moves,
+                &mut queue.onlooker(),
+            );
+        }
+        let mut redraws = 0;
+        loop {
+            game.open(rules, &mut opening, &[], dice, moves, &mut None);
+            if redraws == MAX_REDRAWS || !self.glance.is_decided(&game.game) {
+                break;
+            }
+            game.rewind(&self.start);
+            redraws += 1;
+        }
+        // An onlooker must see the opening that stands, and no other.
+        if queue.onlooker().is_some() {
+            let mut opening = rules.deals.opening(deal);
+            for _ in 0..redraws {
+                game.rewind(&self.start);
+                game.open(rules, &mut opening, &[], dice, moves, &mut None);
+            }
+            game.rewind(&self.start);
+            game.open(rules, &mut opening, &[], dice, moves, &mut queue.onlooker());
+        }
     }
 
     /// Plays one seat's moves, and then each of those games up to its next decision, or its end.

@@ -19,8 +19,10 @@ pub fn stored_run(request: &Request, path: &Path) -> Result<Option<Manifest>> {
     let Some(mut stored) = Folder::stored_manifest(path)? else {
         return Ok(None);
     };
-    let (settings, mut wanted) = (&mut stored.settings, request.settings.clone());
-    wanted.balances_seats = settings.balances_seats;
+    let (mut wanted, settings) = (
+        request.settings_to_go_on(&stored.settings),
+        &mut stored.settings,
+    );
     if settings.format == FormatSettings::RoundRobin && settings.shard.is_none() {
         settings.games = settings.games.max(wanted.games);
     }
@@ -34,7 +36,11 @@ pub fn stored_run(request: &Request, path: &Path) -> Result<Option<Manifest>> {
             "the run in {} has {difference}; give its settings, which run.json lists, or choose another --out",
             path.display()
         ),
-        None => Ok(Some(stored)),
+        None => {
+            // The build is the same, but it may have moved.
+            stored.settings.game_file = wanted.game_file;
+            Ok(Some(stored))
+        }
     }
 }
 
@@ -126,7 +132,7 @@ pub fn open(
             ),
         });
     }
-    run.manifest.set_blocks(blocks);
+    run.manifest.blocks = blocks;
     run.manifest.left_out.clone_from(&roster.left_out);
 
     folder.save_manifest(&run.manifest)?;

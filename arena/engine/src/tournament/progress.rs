@@ -75,7 +75,7 @@ impl<'a> Progress<'a> {
             self.collect(pool)?;
             let blocks = self.format.plan(&self.run.manifest, self.games);
             if blocks != self.run.manifest.blocks {
-                self.run.manifest.set_blocks(blocks);
+                self.run.manifest.blocks = blocks;
                 self.folder.save_manifest(&self.run.manifest)?;
             }
         }

@@ -40,12 +40,8 @@ impl StartingPoint {
             game.resolve(chance);
         }
         Self {
+            rules: Rules::without_opening(start, &seed),
             seed,
-            rules: Rules {
-                start,
-                deals,
-                opening_moves: 0,
-            },
             deal: 0,
             rotation: 0,
             position: None,

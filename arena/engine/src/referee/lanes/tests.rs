@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use arena_core::deal::Deals;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::{Limits, ThinkTime};
+use arena_core::openings::Openings;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::Shape;
@@ -127,6 +128,7 @@ fn compare(schedule: impl Fn(&mut Rng) -> (u64, usize, Option<u32>)) {
             &Rules {
                 start: Position::new(start.clone()),
                 deals: Deals::new(&case.to_string()),
+                openings: Openings::Any,
                 opening_moves: *rng.pick(&[0, 0, 3, 60]).unwrap(),
             },
         );

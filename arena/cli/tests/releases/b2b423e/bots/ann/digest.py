@@ -1,0 +1,5 @@
+import zlib
+
+
+def digest(text):
+    return zlib.crc32(text.encode())
