@@ -45,6 +45,8 @@ pub const READ_SEATS: u32 = 1;
 pub const READ_OUTCOME: u32 = 2;
 /// For `read`: the points of the seat that is the argument, as the bits of an `i32`.
 pub const READ_POINTS: u32 = 3;
+/// For `read`: the seats that move at once. Only a game that says it has such rounds is asked.
+pub const READ_SEATS_AT_ONCE: u32 = 4;
 
 /// A seat is to move.
 pub const PHASE_MOVE: u64 = 0;

@@ -122,6 +122,7 @@ fn about<G: Game>() -> About {
             .collect(),
         has_chance: G::HAS_CHANCE,
         shares_history: G::SHARES_HISTORY,
+        is_simultaneous: G::SIMULTANEOUS,
         max_moves: G::MAX_MOVES,
         code_bits: G::CODE_BITS,
         view_size: size_of::<G::View>(),
@@ -267,6 +268,7 @@ unsafe extern "C" fn read<G: Game>(game: *const c_void, what: u32, argument: u32
             (ending.unwrap_or(0) as u64) << 32 | u64::from(outcome.winners)
         }),
         abi::READ_POINTS => game.points(argument as usize).cast_unsigned().into(),
+        abi::READ_SEATS_AT_ONCE => game.seats_at_once().into(),
         _ => panic!("the arena asked for number {what}; build the game again"),
     })
 }

@@ -58,6 +58,9 @@ pub struct About {
     pub has_chance: bool,
     /// Whether a bot is given the moves so far.
     pub shares_history: bool,
+    /// Whether seats ever move at once.
+    #[serde(default)]
+    pub is_simultaneous: bool,
     /// No turn has more legal moves than this.
     pub max_moves: usize,
     /// The width of a move's code.

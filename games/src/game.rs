@@ -57,6 +57,8 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// Whether a bot is given the moves so far beside its view. Such a game has no passes, no
     /// chance and nothing hidden.
     const SHARES_HISTORY: bool = false;
+    /// Whether seats ever move [at once](Game::seats_at_once). Such a game shares no history.
+    const SIMULTANEOUS: bool = false;
     /// No turn has more legal moves than this.
     const MAX_MOVES: usize;
     /// The width of [`encode`](Game::encode)'s codes, at most 32. Stored records depend on it.
@@ -94,13 +96,23 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         2
     }
 
-    /// How many moves a random opening has, unless the user says otherwise.
+    /// How many moves a random opening has, unless the user says otherwise. In a game without
+    /// chance, 0 leaves that to the arena.
     fn opening_moves(&self) -> u32 {
         0
     }
 
     /// What the game waits for.
     fn phase(&self) -> Phase;
+
+    /// In [`Phase::Move`], the seats of a round whose moves are made at once, as bits; otherwise 0.
+    ///
+    /// Such a round is still played one seat at a time, from the lowest, and this stays the same
+    /// throughout it. No view, legal move or drawing may depend on a move of the round until the
+    /// last is made. The arena asks all the seats before it plays or tells any of their moves.
+    fn seats_at_once(&self) -> u32 {
+        0
+    }
 
     /// In [`Phase::Chance`], every possible result with its probability.
     fn for_each_chance(&self, visit: impl FnMut(Chance, f64)) {

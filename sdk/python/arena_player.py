@@ -38,6 +38,11 @@ class Server:
         self._bot, self._names, self._channel = bot, names, channel
         self._options = read_options(bot, setup.options)
         Turn.set_up(setup, channel)
+        self._turn = Turn
+        if setup.game_source:
+            from arena_game_turn import Follower, GameTurn
+
+            self._turn, GameTurn.follower = GameTurn, Follower(setup)
         # A bot that cannot be made is left out, rather than losing every game.
         self._players: dict[str, Any] = {"0": bot(**self._options)}
 
@@ -83,10 +88,10 @@ class Server:
             for event in decode(fields[EVENTS]):
                 player.on_event(event)
         if kind == CHOOSE:
-            turn = Turn(fields)
+            turn = self._turn(fields)
             return turn._answer(player.choose(turn))
         if kind == WIN_CHANCES and has_method(player, "win_chances"):
-            turn = Turn(fields)
+            turn = self._turn(fields)
             return turn._answer_chances(player.win_chances(turn))
         if kind == GAME_OVER:
             player.on_game_over(decode(fields[-1]))

@@ -1,5 +1,6 @@
-"""What the arena gives to `python3 -c`: makes its own modules importable, and starts the host.
+"""What the arena gives to `python3 -c`: makes its own modules importable, and starts one.
 
+The arguments are that module, and what its `main` is given.
 The first line of standard input is a JSON object with each module's source. They come before any
 file of the same name, so a bot's folder cannot replace them.
 """
@@ -36,6 +37,4 @@ class Supplier:
 if __name__ == "__main__":
     # The arena sends nothing more until it has an answer, so no later line is read by mistake.
     sys.meta_path.insert(0, Supplier(json.loads(sys.stdin.buffer.readline())))
-    import arena_parent
-
-    arena_parent.main(sys.argv.pop())
+    __import__(sys.argv.pop(1)).main(sys.argv.pop())

@@ -38,6 +38,10 @@ pub fn usual_length(start: &Position) -> u32 {
     let length_by_sample = |_| {
         let (mut game, mut openings, mut needed, mut turns) = (start.clone(), 1.0, 0, 0);
         while turns < MAX_TURNS && matches!(game.phase(), Phase::Move(_)) {
+            // Where seats move at once, what each has chosen so far is the bots' whole subject.
+            if game.seats_at_once() != 0 {
+                return 0;
+            }
             let moves = game.moves();
             needed += usize::from(openings < WANTED_OPENINGS);
             openings *= moves.len().max(1) as f64;

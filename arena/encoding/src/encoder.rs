@@ -9,6 +9,7 @@ use thiserror::Error;
 
 use crate::encoding::{AnyEncoding, Encoding, Step, Turn};
 use crate::general::General;
+use crate::long_view::OwnArrays;
 use crate::{backgammon, discs, dominoes, kalah, quoridor, sowing, ur};
 
 /// How many legal actions an error lists.
@@ -48,12 +49,32 @@ pub struct Encoder {
 impl Encoder {
     /// The game's own encoding, or else the general one, which has version 0.
     pub fn new(game: &dyn State) -> Self {
+        if game.has_long_views() {
+            return Self::of_long_views(game.array_sizes());
+        }
         Self::own(game).unwrap_or_else(|| Self {
             version: 0,
             observation_size: game.info().view_size,
             action_count: General::action_count(game),
             encoding: Arc::new(General(game.copy())),
         })
+    }
+
+    /// The encoding of a game that makes its own arrays, of these sizes. Without any, both are 0.
+    pub fn of_long_views(array_sizes: Option<[usize; 2]>) -> Self {
+        let [observation_size, action_count] = array_sizes.unwrap_or_default();
+        Self {
+            encoding: Arc::new(OwnArrays),
+            version: 0,
+            observation_size,
+            action_count,
+        }
+    }
+
+    /// Why the game cannot be given to a network, if it cannot.
+    pub fn lack(&self) -> Option<&'static str> {
+        (self.action_count == 0)
+            .then_some("the game has no arrays; give it a method `board` or `observation`")
     }
 
     fn own(game: &dyn State) -> Option<Self> {
@@ -132,6 +153,9 @@ impl Encoder {
     /// What a seat sees, whether or not it is to move. With the general encoding, only the seat to
     /// move has a view.
     pub fn view(&self, game: &dyn State, seat: usize) -> Option<Vec<u8>> {
+        if game.has_long_views() {
+            return Some(game.long_view(seat, self.lack().is_none()));
+        }
         if game.phase() == Phase::Move(seat) {
             return Some(game.view());
         }

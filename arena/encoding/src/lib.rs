@@ -30,6 +30,7 @@ mod encoder;
 mod encoding;
 mod general;
 mod kalah;
+mod long_view;
 mod quoridor;
 mod sowing;
 mod ur;

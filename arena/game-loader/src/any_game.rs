@@ -9,8 +9,9 @@ use arena_core::text::printable;
 use game_api::position::{Position, State};
 use games::{Game, GameInfo, OptionError, Options};
 
-use crate::file::{GameFile, LoadError};
+use crate::file::{GameFile, LoadError, is_python};
 use crate::plugin::{Library, PluginGame};
+use crate::python::{PythonGame, Script};
 
 /// A text that names no game that can be played.
 #[derive(Debug, thiserror::Error)]
@@ -31,11 +32,12 @@ impl From<UnknownGame> for Fault {
 }
 
 fn advice(name: &str) -> String {
-    if Path::new(name).with_extension("so").is_file() {
-        return format!("did you mean {}.so?", printable(name));
+    let is_there = |extension: &&str| Path::new(name).with_extension(extension).is_file();
+    if let Some(extension) = ["py", "so"].into_iter().find(is_there) {
+        return format!("did you mean {}.{extension}?", printable(name));
     }
     let names = games::names().join(", ");
-    format!("this arena plays {names}, or a game of your own by its .so file")
+    format!("this arena plays {names}, or a game of your own by its .py or .so file")
 }
 
 /// Whether the text that names a game is the path of a file, and not a built-in game's name.
@@ -65,6 +67,7 @@ enum Kind {
         start: fn(&Options) -> Result<Position, OptionError>,
     },
     Library(&'static Library),
+    Python(&'static Script),
 }
 
 impl AnyGame {
@@ -96,14 +99,23 @@ impl AnyGame {
         if !is_path(game) {
             return Self::builtin(game);
         }
-        let library = Library::load(game)?;
-        library.file.trust();
-        Ok(Self(Kind::Library(library)))
+        let loaded = if is_python(game) {
+            let (file, _) = GameFile::read(game.as_ref()).map_err(|cause| LoadError {
+                path: game.to_owned(),
+                cause,
+            })?;
+            Self(Kind::Python(Script::load(&file)?))
+        } else {
+            Self(Kind::Library(Library::load(game)?))
+        };
+        loaded.file().into_iter().for_each(GameFile::trust);
+        Ok(loaded)
     }
 
     /// The game that was stored as a name and, unless it is built in, as this very build of a file.
     pub fn stored(name: &str, file: Option<&GameFile>) -> Result<Self, UnknownGame> {
         match file {
+            Some(file) if file.source.is_some() => Ok(Self(Kind::Python(Script::load(file)?))),
             Some(file) => Ok(Self(Kind::Library(Library::load_build(file)?))),
             None => Self::builtin(name),
         }
@@ -111,6 +123,9 @@ impl AnyGame {
 
     /// The game that a position is of.
     pub fn of(position: &dyn State) -> Self {
+        if let Some(game) = position.downcast::<PythonGame>() {
+            return Self(Kind::Python(game.script()));
+        }
         match position.downcast::<PluginGame>() {
             Some(game) => Self(Kind::Library(game.library)),
             None => Self::builtin(position.info().name).expect("any other game is built in"),
@@ -122,14 +137,16 @@ impl AnyGame {
         match self.0 {
             Kind::Builtin { start, .. } => start(options),
             Kind::Library(library) => PluginGame::start(library, options),
+            Kind::Python(script) => PythonGame::start(script, options),
         }
     }
 
-    /// What is fixed about it.
+    /// What is fixed about it. Whether it has chance may depend on its options, so ask a position.
     pub fn info(&self) -> GameInfo {
         match self.0 {
             Kind::Builtin { info, .. } => info,
             Kind::Library(library) => library.info,
+            Kind::Python(script) => script.info,
         }
     }
 
@@ -143,6 +160,7 @@ impl AnyGame {
         match self.0 {
             Kind::Builtin { .. } => None,
             Kind::Library(library) => Some(&library.file),
+            Kind::Python(script) => Some(&script.file),
         }
     }
 
@@ -151,11 +169,12 @@ impl AnyGame {
         self.file().map_or(self.name(), |file| &file.path)
     }
 
-    /// The types of its view and its move.
-    pub fn types(&self) -> Types {
+    /// The types of its view and its move. A game in Python has none.
+    pub fn types(&self) -> Option<Types> {
         match self.0 {
-            Kind::Builtin { types, .. } => types,
-            Kind::Library(library) => library.types(),
+            Kind::Builtin { types, .. } => Some(types),
+            Kind::Library(library) => Some(library.types()),
+            Kind::Python(_) => None,
         }
     }
 
@@ -163,7 +182,7 @@ impl AnyGame {
     pub fn type_name(&self) -> Option<&'static str> {
         match self.0 {
             Kind::Builtin { type_name, .. } => type_name.rsplit(':').next(),
-            Kind::Library(_) => None,
+            Kind::Library(_) | Kind::Python(_) => None,
         }
     }
 }

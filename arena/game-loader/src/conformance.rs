@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::any_game::AnyGame;
 use crate::failure::catch_failure;
+use crate::python;
 
 /// How a game fared in each rule of the suite.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub fn check(path: &str, options: &[String], games: u32) -> Result<Conformance, 
     let start = start.map_err(|error| format!("--set for {}: {error}", game.name()))?;
     Ok(Conformance {
         game: game.name().to_owned(),
-        checks: game_api::check_position(&start, games),
+        checks: match start.downcast() {
+            Some(in_python) => python::check(in_python, games),
+            None => game_api::check_position(&start, games, &|_| true),
+        },
     })
 }

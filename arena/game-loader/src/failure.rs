@@ -2,13 +2,13 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use arena_core::text::printable;
+use arena_core::text::printable_lines;
 use game_api::GameFailure;
 
 /// Unwinds in a game's name, without the standard report, which would point at the arena.
 #[cold]
-pub(crate) fn fail(game: &str, deed: &str) -> ! {
-    let message = format!("the game `{game}` {}", printable(deed));
+pub fn fail(game: &str, deed: &str) -> ! {
+    let message = format!("the game `{game}` {}", printable_lines(deed));
     panic::resume_unwind(Box::new(GameFailure(message)))
 }
 

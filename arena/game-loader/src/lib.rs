@@ -1,4 +1,4 @@
-//! Turns what names a game into that game: a built-in one, or a library of the user's own.
+//! Turns what names a game into that game: a built-in one, a library, or a Python file.
 //!
 //! ```
 //! use arena_game_loader::AnyGame;
@@ -14,14 +14,16 @@ mod failure;
 mod file;
 mod perft;
 mod plugin;
+mod python;
 mod trust;
 
 pub use any_game::{AnyGame, Types, UnknownGame, is_path};
 pub use conformance::{Conformance, check};
-pub use failure::catch_failure;
+pub use failure::{catch_failure, fail};
 pub use file::{GameFile, LoadError};
 pub use perft::count_sequences;
 pub use plugin::{PluginGame, is_game_library};
+pub use python::{PythonGame, SearchJob};
 
 #[doc(hidden)]
 pub use {game_api::position::Typed, games::each_game};
@@ -39,8 +41,12 @@ macro_rules! specialise {
                 let result = $body;
                 break 'found result;
             });
+            if let Some($typed) = position.downcast::<$crate::PythonGame>() {
+                let result = $body;
+                break 'found result;
+            }
             let $typed = position.downcast::<$crate::PluginGame>();
-            let $typed = $typed.expect("every game is built in, or a library");
+            let $typed = $typed.expect("every game is built in, in Python, or a library");
             $body
         }
     };

@@ -4,8 +4,14 @@ use bytemuck::Zeroable;
 use game_api::position::{Playable, Position};
 use games::Phase;
 
+use crate::python::PythonGame;
+
 /// The sequences of `depth` moves from a position of a game without chance. A pass counts as a move.
 pub fn count_sequences(position: &Position, depth: u8) -> u64 {
+    let in_python = position.downcast::<PythonGame>();
+    if let Some(count) = in_python.and_then(|game| game.count_sequences(depth)) {
+        return count;
+    }
     crate::specialise!(position, typed => {
         let room = vec![Zeroable::zeroed(); position.info().max_moves];
         count(typed, &mut vec![(room, typed.clone()); depth.into()])

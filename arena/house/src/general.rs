@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bot_api::games::{GameInfo, Options, Outcome, Phase, Random, Rng};
 use game_api::position::{Move, Position};
+use search::Budget;
 use search::mcts::{Searched, Unguided};
 
 use crate::mcts::{EXPLORATION, JUDGING_EFFORT, NODES, Searcher};
@@ -48,6 +49,24 @@ impl GeneralBot {
         };
         options.allow_only(keys.iter().copied())?;
         Ok(Self(kind))
+    }
+
+    /// Whether it looks at the game at all.
+    #[inline]
+    pub fn searches(&self) -> bool {
+        matches!(self.0, Kind::Mcts(_))
+    }
+
+    /// The budget and the exploration of its search, for one that is carried out elsewhere.
+    pub fn search_settings(&self, turn: &GeneralTurn, is_judging: bool) -> Option<(Budget, f64)> {
+        let Kind::Mcts(searcher) = &self.0 else {
+            return None;
+        };
+        let effort = if is_judging { JUDGING_EFFORT } else { 1 };
+        Some((
+            searcher.budget(turn.clocks, effort),
+            searcher.search.exploration(),
+        ))
     }
 
     /// The index of its move.

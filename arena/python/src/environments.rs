@@ -8,6 +8,7 @@ use game_api::position::Playable;
 use games::{Ending, Phase, Random, Rng};
 
 use crate::episode::Episode;
+use crate::error::in_game;
 use crate::opponent::{Interrupted, Opponent, OpponentSettings, draw_seed};
 use crate::rules::Rules;
 use crate::state::no_such_seat;
@@ -75,7 +76,9 @@ pub trait Environments: Send {
 /// Loads the opponent. The games start at the first [`reset`](Environments::reset).
 pub fn environments(settings: &Settings) -> Result<Box<dyn Environments>> {
     let start = settings.rules.start()?;
-    specialise!(&start, typed => Games::new(typed.clone(), settings).map(|games| Box::new(games) as _))
+    in_game(
+        || specialise!(&start, typed => Games::new(typed.clone(), settings).map(|games| Box::new(games) as _)),
+    )
 }
 
 struct Games<G: Playable> {
@@ -108,8 +111,12 @@ impl<G: Playable> Games<G> {
         {
             return Err(no_such_seat(seat, seats));
         }
+        let encoder = Encoder::new(&start);
+        encoder
+            .lack()
+            .map_or(Ok(()), |lack| Err(Error::value(lack)))?;
         Ok(Self {
-            encoder: Encoder::new(&start),
+            encoder,
             seat: settings.seat.map(|seat| seat as usize),
             opening_moves: settings.opening_moves,
             opponent: Opponent::new(&settings.opponent, &start.copy())?,
@@ -156,7 +163,11 @@ impl<G: Playable> Games<G> {
                 match episode.play_forced(&mut self.room) {
                     Phase::Move(seat) if seat != episode.seat => waiting[seat].push(index),
                     Phase::Move(_) => {
-                        episode.game.write_view(&mut episode.view);
+                        if episode.game.has_long_views() {
+                            episode.view = episode.game.long_view(episode.seat, true);
+                        } else {
+                            episode.game.write_view(&mut episode.view);
+                        }
                         episode.unplayed = 0;
                     }
                     _ if episode.unplayed == 0 => {
@@ -193,7 +204,7 @@ impl<G: Playable> Games<G> {
     }
 
     fn advance_or_fail(&mut self, indices: Vec<usize>, interrupted: Interrupted) -> Result<()> {
-        let result = self.advance(indices, interrupted);
+        let result = in_game(|| self.advance(indices, interrupted));
         result.inspect_err(|_| self.episodes.clear())
     }
 

@@ -24,6 +24,11 @@ pub enum Error {
 /// The result of a call.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Runs what plays a game of the user's own, whose bug is then an error.
+pub(crate) fn in_game<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    arena_game_loader::catch_failure(work).map_err(Error::Runtime)?
+}
+
 impl Error {
     pub(crate) fn value(message: impl ToString) -> Self {
         Self::Value(message.to_string())

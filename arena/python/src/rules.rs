@@ -6,6 +6,7 @@ use games::Options;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::error::in_game;
 
 /// A game's name, and its options as text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ impl Rules {
     /// The start of the game.
     pub(crate) fn start(&self) -> Result<Position> {
         let game = AnyGame::load(&self.game)?;
-        Ok(game.start(&self.options(&game))?)
+        in_game(|| Ok(game.start(&self.options(&game))?))
     }
 
     /// The options, spelled as the game spells them.

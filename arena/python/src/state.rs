@@ -7,6 +7,7 @@ use game_api::position::Position;
 use games::{Phase, Rng};
 use serde::{Deserialize, Serialize};
 
+use crate::error::in_game;
 use crate::rules::Rules;
 use crate::settled::{Event, Settled};
 use crate::{Error, Result};
@@ -106,8 +107,10 @@ impl State {
     /// A game whose dice are rolled until a seat can move.
     pub fn new(origin: Origin) -> Result<Self> {
         let mut dice = Rng::from_number(origin.seed);
-        let game = first_position(&origin, &mut dice)?;
-        let (encoder, position) = (Encoder::new(&*game), Settled::new(game, Some(&mut dice)));
+        let (encoder, position) = in_game(|| {
+            let game = first_position(&origin, &mut dice)?;
+            Ok((Encoder::new(&*game), Settled::new(game, Some(&mut dice))))
+        })?;
         Ok(Self(Arc::new(Node {
             shared: Arc::new(Shared { origin, encoder }),
             position,
@@ -150,7 +153,7 @@ impl State {
     /// The state after an event.
     pub fn after(&self, event: Event) -> Result<Self> {
         let mut dice = self.0.dice.clone();
-        let position = self.position().after_event(event, &mut dice);
+        let position = in_game(|| Ok(self.position().after_event(event, &mut dice)))?;
         let position =
             position.ok_or_else(|| Error::Value(format!("{event:?} cannot happen here")))?;
         Ok(Self(Arc::new(Node {
@@ -186,6 +189,12 @@ impl State {
         self.encoder().view(&***self.position(), seat)
     }
 
+    fn ensure_arrays(&self) -> Result<()> {
+        self.encoder()
+            .lack()
+            .map_or(Ok(()), |lack| Err(Error::value(lack)))
+    }
+
     /// The error for a seat that has no view now.
     pub fn no_view(&self) -> Error {
         let game = self.game();
@@ -199,7 +208,8 @@ impl State {
         actions: &[i64],
         read: impl FnOnce(&Turn, Option<usize>) -> T,
     ) -> Result<T> {
-        let view = self.view(seat);
+        self.ensure_arrays()?;
+        let view = in_game(|| Ok(self.view(seat)))?;
         let view = view.ok_or_else(|| self.no_view())?;
         let is_mover = self.position().phase() == Phase::Move(seat);
         let moves = self.position().pack(self.position().moves());
@@ -227,6 +237,7 @@ impl State {
 
     /// Writes a row for each legal move: the mover's observation once that move is made.
     pub fn write_afterstates(&self, rows: &mut [f32]) -> Result<()> {
+        self.ensure_arrays()?;
         let (seat, encoder) = (self.mover()?, self.encoder());
         let rows = rows.chunks_exact_mut(encoder.observation_size());
         for (&legal, row) in self.position().moves().iter().zip(rows) {

@@ -40,11 +40,15 @@ type Rule = fn(&Trace) -> Result<(), String>;
 /// Plays random games from `start`, and holds each to every rule. A panic breaks the rule that was
 /// being tried. If a game cannot be played to its end, only that first rule is reported.
 pub fn check<G: Game>(start: &G, games: u32) -> Vec<Check> {
-    check_position(&Position::of(start.clone()), games)
+    check_position(&Position::of(start.clone()), games, &|_| true)
 }
 
-/// [`check`], for a game of any kind.
-pub fn check_position(start: &Position, games: u32) -> Vec<Check> {
+/// [`check`], for a game of any kind, with the rules whose names are wanted.
+pub fn check_position(
+    start: &Position,
+    games: u32,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Vec<Check> {
     let suite: [(&str, &str, Rule); 9] = [
         ("ends", "Games end, with a result", rules::ends),
         (
@@ -88,6 +92,10 @@ pub fn check_position(start: &Position, games: u32) -> Vec<Check> {
             rules::drawing,
         ),
     ];
+    let suite: Vec<_> = suite
+        .into_iter()
+        .filter(|(name, ..)| is_wanted(name))
+        .collect();
     let unbroken = |&(name, rule, _): &(&str, &str, _)| Check {
         name: name.to_owned(),
         rule: rule.to_owned(),
@@ -104,7 +112,7 @@ pub fn check_position(start: &Position, games: u32) -> Vec<Check> {
                 break;
             }
         };
-        for (check, (.., rule)) in checks.iter_mut().zip(suite) {
+        for (check, (.., rule)) in checks.iter_mut().zip(&suite) {
             if check.problem.is_none() {
                 check.problem = caught(|| rule(&trace)).err().map(located);
             }

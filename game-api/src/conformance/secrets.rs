@@ -36,6 +36,37 @@ pub fn views_keep_secrets(trace: &Trace) -> Result<(), String> {
             follow(twin, &trace.steps[index + 1..], viewer)?;
         }
     }
+    rounds_keep_secrets(trace, &mut rng)
+}
+
+/// In a round, a seat is shown the same whatever the seats before it have chosen.
+fn rounds_keep_secrets(trace: &Trace, rng: &mut Rng) -> Result<(), String> {
+    for (game, played) in trace.moves() {
+        let (Phase::Move(mover), round @ 1..) = (game.phase(), game.seats_at_once()) else {
+            continue;
+        };
+        require!(
+            round >> mover & 1 == 1,
+            "`seats_at_once` leaves out the seat to move"
+        );
+        let other = rng.pick(&game.moves()).copied().unwrap_or(played);
+        for seat in (mover + 1..game.seats()).filter(|seat| round >> seat & 1 == 1) {
+            let [one, twin] = [played, other].map(|legal| game.after(legal).turn_of(seat));
+            require!(
+                [&one, &twin].map(|game| game.phase()) == [Phase::Move(seat); 2],
+                "the seats of `seats_at_once` do not move one after another, from the lowest"
+            );
+            let shown = |game: &Position| (game.view(), game.moves(), game.draw(Some(seat)));
+            require!(
+                shown(&one) == shown(&twin),
+                "seat {} can tell whether seat {} has chosen {} or {} in the same round",
+                seat + 1,
+                mover + 1,
+                game.move_text(played),
+                game.move_text(other)
+            );
+        }
+    }
     Ok(())
 }
 

@@ -67,6 +67,7 @@ pub trait State: Any + Debug + Send + Sync {
     fn seats(&self) -> usize;
     fn opening_moves(&self) -> u32;
     fn phase(&self) -> Phase;
+    fn seats_at_once(&self) -> u32;
     fn outcome(&self) -> Option<Outcome>;
     fn points(&self, seat: usize) -> i32;
 
@@ -94,6 +95,20 @@ pub trait State: Any + Debug + Send + Sync {
     fn move_json(&self, legal: Move) -> String;
 
     fn write_view(&self, out: &mut [u8]);
+    /// Whether its views are [long](Self::long_view), and [`write_view`](Self::write_view) says nothing.
+    #[inline(always)]
+    fn has_long_views(&self) -> bool {
+        false
+    }
+    /// A view of no fixed size: a JSON object with the seat's `view` and its legal `moves`. With
+    /// arrays, it also has the `observation`, and each move's action in `actions`.
+    fn long_view(&self, _seat: usize, _with_arrays: bool) -> Vec<u8> {
+        Vec::new()
+    }
+    /// The size of that observation and the number of actions, if the game has such arrays.
+    fn array_sizes(&self) -> Option<[usize; 2]> {
+        None
+    }
     /// The fields of any view of this game, as JSON.
     fn view_json(&self, view: &[u8]) -> String;
 
@@ -115,6 +130,13 @@ pub trait Playable: State + Clone {
 
     /// [`Game::sample_chance`].
     fn roll(&self, dice: &mut impl Random) -> Chance;
+
+    /// Whether the referee must take its games a step at a time, as their seats may move at once or
+    /// their rules are in another process.
+    fn is_stepwise(&self) -> bool;
+
+    /// Says that the phases of these games will be asked for, in case that is cheaper for all at once.
+    fn prepare<'a>(_games: impl Iterator<Item = &'a Self>) {}
 }
 
 /// Makes no more room than the moves take, where a turn may have thousands.
@@ -143,9 +165,17 @@ impl dyn State {
 
     /// In [`Phase::Move`], the bytes of what the seat to move may know.
     pub fn view(&self) -> Vec<u8> {
+        if let (true, Phase::Move(seat)) = (self.has_long_views(), self.phase()) {
+            return self.long_view(seat, false);
+        }
         let mut view = vec![0; self.info().view_size];
         self.write_view(&mut view);
         view
+    }
+
+    /// Whether some seats have made a move of a round, which the others must not yet learn.
+    pub fn is_within_round(&self) -> bool {
+        matches!(self.phase(), Phase::Move(seat) if self.seats_at_once() & ((1 << seat) - 1) != 0)
     }
 
     /// In [`Phase::Chance`], a result drawn at random.
@@ -201,6 +231,19 @@ impl Position {
         after.play(legal);
         after
     }
+
+    /// The game as a seat meets it. In a round, the seats before it make any move, which it cannot see.
+    #[must_use]
+    pub fn turn_of(mut self, seat: usize) -> Self {
+        while matches!(self.phase(), Phase::Move(mover) if mover < seat && self.seats_at_once() >> seat & 1 == 1)
+        {
+            match self.moves().first() {
+                Some(&any) => self.play(any),
+                None => self.pass(),
+            }
+        }
+        self
+    }
 }
 
 impl Clone for Position {
@@ -237,4 +280,16 @@ impl Random for Bits<'_> {
     fn bits(&mut self, count: u32) -> u32 {
         (self.0)(count)
     }
+}
+
+/// The place of the text that a person or a bot means: the very one, or else the only one that
+/// differs in no more than letter case and spaces.
+pub fn find_text(texts: &[impl AsRef<str>], wanted: &str) -> Option<usize> {
+    let folded = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
+    let (exact, wanted) = (
+        texts.iter().position(|text| text.as_ref() == wanted),
+        folded(wanted),
+    );
+    let mut alike = (0..texts.len()).filter(|&index| folded(texts[index].as_ref()) == wanted);
+    exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))
 }

@@ -64,6 +64,11 @@ impl<G: Game> Playable for Typed<G> {
     fn roll(&self, dice: &mut impl Random) -> Chance {
         self.0.sample_chance(dice)
     }
+
+    #[inline(always)]
+    fn is_stepwise(&self) -> bool {
+        G::SIMULTANEOUS
+    }
 }
 
 impl<G: Game> State for Typed<G> {
@@ -124,6 +129,10 @@ impl<G: Game> State for Typed<G> {
     #[inline(always)]
     fn points(&self, seat: usize) -> i32 {
         self.0.points(seat)
+    }
+
+    fn seats_at_once(&self) -> u32 {
+        self.0.seats_at_once()
     }
 
     fn chances(&self) -> Vec<(Chance, f64)> {

@@ -55,6 +55,11 @@ impl<K> Mcts<K> {
         self
     }
 
+    /// That weight.
+    pub fn exploration(&self) -> f64 {
+        self.exploration
+    }
+
     /// The best move in a game that is wholly known, and its mean score for the mover; `None` if
     /// there is no legal move. It makes at least one playout, and no more if there is no choice.
     pub fn search<G: Game>(&self, game: &G, budget: Budget, rng: &mut Rng) -> Option<(G::Move, f64)>

@@ -50,7 +50,7 @@ impl Args {
         let games = self.games as u32;
         let found = match (&self.bots[..], &self.game) {
             ([], Some(game)) if !arena_game_loader::is_path(game) => {
-                Err("name the bots to check, or the .so file of a game".to_owned())
+                Err("name the bots to check, or the .py or .so file of a game".to_owned())
             }
             ([], Some(game)) => arena_game_loader::check(game, &self.options, games),
             // Only `--game` declares a library trusted. This one may be a bot that poses as a game.

@@ -39,7 +39,7 @@ pub fn conclude(found: &Conformance, games: u32, as_json: bool) -> ExitCode {
         if is_fit {
             println!("{game} is fit: every rule held in {games} random games.");
         } else {
-            println!("{game} is UNFIT. Mend what failed, build it, and check it again.");
+            println!("{game} is UNFIT. Mend what failed, and check it again.");
         }
     }
     ExitCode::from(u8::from(!is_fit))

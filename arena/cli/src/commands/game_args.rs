@@ -33,7 +33,7 @@ impl TypedValueParser for GameParser {
 /// For the commands that replay a run's games.
 #[derive(Clone, clap::Args)]
 pub struct StoredGameArgs {
-    /// The .so file of a game of your own, if it has moved, or if the run is another person's
+    /// The .py or .so file of a game of your own, if it has moved, or if the run is another person's
     #[arg(long, value_name = "FILE")]
     game: Option<String>,
 }
@@ -59,7 +59,7 @@ pub fn open_run(folder: &Path, game: Option<&str>) -> Result<Run> {
 
 #[derive(Clone, clap::Args)]
 pub struct GameArgs {
-    /// The game to play, or the .so file of a game of your own
+    /// The game to play, or the .py or .so file of a game of your own
     #[arg(long, value_parser = GameParser)]
     pub game: String,
     /// An option of the game; `arena games` lists them

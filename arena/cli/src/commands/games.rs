@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One game to describe: its name, or the .so file of a game of your own
+    /// One game to describe: its name, or the .py or .so file of a game of your own
     game: Option<String>,
     /// Print JSON
     #[arg(long)]

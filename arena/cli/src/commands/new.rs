@@ -115,6 +115,9 @@ pub fn ensure_free(path: &Path) -> Result<()> {
 fn create(game: &AnyGame, path: &Path, name: &str, language: Language) -> Result<()> {
     let written = match (language, game.file()) {
         (Language::Python, _) => write_script(path, &sdk::python_bot(game)),
+        (_, Some(file)) if file.source.is_some() => bail!(
+            "a game in Python has no types for a compiled bot; use --lang python, or enter any program by `exec:`"
+        ),
         (Language::C, Some(_)) => {
             bail!("a game of your own has no C header; use --lang rust or --lang python")
         }
@@ -127,7 +130,7 @@ fn create(game: &AnyGame, path: &Path, name: &str, language: Language) -> Result
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn write_script(path: &Path, source: &str) -> std::io::Result<()> {
+pub fn write_script(path: &Path, source: &str) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let written = File::create_new(path)?.write_all(source.as_bytes());
     written.inspect_err(|_| drop(fs::remove_file(path)))

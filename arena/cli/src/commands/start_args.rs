@@ -12,7 +12,7 @@ use super::position_args::PositionArgs;
 
 #[derive(clap::Args)]
 pub struct StartArgs {
-    /// The game; `arena games` lists them. Or the .so file of a game of your own
+    /// The game; `arena games` lists them. Or the .py or .so file of a game of your own
     #[arg(long, required_unless_present = "run")]
     game: Option<String>,
     /// An option of the game

@@ -36,6 +36,8 @@ mod processes;
 mod programs;
 mod python;
 mod python_batch;
+mod python_game_checks;
+mod python_games;
 mod python_host;
 mod qtp_engine;
 mod qtp_seat;

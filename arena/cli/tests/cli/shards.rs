@@ -275,7 +275,7 @@ fn a_job_keeps_its_seed_off_every_command_line() {
     );
     dir.write("job.sh", script);
     for task in ["1", "2", ""] {
-        let mut job = Command::new("sh");
+        let mut job = std::process::Command::new("sh");
         Ran::from(job.arg(dir.path("job.sh")).env("SLURM_ARRAY_TASK_ID", task)).ok();
     }
     dir.arena(&format!("run {run} --out whole")).ok();

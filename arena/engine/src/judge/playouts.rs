@@ -3,7 +3,7 @@
 //! A bot sees one hand and speaks for one seat, so it cannot say what a hidden deal is worth to
 //! each of several seats. Playouts can, and they need nothing but the rules.
 
-use arena_game_loader::specialise;
+use arena_game_loader::{PythonGame, specialise};
 use bytemuck::Zeroable;
 use game_api::position::{Playable, Position};
 use games::{Chance, Outcome, Phase, Random, Rng};
@@ -21,7 +21,10 @@ const MAX_RESULTS: usize = 64;
 pub fn values(game: &Position, turns: u32, rng: &mut Rng) -> Vec<f64> {
     match game.outcome() {
         Some(outcome) => scores(outcome, game.seats()),
-        None => specialise!(game, typed => mean_scores(typed, turns, rng)),
+        None => match game.downcast::<PythonGame>() {
+            Some(in_python) => in_python.mean_scores(PLAYOUTS, rng),
+            None => specialise!(game, typed => mean_scores(typed, turns, rng)),
+        },
     }
 }
 

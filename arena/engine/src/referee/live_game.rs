@@ -156,7 +156,7 @@ impl<G: Playable> LiveGame<G> {
     }
 
     #[cold]
-    fn close(&mut self, slot: usize, pages: &mut [Page]) {
+    pub fn close(&mut self, slot: usize, pages: &mut [Page]) {
         self.stage = Stage::Awaiting(pages.len() as u8);
         pages.iter_mut().for_each(|page| page.push_end(slot));
     }
@@ -184,7 +184,7 @@ impl<G: Playable> LiveGame<G> {
     }
 
     #[inline(always)]
-    fn roll(
+    pub fn roll(
         &mut self,
         seat: usize,
         deals: &Deals,
@@ -214,7 +214,7 @@ impl<G: Playable> LiveGame<G> {
     }
 
     #[inline(always)]
-    fn pass(&mut self, seat: usize, onlooker: &mut Onlooker) {
+    pub fn pass(&mut self, seat: usize, onlooker: &mut Onlooker) {
         show(onlooker, Step::Pass { seat });
         self.game.pass();
     }

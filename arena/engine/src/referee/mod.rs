@@ -8,9 +8,11 @@ mod history;
 mod lanes;
 mod live_game;
 mod news;
+mod rounds;
 mod table;
 
-use std::mem;
+use std::time::Duration;
+use std::{mem, panic, thread};
 
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::ThinkTime;
@@ -110,7 +112,6 @@ struct RefereeOf<G: Playable> {
     started: u64,
     /// By seat, of the game that is being begun.
     seeds: Vec<[u8; 32]>,
-    answers: Vec<u32>,
     chosen: ChosenMoves<G::Packed>,
     record: GameRecord,
 }
@@ -145,7 +146,7 @@ impl<G: Playable> Referee for RefereeOf<G> {
                 Err(Interruption::Fault { seat: at_fault, .. }) => seat != *at_fault,
                 Err(Interruption::Cancelled) => false,
             };
-            if is_sound {
+            if is_sound && !state.has_failed {
                 state.release(page);
             }
         }
@@ -189,7 +190,7 @@ impl<G: Playable> RefereeOf<G> {
             table: Table::new(start, rules),
             lanes: None,
             started: 0,
-            answers: vec![0; MAX_LIVE_GAMES],
+
             chosen: ChosenMoves::new(),
             record: GameRecord::default(),
         }
@@ -222,17 +223,81 @@ impl<G: Playable> RefereeOf<G> {
             if queue.is_cancelled() {
                 return Err(Interruption::Cancelled);
             }
+            if self.table.start.is_stepwise() {
+                self.ask_together(states, filling, live, queue)?;
+                continue;
+            }
             for (seat, state) in states.iter_mut().enumerate() {
                 if filling[seat].count() > 0 {
-                    mem::swap(&mut filling[seat], &mut state.sent);
-                    filling[seat].clear();
-                    if let Some(reporter) = &mut state.reporter {
-                        reporter.report(&mut state.sent, &self.table.rules, &self.table.games);
-                    }
-                    self.ask(seat, state, live)?;
+                    self.turn_page(state, &mut filling[seat]);
+                    let answered = state.send();
+                    self.account(seat, state, live, answered)?;
                     self.apply_answers(seat, state, filling, queue)?;
                 }
             }
+        }
+    }
+
+    /// Sends every seat its batch before any answer is played. Seats that share a round think at the
+    /// same time, so that none can tell from its own wait how long another took.
+    fn ask_together(
+        &mut self,
+        states: &mut [SeatState],
+        filling: &mut [Page],
+        live: usize,
+        queue: &mut dyn GameQueue,
+    ) -> Result<(), Interruption> {
+        let is_at_once = mem::take(&mut self.table.rounds.has_asked_at_once);
+        let mut asked: Vec<_> = states
+            .iter_mut()
+            .enumerate()
+            .filter(|(seat, _)| filling[*seat].count() > 0)
+            .collect();
+        for (seat, state) in &mut asked {
+            self.turn_page(state, &mut filling[*seat]);
+        }
+        // A bot in this process is a house bot, or a person, and needs this thread's copy of the game.
+        let is_apart = |state: &SeatState| is_at_once && !state.is_local;
+        asked.sort_by_key(|(_, state)| !is_apart(state));
+        let apart = asked
+            .iter()
+            .take_while(|(_, state)| is_apart(state))
+            .count();
+        let (apart, here) = asked.split_at_mut(apart);
+        let mut answers = thread::scope(|scope| {
+            let threads: Vec<_> = apart
+                .iter_mut()
+                .map(|(seat, state)| scope.spawn(|| (*seat, state.send())))
+                .collect();
+            let mut answers: Vec<_> = here
+                .iter_mut()
+                .map(|(seat, state)| (*seat, state.send()))
+                .collect();
+            let joined = threads.into_iter().map(|thread| thread.join());
+            answers.extend(
+                joined.map(|answer| answer.unwrap_or_else(|panic| panic::resume_unwind(panic))),
+            );
+            answers
+        });
+        answers.sort_by_key(|&(seat, _)| seat);
+        // A seat that has failed must not be kept for another match, whichever seat is blamed.
+        for (seat, answered) in &answers {
+            states[*seat].has_failed = answered.is_err();
+        }
+        for (seat, answered) in answers {
+            self.account(seat, &mut states[seat], live, answered)?;
+            self.apply_answers(seat, &mut states[seat], filling, queue)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the page that has been filled the one to send.
+    #[inline]
+    fn turn_page(&self, state: &mut SeatState, filling: &mut Page) {
+        mem::swap(filling, &mut state.sent);
+        filling.clear();
+        if let Some(reporter) = &mut state.reporter {
+            reporter.report(&mut state.sent, &self.table.rules, &self.table.games);
         }
     }
 
@@ -246,17 +311,18 @@ impl<G: Playable> RefereeOf<G> {
         }
     }
 
-    /// Sends a seat its batch, and holds it to the clocks.
-    fn ask(&mut self, seat: usize, state: &mut SeatState, live: usize) -> Result<(), Interruption> {
+    /// Holds a seat that has answered its batch to the clocks.
+    fn account(
+        &mut self,
+        seat: usize,
+        state: &mut SeatState,
+        live: usize,
+        answered: Result<Duration, SeatError>,
+    ) -> Result<(), Interruption> {
         let (requests, count) = (state.sent.requests(), state.sent.count());
         let only = (count == 1).then(|| requests.get(0));
         let only = only.as_ref();
-        let batch = Batch {
-            page: &state.sent,
-            allowance: state.clock.allowance(only),
-            time_left: state.clock.time_left(),
-        };
-        let spent = match state.seat.answer(&batch, &mut self.answers[..count]) {
+        let spent = match answered {
             Ok(spent) => spent,
             Err(SeatError::Stopped) => return Err(Interruption::Cancelled),
             Err(SeatError::Fault { request, fault }) => {
@@ -287,7 +353,7 @@ impl<G: Playable> RefereeOf<G> {
         let requests = state.sent.requests_of(Shape::of(&self.table.start));
         let mut decisions = 0;
         for index in 0..requests.count() {
-            let (slot, answer) = (requests.slot(index), self.answers[index]);
+            let (slot, answer) = (requests.slot(index), state.answers[index]);
             match requests.get(index) {
                 Request::Choose(choice) => {
                     let Some(played) = choice.legal_move(answer) else {
@@ -348,6 +414,10 @@ struct SeatState<'a> {
     reporter: Option<Reporter>,
     /// The page that the seat has last been sent.
     sent: Page,
+    /// By request on that page.
+    answers: Vec<u32>,
+    is_local: bool,
+    has_failed: bool,
     clock: Clock,
     batch_size: &'a mut BatchSize,
     thinking: &'a mut ThinkTime,
@@ -356,19 +426,39 @@ struct SeatState<'a> {
 impl<'a> SeatState<'a> {
     /// Also gives the page to fill first.
     fn new(place: Participant<'a>, seat: usize) -> (Self, Page) {
-        let [filling, sent] = place.loaded_bot.pages;
-        let abilities = place.loaded_bot.seat.abilities();
+        let (is_local, abilities) = (
+            place.loaded_bot.is_local(),
+            place.loaded_bot.seat.abilities(),
+        );
+        let [mut filling, mut sent] = place.loaded_bot.pages;
+        (filling.abilities, sent.abilities) = (abilities, abilities);
         let state = Self {
             home: place.loaded_bot.home,
             abilities,
             reporter: Reporter::new(seat, abilities),
             seat: place.loaded_bot.seat,
             sent,
+            answers: vec![0; MAX_LIVE_GAMES],
+            is_local,
+            has_failed: false,
             clock: Clock::new(place.loaded_bot.limits, place.loaded_bot.allowance),
             batch_size: place.batch_size,
             thinking: place.thinking,
         };
         (state, filling)
+    }
+
+    /// Sends the seat its batch, and gives the CPU time that the answers took.
+    #[inline]
+    fn send(&mut self) -> Result<Duration, SeatError> {
+        let count = self.sent.count();
+        let only = (count == 1).then(|| self.sent.requests().get(0));
+        let batch = Batch {
+            page: &self.sent,
+            allowance: self.clock.allowance(only.as_ref()),
+            time_left: self.clock.time_left(),
+        };
+        self.seat.answer(&batch, &mut self.answers[..count])
     }
 
     /// Lets the bot's launcher use the seat again. `filling` is its other page.
@@ -380,7 +470,10 @@ impl<'a> SeatState<'a> {
         match self.clock.time_left() {
             // A batch's time cannot be split between its games.
             Some(_) => 1,
-            None => self.batch_size.games().min(self.abilities.max_games),
+            None => self
+                .batch_size
+                .games()
+                .min(self.abilities.games_at_once(self.sent.shape())),
         }
     }
 }

@@ -22,12 +22,13 @@ pub struct Reporter {
     record: GameRecord,
 }
 
-#[derive(Clone)]
 struct Told {
     game: Position,
     /// By seat.
     dice: Vec<DiceState>,
     moves: usize,
+    /// The moves of a round that is under way, which an opening may have begun.
+    held: Vec<Event>,
 }
 
 impl Reporter {
@@ -60,14 +61,14 @@ impl Reporter {
     }
 
     fn start(&mut self, slot: usize, start: &Position) {
-        let fresh = Told {
+        let fresh = || Told {
             game: start.clone(),
             dice: vec![DiceState::EMPTY; start.seats()],
             moves: 0,
+            held: Vec::new(),
         };
-        self.told
-            .resize(self.told.len().max(slot + 1), fresh.clone());
-        self.told[slot] = fresh;
+        self.told.resize_with(self.told.len().max(slot + 1), fresh);
+        self.told[slot] = fresh();
     }
 
     fn catch_up(
@@ -77,7 +78,12 @@ impl Reporter {
         live: &LiveGame<impl Playable>,
     ) -> Vec<Event> {
         live.write_record(&mut self.record);
-        let Told { game, dice, moves } = &mut self.told[slot];
+        let Told {
+            game,
+            dice,
+            moves,
+            held,
+        } = &mut self.told[slot];
         let mut codes = self.record.codes(game.info().code_bits).skip(*moves);
         let mut events = Vec::new();
         loop {
@@ -99,8 +105,11 @@ impl Reporter {
                 }
                 Phase::Over => break,
             };
-            events.push(Event::seen(&**game, step, self.seat));
+            held.push(Event::seen(&**game, step, self.seat));
             step.take(game);
+            if !game.is_within_round() {
+                events.append(held);
+            }
         }
         events
     }

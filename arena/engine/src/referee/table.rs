@@ -7,10 +7,12 @@ use arena_core::rules::Rules;
 use arena_seat::wire::Page;
 use bytemuck::Zeroable;
 use game_api::position::Playable;
+use games::Phase;
 
 use super::GameQueue;
 use super::chosen::ChosenMoves;
 use super::live_game::{LiveGame, Onlooker, Stage};
+use super::rounds::Rounds;
 
 /// With some options nearly every opening is decided. After this many, the next is played as it is.
 const MAX_REDRAWS: u32 = 200;
@@ -26,6 +28,8 @@ pub struct Table<G: Playable> {
     free: Vec<usize>,
     scratch: Vec<G::Packed>,
     glance: Glance<G>,
+    /// Only for a game that is played a step at a time.
+    pub rounds: Rounds<G>,
 }
 
 impl<G: Playable> Table<G> {
@@ -37,6 +41,7 @@ impl<G: Playable> Table<G> {
             dice_states: Vec::new(),
             free: Vec::new(),
             glance: Glance::new(start),
+            rounds: Rounds::new(start),
             scratch: vec![Zeroable::zeroed(); start.info().max_moves],
         }
     }
@@ -46,6 +51,7 @@ impl<G: Playable> Table<G> {
             game.stage = Stage::Free;
         }
         self.free = (0..self.games.len()).rev().collect();
+        self.rounds.due.clear();
     }
 
     pub fn live_count(&self) -> usize {
@@ -94,8 +100,29 @@ impl<G: Playable> Table<G> {
         if self.rules.opening_moves > 0 {
             self.play_opening(slot, queue);
         }
+        if self.start.is_stepwise() {
+            return self.rounds.due.push(slot);
+        }
         let dice = dice_of(&self.start, &mut self.dice_states, slot);
         self.games[slot].advance(slot, &self.rules.deals, dice, pages, &mut queue.onlooker());
+    }
+
+    /// Takes the steps that are due, until every game waits for a bot.
+    fn take_steps(&mut self, pages: &mut [Page], onlooker: &mut Onlooker) {
+        while !self.rounds.due.is_empty() {
+            for slot in self.rounds.take_due(&self.games) {
+                let live = &mut self.games[slot];
+                match live.game.phase() {
+                    Phase::Over => live.close(slot, pages),
+                    Phase::Move(seat) => self.rounds.ask(slot, live, seat, pages, onlooker),
+                    Phase::Chance(seat) => {
+                        let dice = dice_of(&self.start, &mut self.dice_states, slot);
+                        live.roll(seat, &self.rules.deals, dice, onlooker);
+                        self.rounds.due.push(slot);
+                    }
+                }
+            }
+        }
     }
 
     fn play_opening(&mut self, slot: usize, queue: &mut dyn GameQueue) {
@@ -143,6 +170,11 @@ impl<G: Playable> Table<G> {
         pages: &mut [Page],
         mut onlooker: Onlooker,
     ) {
+        if self.start.is_stepwise() {
+            self.rounds
+                .answer(seat, chosen, &mut self.games, &mut onlooker);
+            return self.take_steps(pages, &mut onlooker);
+        }
         let (games, dice_states) = (&mut self.games[..], &mut self.dice_states[..]);
         // A constant in most games.
         let (start, seats) = (&self.start, self.start.seats());

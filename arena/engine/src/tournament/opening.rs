@@ -19,7 +19,7 @@ pub fn stored_run(request: &Request, path: &Path) -> Result<Option<Manifest>> {
     let Some(mut stored) = Folder::stored_manifest(path)? else {
         return Ok(None);
     };
-    let (mut wanted, settings) = (
+    let (wanted, settings) = (
         request.settings_to_go_on(&stored.settings),
         &mut stored.settings,
     );

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 
 use arena_core::record::GameRecord;
 use arena_run::Settings;
-use games::Game;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Each table remembers this many games, and compares later ones with those.
@@ -30,9 +29,7 @@ struct Seen {
 impl RepeatFinder {
     /// `None` where dice or draws make each deal another game.
     pub fn of(settings: &Settings) -> Option<Self> {
-        let built_in = games::with_game!(&settings.game, G => G::info().has_chance);
-        let built_in = built_in.filter(|_| settings.game_file.is_none());
-        (!built_in.unwrap_or(settings.opening_moves == 0)).then(Self::default)
+        (!settings.has_chance).then(Self::default)
     }
 
     /// Whether these bots, in these seats, have played the same moves before. A forfeit is no repeat.

@@ -66,12 +66,23 @@ pub fn python_bot(game: &AnyGame) -> String {
     source(game, "python", "py")
 }
 
+/// The source of a new game in Python.
+pub fn python_game() -> &'static str {
+    frame("game/game.py")
+}
+
 fn source(game: &AnyGame, folder: &str, extension: &str) -> String {
     let module = game.name().replace('-', "_");
     let value = find(&format!("{folder}/{module}.{extension}"));
     // A game that has no `value` of its own gets one that suits any.
     let value = value.filter(|_| game.file().is_none());
-    let value = value.unwrap_or_else(|| frame(&format!("{folder}/any_game.{extension}.in")));
+    let is_in_python = game.file().is_some_and(|file| file.source.is_some());
+    let general = if is_in_python {
+        "python_game"
+    } else {
+        "any_game"
+    };
+    let value = value.unwrap_or_else(|| frame(&format!("{folder}/{general}.{extension}.in")));
     framed(&format!("{folder}/bot.{extension}.in"), value, game.name())
         .replace("{{module}}", &module)
         .replace("{{type}}", game.type_name().unwrap_or_default())

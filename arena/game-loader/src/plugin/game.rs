@@ -211,6 +211,11 @@ impl Playable for PluginGame {
         let chance = unsafe { (self.library.table.sample_chance)(self.state.as_ptr(), lend(dice)) };
         Chance(self.unless_panicked(chance) as u16)
     }
+
+    #[inline]
+    fn is_stepwise(&self) -> bool {
+        self.library.is_simultaneous
+    }
 }
 
 impl State for PluginGame {
@@ -255,6 +260,13 @@ impl State for PluginGame {
     #[inline(always)]
     fn phase(&self) -> Phase {
         self.phase
+    }
+
+    fn seats_at_once(&self) -> u32 {
+        if !self.library.is_simultaneous {
+            return 0;
+        }
+        self.read(abi::READ_SEATS_AT_ONCE, 0) as u32
     }
 
     fn chances(&self) -> Vec<(Chance, f64)> {

@@ -38,6 +38,7 @@ pub struct Library {
     pub info: GameInfo,
     /// The size of a move before it is padded, which is how a typed bot takes it.
     move_size: usize,
+    pub(super) is_simultaneous: bool,
     pub(super) table: Table,
 }
 
@@ -136,11 +137,12 @@ fn open(file: GameFile, path: &Path, bytes: &[u8]) -> Result<Library, String> {
     // SAFETY: this question needs no game.
     let (about, _) = unsafe { exchange::<About>(&table, ptr::null(), &Question::About) };
     let about = about.ok_or("it does not say what game it is; build it again with this arena")?;
-    let move_size = about.move_size;
+    let (move_size, is_simultaneous) = (about.move_size, about.is_simultaneous);
     Ok(Library {
         file,
         info: checked(about)?,
         move_size,
+        is_simultaneous,
         table,
     })
 }
@@ -160,6 +162,12 @@ fn checked(about: About) -> Result<GameInfo, String> {
     if !fits {
         return Err(
             "its view or its moves are too large; build it again with this arena".to_owned(),
+        );
+    }
+    if about.is_simultaneous && about.shares_history {
+        return Err(
+            "it sets both SIMULTANEOUS and SHARES_HISTORY, which would show a secret move"
+                .to_owned(),
         );
     }
     let spec = |[key, default, help]: [String; 3]| {

@@ -14,6 +14,8 @@ use crate::wire::{Abilities, Choice};
 /// handed pointers on the strength of that, so the fields are private.
 pub struct Decision<'a> {
     choice: Choice<'a>,
+    /// The choice's own, unless the game's views are long.
+    pub(super) view: &'a [u8],
     history: &'a [u8],
     history_count: usize,
     time_left: u64,
@@ -31,6 +33,7 @@ impl<'a> Decision<'a> {
         let history: &[u8] = bytemuck::cast_slice(history);
         Self {
             history: &history[..history_count.saturating_mul(choice.move_size())],
+            view: choice.view(),
             choice,
             history_count,
             time_left,
@@ -52,7 +55,7 @@ impl<'a> Decision<'a> {
 
     /// The view, the legal moves and the history, as the bytes of a game of any kind.
     pub fn packed(&self) -> [&'a [u8]; 3] {
-        [self.choice.view(), self.choice.moves(), self.history]
+        [self.view, self.choice.moves(), self.history]
     }
 
     /// In nanoseconds; 0 if there is no game clock.

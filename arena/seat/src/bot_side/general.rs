@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use arena_core::end::Fault;
+use arena_core::end::{Cause, Fault};
+use arena_game_loader::{PythonGame, SearchJob};
 use arena_house::{GeneralBot, GeneralTurn};
 use game_api::position::Position;
-use games::Rng;
+use games::{Random, Rng};
 
-use super::driver::{Decision, Driver};
+use super::driver::{Decision, Driver, unfit};
 use super::plugin::builtin::refusal;
+use crate::wire::Abilities;
 use crate::wire::config::{SeatConfig, options};
 
 pub struct GeneralDriver {
@@ -22,9 +24,21 @@ pub struct GeneralDriver {
 
 impl GeneralDriver {
     pub fn load(name: &str, config: &SeatConfig, seat: usize) -> Result<Self, Fault> {
+        let bot = GeneralBot::load(name, &options(&config.bot_options)).map_err(refusal)?;
+        let start = config.start()?;
+        if bot.searches()
+            && start
+                .downcast()
+                .is_some_and(|game: &PythonGame| !game.can_guess())
+        {
+            return Err(
+                unfit("it cannot search a game that has `view` but no `from_view`")
+                    .because(Cause::OtherGame),
+            );
+        }
         Ok(Self {
-            bot: GeneralBot::load(name, &options(&config.bot_options)).map_err(refusal)?,
-            start: config.start()?,
+            bot,
+            start,
             seat,
             move_time: config.limits.move_time,
             generators: Vec::new(),
@@ -54,6 +68,29 @@ impl GeneralDriver {
         };
         question(&self.bot, &turn, &mut self.generators[slot])
     }
+
+    /// The bot's search, if it has one, where the game's own process must carry that out.
+    fn search_in_python(
+        &mut self,
+        slot: usize,
+        decision: &Decision,
+        is_judging: bool,
+    ) -> Option<Vec<f64>> {
+        self.start.downcast::<PythonGame>()?;
+        let seat = self.seat;
+        self.ask(slot, decision, |bot, turn, rng| {
+            let (budget, exploration) = bot.search_settings(turn, is_judging)?;
+            let job = SearchJob {
+                seat,
+                playouts: budget.nodes,
+                seconds: budget.time.map(|time| time.as_secs_f64()),
+                exploration,
+                seed: rng.bits(32),
+                is_judging,
+            };
+            Some((turn.guess)(rng).downcast::<PythonGame>()?.search(&job))
+        })
+    }
 }
 
 impl Driver for GeneralDriver {
@@ -66,11 +103,25 @@ impl Driver for GeneralDriver {
 
     #[inline]
     fn choose(&mut self, slot: usize, decision: &Decision) -> Result<u32, Fault> {
+        if self.bot.searches()
+            && let Some(merits) = self.search_in_python(slot, decision, false)
+        {
+            let best = (0..merits.len()).max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
+            return Ok(best.unwrap_or_default() as u32);
+        }
         Ok(self.ask(slot, decision, GeneralBot::choose) as u32)
     }
 
     fn win_chances(&mut self, slot: usize, decision: &Decision) -> Result<Option<Vec<f64>>, Fault> {
-        Ok(self.ask(slot, decision, GeneralBot::win_chances))
+        let in_python = self.search_in_python(slot, decision, true);
+        Ok(in_python.or_else(|| self.ask(slot, decision, GeneralBot::win_chances)))
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            ignores_views: !self.bot.searches(),
+            ..Abilities::MANY_GAMES
+        }
     }
 
     fn end(&mut self, _: usize) -> Result<(), Fault> {

@@ -132,6 +132,9 @@ impl<D: Driver + ?Sized> AnswerAll for Hosted<D> {
             running
         };
         let words = match (requests.purpose(), requests.shape().shares_history) {
+            _ if requests.shape().has_long_views => {
+                self.answer_slowly(requests, time_left, collecting, answers)?
+            }
             (Purpose::Play, true) => self.play::<true>(requests, time_left, collecting, answers)?,
             (Purpose::Play, false) => {
                 self.play::<false>(requests, time_left, collecting, answers)?
@@ -191,7 +194,7 @@ impl<D: Driver + ?Sized> Hosted<D> {
         Ok(requests.count())
     }
 
-    /// The loop of a batch that has news, or that asks for win chances.
+    /// The loop of a batch that has news or long views, or that asks for win chances.
     fn answer_slowly(
         &mut self,
         requests: Requests,
@@ -214,7 +217,8 @@ impl<D: Driver + ?Sized> Hosted<D> {
                         .shape()
                         .shares_history
                         .then(|| &mut self.histories[slot]);
-                    let decision = decision(choice, history, time_left);
+                    let mut decision = decision(choice, history, time_left);
+                    decision.view = requests.view(choice);
                     if purpose == Purpose::WinChances {
                         let chances = self.driver.win_chances(slot, &decision)?;
                         words = write_chances(chances, choice.move_count(), answers)?;

@@ -1,6 +1,6 @@
 //! What a loaded bot can do, and what it wants to be told.
 
-use super::MAX_LIVE_GAMES;
+use super::{MAX_LIVE_GAMES, MAX_LONG_VIEWS, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Abilities {
@@ -14,6 +14,8 @@ pub struct Abilities {
     pub takes_arrays: bool,
     /// Whether its seat can unload it and load it again.
     pub reloads: bool,
+    /// Whether it never looks at a view, so that a long one need not be made. Only a house bot says so.
+    pub ignores_views: bool,
 }
 
 impl Abilities {
@@ -23,11 +25,21 @@ impl Abilities {
         wants_result: false,
         takes_arrays: false,
         reloads: false,
+        ignores_views: false,
     };
     pub const MANY_GAMES: Self = Self {
         max_games: MAX_LIVE_GAMES,
         ..Self::ONE_GAME
     };
+
+    /// How many games of this shape it may be given at once.
+    pub fn games_at_once(self, shape: Shape) -> usize {
+        if shape.has_long_views && !self.ignores_views {
+            self.max_games.min(MAX_LONG_VIEWS)
+        } else {
+            self.max_games
+        }
+    }
 
     pub(crate) fn to_word(self) -> u32 {
         let flags = [
@@ -49,6 +61,7 @@ impl Abilities {
             wants_result: flag(2),
             takes_arrays: flag(1),
             reloads: flag(0),
+            ignores_views: false,
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct SeatConfig {
     pub game_options: Vec<(String, String)>,
     pub seats: usize,
     pub shape: Shape,
+    /// For a Python bot in a game in Python: the size of an observation, and the number of actions.
+    pub array_sizes: Option<[usize; 2]>,
     pub limits: Limits,
     /// Whether the socket that brought this then leads to the user, for a debugger.
     pub debug: bool,
@@ -37,6 +39,13 @@ impl SeatConfig {
         let game = AnyGame::stored(&self.game, self.game_file.as_ref())?;
         let start = game.start(&options(&self.game_options));
         start.map_err(|error| Fault::new(FaultKind::Crash, error.to_string()))
+    }
+
+    /// The same, unless the game is in Python. A bot's process then knows only what it is told.
+    pub(crate) fn rules(&self) -> Result<Option<Position>, Fault> {
+        (!self.shape.has_long_views)
+            .then(|| self.start())
+            .transpose()
     }
 
     pub fn new(bot: &Bot, game: &Position, limits: Limits) -> Self {
@@ -51,6 +60,9 @@ impl SeatConfig {
             game_options: game.options().iter().map(owned).collect(),
             seats: game.seats(),
             shape: Shape::of(&**game),
+            array_sizes: matches!(bot.source, Source::Python(_))
+                .then(|| game.array_sizes())
+                .flatten(),
             limits,
             debug: false,
         }

@@ -26,6 +26,9 @@ pub use write::Page;
 /// The most games that a seat plays at once.
 pub const MAX_LIVE_GAMES: usize = 4096;
 
+/// The most long views on a page, whose spare room holds that many of the longest.
+const MAX_LONG_VIEWS: usize = 256;
+
 /// The most words that a seat answers with: two for each win chance, and one before them.
 pub const MAX_ANSWER_WORDS: usize = 1 + 2 * END as usize;
 
@@ -51,6 +54,8 @@ pub struct Shape {
     pub move_size: usize,
     pub max_moves: usize,
     pub shares_history: bool,
+    /// Whether a decision holds only the place of its view, which follows its body.
+    pub has_long_views: bool,
 }
 
 impl Shape {
@@ -62,6 +67,7 @@ impl Shape {
             move_size: game.move_size(),
             max_moves: info.max_moves,
             shares_history: info.shares_history,
+            has_long_views: game.has_long_views(),
         }
     }
 

@@ -36,6 +36,8 @@ pub struct Event {
     pub text: String,
     /// The bytes of the game's move; empty for other kinds.
     pub played: Vec<u8>,
+    /// That move's fields as JSON, in a game whose rules a seat does not have.
+    pub fields: Option<String>,
     /// What was rolled or drawn, unless it is hidden.
     pub chance: Option<u16>,
 }
@@ -48,12 +50,14 @@ impl Event {
             seat,
             text,
             played: Vec::new(),
+            fields: None,
             chance: None,
         };
         match step {
             Step::Pass { seat } => plain(EventKind::Pass, seat, "pass".to_owned()),
             Step::Move { seat, played } => Self {
                 played: game.pack(&[played]),
+                fields: game.has_long_views().then(|| game.move_json(played)),
                 ..plain(EventKind::Move, seat, game.move_text(played))
             },
             Step::Chance { seat, chance } => {

@@ -128,10 +128,21 @@ impl<'a> Requests<'a> {
     }
 
     fn json<T: DeserializeOwned>(self, index: usize) -> Option<T> {
-        let [word, length]: [u32; 2] = bytemuck::cast(self.words[NEWS_PLACES + index]);
-        let bytes: &[u8] = bytemuck::cast_slice(&self.words[word as usize..]);
-        let parse = || serde_json::from_slice(&bytes[..length as usize]);
-        (length > 0).then(|| parse().expect("the referee wrote it"))
+        let bytes = self.appended(self.words[NEWS_PLACES + index]);
+        (!bytes.is_empty()).then(|| serde_json::from_slice(bytes).expect("the referee wrote it"))
+    }
+
+    /// A decision's view, whether that is long or not.
+    pub fn view(self, choice: Choice<'a>) -> &'a [u8] {
+        if !self.shape.has_long_views {
+            return choice.view();
+        }
+        self.appended(bytemuck::pod_read_unaligned(choice.view()))
+    }
+
+    fn appended(self, place: u64) -> &'a [u8] {
+        let [word, length]: [u32; 2] = bytemuck::cast(place);
+        &bytemuck::cast_slice(&self.words[word as usize..])[..length as usize]
     }
 
     #[inline(always)]

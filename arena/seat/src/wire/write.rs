@@ -5,13 +5,14 @@ use std::{io, slice};
 
 use bytemuck::Pod;
 use game_api::position::State;
+use games::Phase;
 use memmap2::{Mmap, MmapMut, MmapOptions};
 
 use super::MAX_LIVE_GAMES;
 use super::news::News;
 use super::{
-    BODIES, END, Header, NEWS_PLACES, NewMoves, PURPOSE, Purpose, Requests, SEED_WORDS, START,
-    Shape, WORD,
+    Abilities, BODIES, END, Header, NEWS_PLACES, NewMoves, PURPOSE, Purpose, Requests, SEED_WORDS,
+    START, Shape, WORD,
 };
 use crate::os;
 
@@ -26,6 +27,8 @@ pub struct Page {
     /// The word at which the next body begins.
     free: usize,
     count: usize,
+    /// Of the bot that reads it. They say which long views it is given.
+    pub abilities: Abilities,
 }
 
 impl Page {
@@ -38,6 +41,7 @@ impl Page {
             index,
             free: BODIES,
             count: 0,
+            abilities: Abilities::ONE_GAME,
         }
     }
 
@@ -74,6 +78,10 @@ impl Page {
         // SAFETY: the caller's promise.
         let page = |index| unsafe { window(shape, index).map(file) };
         Ok([page(0)?, page(1)?])
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     pub fn index(&self) -> u8 {
@@ -137,10 +145,15 @@ impl Page {
     }
 
     fn put_json(&mut self, index: usize, json: &[u8]) {
+        self.words()[NEWS_PLACES + index] = self.append(json);
+    }
+
+    /// Adds bytes after the last body, and gives their place as one word.
+    fn append(&mut self, bytes: &[u8]) -> u64 {
         let free = self.free;
-        write(&mut self.words()[free..], json);
-        self.words()[NEWS_PLACES + index] = bytemuck::cast([free as u32, json.len() as u32]);
-        self.free += json.len().div_ceil(WORD);
+        write(&mut self.words()[free..], bytes);
+        self.free += bytes.len().div_ceil(WORD);
+        bytemuck::cast([free as u32, bytes.len() as u32])
     }
 
     /// Room for the next request, with this many words for its body.
@@ -188,9 +201,16 @@ impl Page {
             bytes: new_moves,
             count: count(new_moves),
         };
+        let body = self.free;
         let mut draft = self.draft_decision(shape, new_moves.count);
         draft.move_room()[..moves.len()].copy_from_slice(moves);
         draft.push_decision(slot, game, count(moves), new_moves);
+        if let (true, Phase::Move(seat)) = (
+            shape.has_long_views && !self.abilities.ignores_views,
+            game.phase(),
+        ) {
+            self.words()[body] = self.append(&game.long_view(seat, self.abilities.takes_arrays));
+        }
     }
 }
 

@@ -51,12 +51,7 @@ pub struct Report {
 pub fn render(run: &Run, request: &Request, judging: &Judging) -> Result<Report> {
     let viewer =
         |games: &[&Recorded], faults: &[FaultRow]| Viewer::new(run, games, faults, judging);
-    render_page(
-        run,
-        request,
-        run.manifest.settings.load_game()?.info().has_chance,
-        &viewer,
-    )
+    render_page(run, request, run.manifest.settings.has_chance, &viewer)
 }
 
 type MakeViewer<'a> = &'a dyn Fn(&[&Recorded], &[FaultRow]) -> Result<Viewer>;

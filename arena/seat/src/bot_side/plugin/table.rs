@@ -96,6 +96,9 @@ unsafe fn string(text: *const c_char) -> &'static CStr {
 }
 
 pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
+    if config.shape.has_long_views {
+        return Err(unfit("a library cannot play a game that is written in Python; enter a Python bot, or any program by `exec:`").because(Cause::OtherGame));
+    }
     let ours = AnyGame::stored(&config.game, config.game_file.as_ref())?;
     let entry = entry_point(path)?;
     let (mut others, mut refusal) = (Vec::new(), None);
@@ -136,7 +139,7 @@ pub fn find(path: &Path, config: &SeatConfig) -> Result<Table, Fault> {
 ///
 /// The table's tag and layouts are as the ABI describes them.
 unsafe fn check_types(table: &Table, game: &AnyGame) -> Option<String> {
-    let (types, name, version) = (game.types(), game.name(), game.info().version);
+    let (types, name, version) = (game.types()?, game.name(), game.info().version);
     let rebuild = game
         .file()
         .map_or(REBUILD, |_| "rebuild it against this game's source");

@@ -55,11 +55,11 @@ pub struct JsonDriver {
 }
 
 impl JsonDriver {
-    pub fn new(process: Process, start: Position, seat: usize, wants: Wants) -> Self {
+    pub fn new(process: Process, rules: Option<Position>, seat: usize, wants: Wants) -> Self {
         Self {
             process,
             wants,
-            player: Player::new(start, seat),
+            player: Player::new(rules, seat),
             history: Vec::new(),
         }
     }
@@ -96,7 +96,7 @@ impl Driver for JsonDriver {
     fn choose(&mut self, _: usize, decision: &Decision) -> Result<u32, Fault> {
         let mut choice = self.ask("turn", decision)?;
         if choice == Choice::AskAfter {
-            choice = exchange(&mut self.process, &self.player.look_ahead())?;
+            choice = exchange(&mut self.process, &self.player.look_ahead()?)?;
         }
         self.player.index_of(choice)
     }
@@ -107,14 +107,14 @@ impl Driver for JsonDriver {
         }
         let mut answer: WinChances = self.ask("win_chances", decision)?;
         if answer.ask.as_deref() == Some("after") {
-            answer = exchange(&mut self.process, &self.player.look_ahead())?;
+            answer = exchange(&mut self.process, &self.player.look_ahead()?)?;
         }
         Ok(answer.win_chances)
     }
 
     fn follow(&mut self, _: usize, news: &News) -> Result<(), Fault> {
         for event in &news.events {
-            self.tell("event", Event::new(&self.player.start, event))?;
+            self.tell("event", Event::new(self.player.rules.as_ref(), event))?;
         }
         match &news.result {
             Some(result) => self.tell("game_over", GameOver::new(result, self.player.seat)),

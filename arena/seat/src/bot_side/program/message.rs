@@ -62,8 +62,8 @@ pub fn json(text: String) -> Json {
 }
 
 /// A move as bots are given it: its text, and then its fields.
-pub fn listed(game: &Position, legal: Move) -> String {
-    let (text, fields) = (Value::from(game.move_text(legal)), game.move_json(legal));
+pub fn listed(text: &str, fields: &str) -> String {
+    let text = Value::from(text);
     let comma = if fields == "{}" { "" } else { "," };
     format!(r#"{{"text":{text}{comma}{}"#, &fields[1..])
 }
@@ -94,13 +94,17 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
-    pub fn new(game: &Position, event: &'a news::Event) -> Self {
+    pub fn new(rules: Option<&Position>, event: &'a news::Event) -> Self {
         let played = (event.kind == EventKind::Move).then(|| Move::from_bytes(&event.played));
+        let fields = rules
+            .zip(played)
+            .map(|(game, played)| game.move_json(played));
+        let fields = fields.or_else(|| event.fields.clone());
         Self {
             seat: event.seat,
             kind: event.kind,
             text: &event.text,
-            r#move: played.map(|played| json(listed(game, played))),
+            r#move: fields.map(|fields| json(listed(&event.text, &fields))),
             chance: event.chance,
         }
     }

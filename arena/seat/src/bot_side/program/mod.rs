@@ -60,7 +60,7 @@ pub fn load_command(
         Protocol::Exec => match json::exchange(&mut process, &json::load_message(config, seat))? {
             Ready { ready: true, wants } => Ok(Box::new(JsonDriver::new(
                 process,
-                config.start()?,
+                config.rules()?,
                 seat,
                 wants,
             ))),

@@ -1,16 +1,31 @@
 //! What the arena keeps of one game on behalf of a program, which has no rules of its own.
 
 use arena_core::end::Fault;
-use game_api::position::{Move, Position};
-use games::{Phase, Random, Rng};
+use game_api::position::{Move, Position, find_text};
+use games::{MoveError, Phase, Random, Rng};
+use serde::Deserialize;
 
-use super::message::{After, Choice, Lookahead, json, listed};
+use super::message::{After, Choice, Json, Lookahead, json, listed};
 use super::{illegal, index_of};
 use crate::bot_side::driver::Decision;
 
+/// The parts of a long view that go to the bot.
+#[derive(Default, Deserialize)]
+pub struct Told {
+    view: Json,
+    moves: Vec<Json>,
+    /// The steps so far, if the game hides nothing.
+    pub path: Option<Json>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    text: String,
+}
+
 pub struct Player {
-    /// The game at its start.
-    pub start: Position,
+    /// The game at its start, unless it is in Python.
+    pub rules: Option<Position>,
     pub seat: usize,
     /// Guesses what the bot cannot know, when it looks ahead.
     pub rng: Rng,
@@ -18,12 +33,15 @@ pub struct Player {
     pub view: Vec<u8>,
     pub moves: Vec<Move>,
     pub history: Vec<Move>,
+    /// What the view says, if there are no rules to read it.
+    pub told: Told,
 }
 
 impl Player {
-    pub fn new(start: Position, seat: usize) -> Self {
+    pub fn new(rules: Option<Position>, seat: usize) -> Self {
         Self {
-            start,
+            rules,
+            told: Told::default(),
             seat,
             rng: Rng::from_number(0),
             view: Vec::new(),
@@ -44,36 +62,50 @@ impl Player {
     pub fn face(&mut self, decision: &Decision) -> Vec<String> {
         let ([view, moves, history], known) = (decision.packed(), self.history.len());
         view.clone_into(&mut self.view);
-        self.moves = self.start.unpack(moves);
-        (self.history).extend(
-            self.start
-                .unpack(&history[known * self.start.move_size()..]),
-        );
+        let Some(rules) = &self.rules else {
+            self.told = serde_json::from_slice(view).expect("the referee wrote it");
+            self.moves = (0..self.told.moves.len() as u64).map(Move).collect();
+            return Vec::new();
+        };
+        self.moves = rules.unpack(moves);
+        (self.history).extend(rules.unpack(&history[known * rules.move_size()..]));
         let new_moves = self.history[known..].iter();
-        new_moves
-            .map(|&played| self.start.move_text(played))
-            .collect()
+        new_moves.map(|&played| rules.move_text(played)).collect()
     }
 
     pub fn view_json(&self) -> String {
-        self.start.view_json(&self.view)
+        (self.rules.as_ref()).map_or_else(
+            || self.told.view.to_string(),
+            |rules| rules.view_json(&self.view),
+        )
     }
 
     pub fn listed_moves(&self) -> impl Iterator<Item = String> {
-        self.moves.iter().map(|&legal| listed(&self.start, legal))
+        self.moves.iter().map(|&legal| match &self.rules {
+            Some(rules) => listed(&rules.move_text(legal), &rules.move_json(legal)),
+            None => self.told.moves[legal.0 as usize].to_string(),
+        })
     }
 
-    fn game(&mut self) -> Position {
-        (self.start).guess(&self.view, self.seat, &self.history, &mut self.rng)
+    /// The legal moves as an encoding takes them.
+    pub fn packed_moves(&self) -> Vec<u8> {
+        (self.rules.as_ref()).map_or_else(Vec::new, |rules| rules.pack(&self.moves))
+    }
+
+    fn game(&mut self) -> Option<Position> {
+        let rules = self.rules.as_ref()?;
+        Some(rules.guess(&self.view, self.seat, &self.history, &mut self.rng))
     }
 
     /// Where each legal move leads.
-    pub fn look_ahead(&mut self) -> Lookahead {
-        let game = self.game();
+    pub fn look_ahead(&mut self) -> Result<Lookahead, Fault> {
+        let game = self.game().ok_or_else(|| {
+            illegal("asked for `after`, which a game in Python gives only to Python bots")
+        })?;
         let play = |&legal| after(game.clone(), legal, &mut self.rng);
-        Lookahead {
+        Ok(Lookahead {
             after: self.moves.iter().map(play).collect(),
-        }
+        })
     }
 
     /// The index of the move that a final answer names.
@@ -81,11 +113,23 @@ impl Player {
         match choice {
             Choice::Index(index) => Ok(index),
             Choice::Text(text) => {
-                let chosen = self.game().parse_move(&text);
+                let chosen = match self.game() {
+                    Some(game) => game.parse_move(&text),
+                    None => self.told.find(&text),
+                };
                 index_of(&self.moves, chosen)
             }
             Choice::AskAfter => Err(illegal("asked for `after` twice in one turn")),
         }
+    }
+}
+
+impl Told {
+    fn find(&self, text: &str) -> Result<Move, MoveError> {
+        let read = |listed: &Json| serde_json::from_str(listed.get()).map(|Named { text }| text);
+        let texts: Vec<String> = self.moves.iter().flat_map(read).collect();
+        let found = find_text(&texts, text).map(|index| Move(index as u64));
+        found.ok_or_else(|| MoveError::new(text, "it is not among the legal moves"))
     }
 }
 

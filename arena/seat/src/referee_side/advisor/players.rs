@@ -29,13 +29,17 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// The steps after the first `told`, as a seat may know them.
+    /// The steps after the first `told` that a seat may know of, as it may know them.
     fn events(&self, viewer: usize, told: usize) -> Vec<Event> {
-        let (mut game, mut events) = (self.start.copy(), Vec::new());
+        let (mut game, mut events, mut public) = (self.start.copy(), Vec::new(), 0);
         for (number, &step) in self.steps.iter().enumerate() {
             events.extend((number >= told).then(|| Event::seen(&*game, step, viewer)));
             step.take(&mut game);
+            if !game.is_within_round() {
+                public = events.len();
+            }
         }
+        events.truncate(public);
         events
     }
 }
@@ -60,9 +64,11 @@ pub struct Players {
 }
 
 impl Players {
-    pub fn new(bot: LoadedBot, seat: usize) -> Self {
+    pub fn new(mut bot: LoadedBot, seat: usize) -> Self {
+        let abilities = bot.seat.abilities();
+        bot.pages[0].abilities = abilities;
         Self {
-            players: vec![None; bot.seat.abilities().max_games],
+            players: vec![None; abilities.games_at_once(bot.pages[0].shape())],
             bot,
             seat,
             answers: Vec::new(),
@@ -134,7 +140,8 @@ impl Players {
                     &asked.history[player.history_told..],
                 );
                 events.extend(wants_events.then(|| asked.events(self.seat, player.steps_told)));
-                (player.history_told, player.steps_told) = (asked.history.len(), asked.steps.len());
+                player.history_told = asked.history.len();
+                player.steps_told += events.last().map_or(0, Vec::len);
             }
             if wants_events {
                 page.add_news(|_, index| News {

@@ -58,8 +58,8 @@ struct LiveGame {
 
 pub struct ClassDriver {
     connection: Connection,
-    /// The game at its start.
-    start: Position,
+    /// The game at its start, unless it is in Python.
+    rules: Option<Position>,
     seat: usize,
     style: Style,
     wants: Wants,
@@ -87,7 +87,7 @@ fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
 impl ClassDriver {
     pub fn new(
         connection: Connection,
-        start: Position,
+        rules: Option<Position>,
         seat: usize,
         style: Style,
         wants: Wants,
@@ -95,7 +95,7 @@ impl ClassDriver {
     ) -> Self {
         Self {
             connection,
-            start,
+            rules,
             seat,
             style,
             wants,
@@ -163,7 +163,7 @@ impl ClassDriver {
         self.frame.clear();
 
         let mut reply_to =
-            |question, slot: usize| Some(reply(&mut self.games.get_mut(slot)?.player, question));
+            |question, slot: usize| reply(&mut self.games.get_mut(slot)?.player, question);
         let answers = self
             .connection
             .read_answers(&self.requests, running, &mut reply_to);
@@ -178,7 +178,7 @@ impl ClassDriver {
         let draw =
             |&(_, slot): &(u32, usize)| array::from_fn(|_| self.games[slot].player.rng.unit());
         let random: Vec<_> = self.rows.iter().map(draw).collect();
-        let pack = |&(_, slot): &(u32, usize)| self.start.pack(&self.games[slot].player.moves);
+        let pack = |&(_, slot): &(u32, usize)| self.games[slot].player.packed_moves();
         let moves: Vec<Vec<u8>> = self.rows.iter().map(pack).collect();
         let row = |(index, (request, slot)): (usize, (u32, usize))| {
             let LiveGame { player, id, .. } = &self.games[slot];
@@ -201,13 +201,14 @@ impl ClassDriver {
 }
 
 /// The line that answers a bot's question about the decision in hand.
-fn reply(player: &mut Player, question: Question) -> Vec<u8> {
+fn reply(player: &mut Player, question: Question) -> Option<Vec<u8>> {
     let mut line = Vec::new();
-    match question {
-        Question::After => write_json(&mut line, &player.look_ahead()),
-        Question::State => {
-            let (history, view) = (player.start.pack(&player.history), &player.view);
-            let game = AnyGame::of(&*player.start);
+    match (question, &player.rules) {
+        (Question::After, _) => write_json(&mut line, &player.look_ahead().ok()?),
+        (Question::State, None) => write_json(&mut line, &json!({"path": player.told.path})),
+        (Question::State, Some(start)) => {
+            let (history, view) = (start.pack(&player.history), &player.view);
+            let game = AnyGame::of(&**start);
             write_json(
                 &mut line,
                 &json!({"game": game.argument(), "view": view, "history": history}),
@@ -215,13 +216,13 @@ fn reply(player: &mut Player, question: Question) -> Vec<u8> {
         }
     }
     line.push(b'\n');
-    line
+    Some(line)
 }
 
 impl Driver for ClassDriver {
     fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
         let new_game = || LiveGame {
-            player: Player::new(self.start.clone(), self.seat),
+            player: Player::new(self.rules.clone(), self.seat),
             id: 0,
             history: Vec::new(),
         };
@@ -246,7 +247,7 @@ impl Driver for ClassDriver {
             let events = news
                 .events
                 .iter()
-                .map(|event| Event::new(&self.start, event));
+                .map(|event| Event::new(self.rules.as_ref(), event));
             let events: Vec<_> = events
                 .map(|fields| Labelled::GameId { game_id, fields })
                 .collect();

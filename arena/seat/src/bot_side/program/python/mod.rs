@@ -19,7 +19,7 @@ pub use course::Played;
 
 use super::json::{self, exchange};
 use super::message::{Load, Wants};
-use crate::bot_side::driver::{Driver, Loader};
+use crate::bot_side::driver::{Driver, Loader, unfit};
 use crate::wire::config::SeatConfig;
 use class::{ClassDriver, Style};
 use connection::Connection;
@@ -34,7 +34,7 @@ pub fn start(
     console: Option<OwnedFd>,
 ) -> Result<Box<dyn Loader>, Fault> {
     Ok(Box::new(PythonLoader {
-        start: config.start()?,
+        rules: config.rules()?,
         parent: Parent::start(python, file)?,
         config: config.clone(),
         console,
@@ -44,7 +44,7 @@ pub fn start(
 struct PythonLoader {
     parent: Parent,
     config: SeatConfig,
-    start: Position,
+    rules: Option<Position>,
     console: Option<OwnedFd>,
 }
 
@@ -56,7 +56,7 @@ impl Loader for PythonLoader {
     ) -> Result<Box<dyn Driver>, Fault> {
         self.config.bot_options = options;
         let connection = self.parent.fork(self.console.as_ref().map(AsFd::as_fd))?;
-        greet(connection, &self.config, &self.start, seat)
+        greet(connection, &self.config, self.rules.as_ref(), seat)
     }
 
     fn unload(&mut self) -> Result<(), Fault> {
@@ -72,6 +72,8 @@ struct Setup<'a> {
     encoding_version: u32,
     observation_size: usize,
     action_count: usize,
+    /// The game's own, if it is in Python.
+    game_source: Option<&'a str>,
 }
 
 /// The host's answer. A course agent has no style.
@@ -85,21 +87,31 @@ struct Loaded {
 fn greet(
     mut connection: Connection,
     config: &SeatConfig,
-    start: &Position,
+    rules: Option<&Position>,
     seat: usize,
 ) -> Result<Box<dyn Driver>, Fault> {
-    let encoder = Encoder::new(&**start);
+    let encoder = rules.map_or_else(
+        || Encoder::of_long_views(config.array_sizes),
+        |start| Encoder::new(&**start),
+    );
     let setup = Setup {
         load: json::load_message(config, seat),
         encoding_version: encoder.version(),
         observation_size: encoder.observation_size(),
         action_count: encoder.action_count(),
+        game_source: config
+            .game_file
+            .as_ref()
+            .and_then(|file| file.source.as_deref()),
     };
     let Loaded { style, wants } = exchange(&mut connection.process, &setup)?;
+    if let (Some(Style::Batch), Some(lack)) = (style, encoder.lack()) {
+        return Err(unfit(format!("it has `choose_batch`, but {lack}")));
+    }
     Ok(match style {
         Some(style) => Box::new(ClassDriver::new(
             connection,
-            start.clone(),
+            rules.cloned(),
             seat,
             style,
             wants,

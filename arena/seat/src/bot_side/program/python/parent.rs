@@ -38,6 +38,8 @@ fn modules() -> BTreeMap<&'static str, &'static str> {
         "arena_channel",
         "arena_course",
         "arena_debugger",
+        "arena_game",
+        "arena_game_turn",
         "arena_host",
         "arena_imports",
         "arena_independence",
@@ -90,7 +92,14 @@ fn system(error: io::Error) -> Fault {
 impl Parent {
     /// Returns once the libraries are imported.
     pub fn start(mut python: Command, file: &Path) -> Result<Self, Fault> {
-        python.args(["-u", "-X", "faulthandler", "-c", source!("boot")]);
+        python.args([
+            "-u",
+            "-X",
+            "faulthandler",
+            "-c",
+            source!("boot"),
+            "arena_parent",
+        ]);
         python.arg(file).current_dir(file.parent().unwrap_or(file));
         python.env("PYTHONIOENCODING", "utf-8:backslashreplace");
         if let Some(path) = env::var_os("PYTHONPATH") {

@@ -1,0 +1,16 @@
+//! A game that is written in Python. It is the organiser's trusted code, and runs with the arena's
+//! own rights, in a child process of each thread that plays it.
+//!
+//! A position is no more than the steps that lead to it. The process keeps a game for each position
+//! that was last asked about, and makes any other again from the start, so no `copy` is trusted.
+
+mod check;
+mod game;
+mod host;
+mod node;
+mod picture;
+mod script;
+
+pub use check::check;
+pub use game::{PythonGame, SearchJob};
+pub use script::Script;
