@@ -97,7 +97,7 @@ def secrets(rules: Rules, seed: int, watch: Watch) -> str | None:
     """A twin of the game takes another draw, and a seat that is told neither must see no change."""
     played = [(live.branch(), step) for live, step in random_game(rules, seed, watch)]
     draws = [n for n, (live, _) in enumerate(played) if live.who is None and live.legal[1:]]
-    random, has_hidden = Random(seed), False
+    random, shown_draws, hidden_draws = Random(seed), 0, 0
     for number in random.sample(draws, min(TWINS, len(draws))):
         before, drawn = played[number]
         for seat in sorted(set(range(rules.seats)) - set(witnesses(before))):
@@ -109,20 +109,24 @@ def secrets(rules: Rules, seed: int, watch: Watch) -> str | None:
                     f"seat {seat} is not told the draw {before.way_here()}, but its `view` "
                     f"changes with it:\n{shown}"
                 )
-            has_hidden |= not shown
-    if draws[1:] and not has_hidden and not has(played[0][0].game, "seen_by"):
+            shown_draws += bool(shown)
+            hidden_draws += shown == ""
+    if shown_draws > 1 and not hidden_draws:
         return "every seat's `view` changes with every draw; if that is meant, say so in `seen_by`"
     return None
 
 
 def shows_difference(twin: Live, later: list[tuple[Live, Any]], seat: int) -> str | None:
-    """Both views at the seat's next turn, if the same steps lead there and they differ."""
+    """Both views at the seat's next turn, or nothing if they are equal.
+
+    `None` if the same steps do not lead there.
+    """
     for live, step in later:
         if twin.scores is not None or twin.who != live.who:
             return None
         if seat in live.movers():
             views = view_of(live.game, seat), view_of(twin.game, seat)
-            return None if views[0] == views[1] else f"{views[0]}\n{views[1]}"
+            return "" if views[0] == views[1] else f"{views[0]}\n{views[1]}"
         steps = step if type(step) is list else [step]
         same = []
         for index, ours, theirs in zip(steps, choices(live), choices(twin)):

@@ -270,11 +270,7 @@ fn a_bug_in_the_game_stops_the_run_with_its_traceback_and_blames_no_bot() {
         "        assert self.cells.count('') > 1 or move != 8 or self.cells[4] != 'O', 'oops'\n{line}"
     );
     edit(&dir, "noughts.py", "buggy.py", (line, &bug));
-    dir.write(
-        "last.py",
-        "class Bot:\n    def choose(self, turn):\n        return turn.moves[-1]\n",
-    );
-    for (bots, out) in [("random random", "quick"), ("mcts last.py", "searching")] {
+    for (bots, out) in [("random random", "quick"), ("mcts simple", "searching")] {
         let ran = dir.arena(&format!(
             "run {bots} --game buggy.py --games 5000 --seed 1 --opening-moves 0 --out {out}"
         ));
@@ -346,7 +342,7 @@ fn a_new_game_is_fit_and_its_starter_bot_plays_in_every_kind_of_run() {
     dir.arena(&format!(
         "compare {bot} random {game} --games 20 --set size=4 --seed 1 --json"
     ))
-    .prints("standings");
+    .prints("\"games\": 20");
     dir.arena(&format!(
         "tune builtin:mcts:nodes=3 {game} --param exploration=0.1..2.0 --games 40"
     ))

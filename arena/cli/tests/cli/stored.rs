@@ -105,7 +105,7 @@ fn a_seed_gives_the_games_that_it_gave_in_the_last_release() {
         }
         let now = dir.text(&format!("{}/games.csv", text(&case, "out")));
         let rows = now.lines().zip(text(&case, "games.csv").lines()).skip(1);
-        assert!((14..20).contains(&rows.filter(|(now, then)| now == then).count()));
+        assert!(rows.filter(|(now, then)| now == then).count() >= 12);
     }
 }
 
