@@ -17,8 +17,6 @@ class Bot:
     def choose(self, turn):
         return random.choice(turn.moves)
 """
-# A list that all games share keeps the arena from interleaving them.
-ONE_AT_A_TIME = TRIVIAL + "    shared = []\n"
 
 NETWORK = """import numpy as np
 HIDDEN, OUT = np.random.randn(37, 64).astype("f"), np.random.randn(64, 15).astype("f")
@@ -67,10 +65,9 @@ def python_choose() -> None:
     baseline = os.environ.get("ARENA_BASELINE")
     for game, games in [("ur", 2000), ("dominoes", 15_000)]:
         theirs = baseline and microseconds(baseline, TRIVIAL, game, games)
-        for how, source in [("interleaved", TRIVIAL), ("one game at a time", ONE_AT_A_TIME)]:
-            ours = microseconds(ARENA, source, game, games)
-            basis = f"{ours / theirs:.2f} of the baseline's {theirs:.1f}" if theirs else ""
-            show(f"Python, {game}, {how}: CPU a decision", ours, "us", basis)
+        ours = microseconds(ARENA, TRIVIAL, game, games)
+        basis = f"{ours / theirs:.2f} of the baseline's {theirs:.1f}" if theirs else ""
+        show(f"Python, {game}: CPU a decision", ours, "us", basis)
 
 
 def python_batch() -> None:

@@ -1,4 +1,5 @@
-//! Lists the files that the binary carries, so that `arena new` and `arena build` need no checkout.
+//! Lists the files that the binary carries, so that `arena new` and `arena build` need no checkout,
+//! and hashes the source of each house bot, which is its build.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -22,6 +23,8 @@ fn main() -> io::Result<()> {
         out.join("templates.rs"),
         embed(&root, &["sdk/templates".to_owned()])?,
     )?;
+
+    fs::write(out.join("house.rs"), house_sources(&root)?)?;
 
     println!("cargo::rerun-if-changed=../../Cargo.toml");
     let workspace = fs::read_to_string(root.join("Cargo.toml"))?;
@@ -70,4 +73,66 @@ fn sdk_workspace(whole: &str) -> String {
         .filter(|table| table.starts_with("workspace."));
     let inherited: String = tables.flat_map(|table| ["\n[", table]).collect();
     format!("[workspace]\nresolver = \"3\"\nmembers = {CRATES:?}\n{inherited}")
+}
+
+/// A Rust expression for the name of each house bot, with the hash of its source.
+fn house_sources(root: &Path) -> io::Result<String> {
+    println!("cargo::rerun-if-changed=../house/src/lib.rs");
+    let house = fs::read_to_string(root.join("arena/house/src/lib.rs"))?;
+    let mut entries = String::new();
+    for line in house.lines().filter(|line| line.starts_with("#[path")) {
+        let Some((_, rest)) = line.split_once("/bots/") else {
+            continue;
+        };
+        let name = rest.split('/').next().unwrap_or_default();
+        let mut hasher = blake3::Hasher::new();
+        for file in files_that_decide_play(root, name)? {
+            hasher.update(&without_comments(&file, fs::read(root.join(&file))?));
+        }
+        entries += &format!("({name:?}, \"{}\"),", hasher.finalize());
+    }
+    Ok(format!("&[{entries}]"))
+}
+
+/// The code and data of a house bot, and of the crates that it thinks with. The rules have a
+/// version of their own, and the ABI decides no move.
+fn files_that_decide_play(root: &Path, name: &str) -> io::Result<Vec<String>> {
+    let (mut crates, mut files, mut next) = (vec![format!("bots/{name}")], Vec::new(), 0);
+    while let Some(folder) = crates.get(next).cloned() {
+        next += 1;
+        println!("cargo::rerun-if-changed=../../{folder}");
+        let manifest = fs::read_to_string(root.join(&folder).join("Cargo.toml"))?;
+        let table = manifest
+            .split("\n[")
+            .find(|it| it.starts_with("dependencies]"));
+        let used = table.unwrap_or_default().lines();
+        let used = used.filter_map(|line| line.split(['.', ' ']).next());
+        for used in used.filter(|used| !["", "#", "bot-api", "games"].contains(used)) {
+            let places = [used.to_owned(), format!("bots/{used}")].into_iter();
+            let is_new = |place: &String| !crates.contains(place);
+            let is_crate = |place: &String| root.join(place).join("Cargo.toml").exists();
+            let found: Vec<String> = places.filter(is_crate).filter(is_new).collect();
+            crates.extend(found);
+        }
+        for entry in fs::read_dir(root.join(&folder))? {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            let is_idle =
+                ["Cargo.toml", "benches", "examples", "target", "tests"].contains(&&*name);
+            if !is_idle && !name.starts_with('.') && !name.ends_with(".md") {
+                list(root, &format!("{folder}/{name}"), &mut files)?;
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn without_comments(file: &str, content: Vec<u8>) -> Vec<u8> {
+    if !file.ends_with(".rs") {
+        return content;
+    }
+    let text = String::from_utf8_lossy(&content);
+    let code = text.lines().map(str::trim);
+    let code = code.filter(|line| !line.starts_with("//"));
+    code.collect::<String>().into_bytes()
 }

@@ -8,6 +8,7 @@ from types import ModuleType
 
 import arena_debugger
 import arena_locks
+import arena_refusals
 import arena_seeding
 from arena_channel import Channel, Declined, IllegalMove, Record
 from arena_imports import when_imported
@@ -43,7 +44,7 @@ def serve(path: str, setup: Record, channel: Channel) -> None:
 
         arena_course.serve(module.action, setup, channel)
     elif len(classes) == 1:
-        Server(classes[0], vars(module), setup, channel).serve()
+        Server(classes[0], setup, channel).serve()
     elif classes:
         names = ", ".join(sorted(bot.__name__ for bot in classes))
         raise Declined(f"several classes have a `choose` method ({names}); keep one in the file")
@@ -70,6 +71,7 @@ def load(path: str) -> ModuleType:
     arena_seeding.install()
     when_imported("multiprocessing", prefer_fork)
     arena_locks.install()
+    arena_refusals.install(folder)
     exec(code, vars(module))
     arena_seeding.watch_late_imports(folder)
     return module

@@ -8,12 +8,10 @@ fields. The answer to a frame is one line of JSON.
 from __future__ import annotations
 
 import os
-import random
 import struct
 
 import arena_seeding
 from arena_channel import Channel, Declined, Record, decode
-from arena_independence import Proof
 from arena_options import read_options
 from arena_turn import EVENTS, KIND, SLOT, Turn
 
@@ -30,12 +28,12 @@ START, CHOOSE, WIN_CHANCES, NEWS, GAME_OVER = "S", "C", "W", "N", "O"
 class Server:
     """The players of one process, by the slot of their game."""
 
-    def __init__(self, bot: type, names: dict[str, Any], setup: Record, channel: Channel) -> None:
+    def __init__(self, bot: type, setup: Record, channel: Channel) -> None:
         games = getattr(bot, "GAMES", [setup.game])
         games = [games] if isinstance(games, str) else games
         if setup.game not in games:
             raise Declined(f"it plays {', '.join(games)}, not {setup.game}")
-        self._bot, self._names, self._channel = bot, names, channel
+        self._bot, self._channel = bot, channel
         self._options = read_options(bot, setup.options)
         Turn.set_up(setup, channel)
         self._turn = Turn
@@ -53,17 +51,11 @@ class Server:
 
             self._shared = self._players["0"]
             self._batcher = Batcher(self._shared, setup, channel)
-        proof = Proof(bot, names)
-        self._is_independent = proof.holds
-        # While games are interleaved, the file's `random` is the generator of the game in hand.
-        self._swaps_random = proof.holds and proof.uses_random and not self._batcher
-        self._generators: dict[str, random.Random] = {}
 
     def serve(self) -> None:
         channel = self._channel
-        style = "many_games" if self._is_independent else "one_game"
         wants = [name for name in ("event", "game_over") if has_method(self._bot, f"on_{name}")]
-        channel.send(style="batch" if self._batcher else style, wants=wants)
+        channel.send(style="batch" if self._batcher else "one_game", wants=wants)
         while True:
             kind, count = HEADER.unpack(channel.receive_bytes(HEADER.size))
             if self._batcher and kind == ARRAYS:
@@ -82,8 +74,6 @@ class Server:
             self._start(slot, int(fields[-1]))
             return "null"
         player = self._shared if self._batcher else self._players[slot]
-        if self._swaps_random:
-            self._names["random"] = self._generators[slot]
         if fields[EVENTS]:
             for event in decode(fields[EVENTS]):
                 player.on_event(event)
@@ -99,10 +89,7 @@ class Server:
 
     def _start(self, slot: str, seed: int) -> None:
         self._players.pop(slot, None)
-        if self._swaps_random:
-            self._names["random"] = self._generators[slot] = random.Random(seed)
-        elif not self._is_independent:
-            arena_seeding.seed_game(seed, seed)
+        arena_seeding.seed_game(seed, seed)
         self._players[slot] = self._bot(**self._options)
 
 

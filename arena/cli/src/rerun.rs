@@ -96,13 +96,18 @@ fn loaded_bot(
     hosting: &Hosting,
     log: Arc<Log>,
 ) -> Result<LoadedBot> {
-    let bot = &entrant.bot;
-    let file = bot.source.file().map(|path| path.to_string_lossy());
-    let file = printable(file.as_deref().unwrap_or(&bot.argument));
-    let has_changed = bot.has_changed();
-    if has_changed.with_context(|| format!("{file} is gone or unreadable"))? {
-        eprintln!("warning: {file} has changed since the run, so the game may go differently");
-    }
+    let file = entrant.bot.source.file().map(|path| path.to_string_lossy());
+    let file = printable(file.as_deref().unwrap_or(&entrant.bot.argument));
+    // The bot as it is now, so that a fix can be tried on the game that showed the fault.
+    let bot = match entrant.bot.as_now() {
+        Ok(now) if !now.is_same_build(&entrant.bot) => {
+            eprintln!("warning: {file} has changed since the run, so the game may go differently");
+            now
+        }
+        now => (now.or_else(|error| entrant.bot.kept().map_err(|_| error)))
+            .with_context(|| format!("{file} is gone or unreadable"))?,
+    };
+    let bot = &bot;
     let limits = manifest.settings.limits;
     let mut launcher = Launcher::new(bot, start, limits, hosting, Arc::default());
     launcher.debugger = Some(terminal_debugger());

@@ -40,12 +40,10 @@ pub fn mismatch(ours: &Manifest, theirs: &Manifest) -> Option<String> {
     {
         ours.index = theirs.index;
     }
-    // Release 1.0 gave a folder's bot another name.
     let is_same = |ours: &Entrant, theirs: &Entrant| {
-        let is_of_one_release = ours.bot.build.is_some() == theirs.bot.build.is_some();
-        ours.bot.is_same_build(&theirs.bot)
-            && (ours.name == theirs.name
-                || !is_of_one_release && ours.bot.has_label_of(&theirs.bot))
+        let (one, other) = (&ours.bot, &theirs.bot);
+        (ours.name == theirs.name || one.was_named_for_file(other) || other.was_named_for_file(one))
+            && one.is_same_build(other)
     };
     let is_in = |bot: &Entrant, run: &Manifest| run.bots.iter().any(|other| is_same(bot, other));
     let mut all = ours.bots.iter().chain(&theirs.bots);

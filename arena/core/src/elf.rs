@@ -1,42 +1,75 @@
-//! Tells why a file is no whole library. The system's loader would die of a cut one, or answer
+//! What a compiled file says of itself. The system's loader would die of a cut library, or answer
 //! in its own jargon.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-const HEADER_BYTES: usize = 64;
+use object::elf::{self, FileHeader64};
+use object::read::elf::{Dyn, FileHeader};
+use object::{Endianness, ReadCache};
 
-/// The cause and the remedy, if the file's header shows that it cannot load.
+/// What the dynamic linker reads.
+struct Linking {
+    is_program: bool,
+    needed: Vec<String>,
+}
+
+/// An error if the file is cut short, as linkers put the table of sections last.
+fn linking(file: File) -> object::Result<Linking> {
+    let data = &ReadCache::new(file);
+    let header = FileHeader64::<Endianness>::parse(data)?;
+    let endian = header.endian()?;
+    let table = header.sections(endian, data)?.dynamic_table(endian, data)?;
+    let mut linking = Linking {
+        is_program: header.e_type(endian) == elf::ET_EXEC,
+        needed: Vec::new(),
+    };
+    for entry in table.dynamics() {
+        if entry.tag(endian) == elf::DT_FLAGS_1 {
+            linking.is_program |= entry.val(endian) & elf::DF_1_PIE.0 != 0;
+        } else if entry.tag(endian) == elf::DT_NEEDED {
+            let name = entry.string(endian, *table.strings())?;
+            linking.needed.push(String::from_utf8_lossy(name).into());
+        }
+    }
+    Ok(linking)
+}
+
+/// The names of the shared libraries that a file is linked to. A file that is not ELF has none.
+pub fn needed_libraries(path: &Path) -> Vec<String> {
+    let linking = File::open(path).ok().and_then(|file| linking(file).ok());
+    linking.map(|linking| linking.needed).unwrap_or_default()
+}
+
+/// The cause and the remedy, if the file shows that it cannot load as a library.
 pub fn defect(path: &Path) -> io::Result<Option<String>> {
+    const PROGRAM: &str = "it is a program, not a library; write `exec:` before its path";
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    let mut header = Vec::new();
-    file.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+    let mut start = Vec::new();
+    (&file).take(5).read_to_end(&mut start)?;
 
-    let cut = format!("the library is truncated, at {size} bytes; copy or build it again");
     let foreign = |system| format!("it was built for {system}; build it on this machine");
-    Ok(match header[..] {
+    Ok(match start[..] {
         [] => Some("the file is empty; copy or build it again".to_owned()),
-        [0x7f, b'E', b'L', b'F', ..] => (size < needed_size(&header)).then_some(cut),
+        [0x7f, b'E', b'L', b'F', 1] => {
+            cfg!(target_pointer_width = "64").then(|| foreign("a 32-bit system"))
+        }
+        [0x7f, b'E', b'L', b'F', ..] => match linking(file) {
+            Ok(linking) => linking.is_program.then(|| PROGRAM.to_owned()),
+            Err(_) => Some(format!(
+                "the library is truncated, at {size} bytes; copy or build it again"
+            )),
+        },
+        [b'#', b'!', ..] => Some(PROGRAM.to_owned()),
         [b'M', b'Z', ..] => Some(foreign("Windows")),
         [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => {
             (!cfg!(target_os = "macos")).then(|| foreign("macOS"))
         }
-        _ => Some("it is not a shared library; name the file that `arena build` makes".to_owned()),
+        _ => Some(
+            "it is not a shared library or a .py file; name the file that `arena build` makes, or write `exec:` before a command"
+                .to_owned(),
+        ),
     })
-}
-
-/// Where the section table ends, which linkers put last.
-fn needed_size(header: &[u8]) -> u64 {
-    let number = |at: usize, bytes: usize| {
-        let bytes = header[at..at + bytes].iter().rev();
-        bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
-    };
-    match header {
-        _ if header.len() < HEADER_BYTES => HEADER_BYTES as u64,
-        // 64 bits, little-endian.
-        [_, _, _, _, 2, 1, ..] => number(40, 8).saturating_add(number(58, 2) * number(60, 2)),
-        _ => 0,
-    }
 }

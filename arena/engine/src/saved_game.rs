@@ -1,6 +1,5 @@
 //! Keeps a game that a person played as a run of one game, which every command can then read.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -9,7 +8,7 @@ use arena_core::limits::Limits;
 use arena_core::plan::{Block, ScheduledGame};
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
-use arena_entrants::{Bot, Source};
+use arena_entrants::Bot;
 use arena_run::{Entrant, FaultRow, Folder, Manifest, Recovery, Run, Settings, Writer};
 
 /// The name of the person's seat.
@@ -17,15 +16,7 @@ pub const PERSON: &str = "human";
 
 /// Stands for the person among a run's bots.
 pub fn person() -> Bot {
-    Bot {
-        label: PERSON.to_owned(),
-        source: Source::Builtin(PERSON.to_owned()),
-        options: BTreeMap::new(),
-        hash: "builtin".to_owned(),
-        build: None,
-        origin: None,
-        argument: PERSON.to_owned(),
-    }
+    Bot::builtin(PERSON)
 }
 
 /// Whether a person played in this run.

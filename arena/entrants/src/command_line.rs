@@ -1,6 +1,5 @@
 //! The commands of `exec:`, `qtp:` and `gtp:` bots, and the files that they name.
 
-use std::env;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
@@ -9,9 +8,20 @@ use std::path::{self, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::Interpreter;
-use crate::files::name_of;
+use crate::files::{has_extension, name_of, stem_of};
 use crate::options::split;
 use crate::program::{find_program, is_executable, is_on_path};
+
+/// Programs that run a bot and are no part of it, without the version in their names.
+const INTERPRETERS: [&str; 22] = [
+    "Rscript", "bash", "bun", "dash", "deno", "dotnet", "env", "java", "julia", "lua", "luajit",
+    "mono", "node", "nodejs", "perl", "php", "pypy", "python", "ruby", "sh", "uv", "zsh",
+];
+/// An installed program that is given such a file is an interpreter too.
+const SCRIPTS: &[&str] = &[
+    "awk", "clj", "dll", "exs", "hs", "jar", "jl", "js", "kts", "lisp", "lua", "m", "mjs", "ml",
+    "php", "pl", "py", "r", "rb", "rkt", "scm", "sh", "tcl", "ts", "wasm",
+];
 
 /// What a program speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,16 +47,20 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    /// Splits the words as a shell would, but expands nothing. An error gives the cause and the remedy.
-    pub fn parse(protocol: Protocol, text: &str) -> Result<Self, String> {
+    /// Splits the words as a shell in `folder` would, but expands nothing. An error gives the cause
+    /// and the remedy.
+    pub fn parse(protocol: Protocol, text: &str, folder: &Path) -> Result<Self, String> {
         let words = shlex::split(text).ok_or("a quote in its command is not closed")?;
         let (first, arguments) = (words.split_first()).ok_or("write a command after the colon")?;
-        let program = find_program(Path::new(first))?;
-        let working_folder = env::current_dir().map_err(|error| error.to_string())?;
-        let named: Vec<_> = arguments
-            .iter()
-            .flat_map(|word| named_paths(word))
-            .collect();
+        let start = if first.contains('/') {
+            folder
+        } else {
+            Path::new("")
+        };
+        let program = find_program(&start.join(first))?;
+        let working_folder = path::absolute(folder.join(".")).map_err(|error| error.to_string())?;
+        let named = arguments.iter().flat_map(|word| named_paths(word, folder));
+        let named: Vec<_> = named.collect();
         let paths = || named.iter().chain([&program, &working_folder]);
         if let Some(path) = paths().find(|path| path.to_str().is_none()) {
             return Err(format!("{} is not UTF-8; rename it", path.display()));
@@ -72,9 +86,52 @@ impl CommandLine {
 
     /// Whether the program is a tool, such as an interpreter, rather than the bot's own work.
     pub fn is_installed(&self) -> bool {
-        is_on_path(&self.program)
-            || is_python(&self.program)
-            || is_arena_as_engine(&self.program, &self.arguments)
+        is_on_path(&self.program) || is_python(&self.program) || self.is_arena()
+    }
+
+    /// Whether the command is `arena qtp`.
+    pub fn is_arena(&self) -> bool {
+        name_of(&self.program).starts_with("arena")
+            && self.arguments.first().is_some_and(|first| first == "qtp")
+    }
+
+    /// Whether the program only runs the bot, so that an upgrade of it makes no new build.
+    pub fn is_interpreter(&self) -> bool {
+        let name = stem_of(&self.program);
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+        let has_script = || (self.files().nth(1)).is_some_and(|it| has_extension(it, SCRIPTS));
+        INTERPRETERS.contains(&name) || self.is_installed() && (name == "arena" || has_script())
+    }
+
+    /// What follows this flag, if the command runs Python.
+    pub(crate) fn python_flag(&self, flag: &str) -> Option<&str> {
+        let mut words = self.arguments.iter().map(Path::new);
+        let runs_python = is_python(&self.program) || words.any(is_python);
+        let mut words = self.arguments.iter().skip_while(|word| *word != flag);
+        words.nth(1).filter(|_| runs_python).map(String::as_str)
+    }
+
+    /// Whether the file is a script that Python runs, whatever its name.
+    pub(crate) fn is_python_script(&self, file: &Path) -> bool {
+        let first_line = script_interpreter(file).unwrap_or_default();
+        first_line.iter().any(|word| is_python(word.as_ref()))
+            || is_python(&self.program) && file.extension().is_none()
+    }
+
+    /// The files and folders that a part of an argument names, as in `-cp a.jar:b.jar` and
+    /// `net.so:weights=w.txt`, and the libraries of a program that came with a `bin` and a `lib`.
+    pub(crate) fn further_paths(&self) -> Vec<PathBuf> {
+        let words = self.arguments.iter().filter(|it| it.contains([':', ',']));
+        let parts = words.flat_map(|word| word.split([':', ',', '=']).skip(1));
+        let parts = parts.filter(|part| !part.trim_matches('/').is_empty());
+        let parts = parts.filter(|part| part.parse::<f64>().is_err());
+        let mut paths: Vec<_> = parts.map(|part| self.working_folder.join(part)).collect();
+        let bin = self.program.parent().filter(|it| it.ends_with("bin"));
+        if let Some(bin) = bin.filter(|_| !self.is_installed() && !self.is_interpreter()) {
+            paths.extend(["lib", "lib64", "libexec"].map(|part| bin.with_file_name(part)));
+        }
+        paths.retain(|path| path.exists());
+        paths
     }
 
     /// Whether the program is itself a Python on PATH, and so may be a shim.
@@ -124,25 +181,23 @@ fn is_python(program: &Path) -> bool {
     version.is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.'))
 }
 
-/// Whether the command is `arena qtp`.
-fn is_arena_as_engine(program: &Path, arguments: &[String]) -> bool {
-    name_of(program).starts_with("arena") && arguments.first().is_some_and(|first| first == "qtp")
-}
-
 /// What an argument names, or else the files among its words, as in `sh -c './bot --fast'`.
-fn named_paths(argument: &str) -> Vec<PathBuf> {
-    if let Some(path) = named_path(argument) {
+fn named_paths(argument: &str, folder: &Path) -> Vec<PathBuf> {
+    if let Some(path) = named_path(argument, folder) {
         return vec![path];
     }
     let words = shlex::split(argument).unwrap_or_default();
-    let paths = words.iter().filter_map(|word| named_path(word));
+    let paths = words.iter().filter_map(|word| named_path(word, folder));
     paths.filter(|path| path.is_file()).collect()
 }
 
 /// What `PATH`, `--flag=PATH` or `PATH:options` names, if it is a plain file or a folder.
-fn named_path(word: &str) -> Option<PathBuf> {
+fn named_path(word: &str, folder: &Path) -> Option<PathBuf> {
     let value = word.split_once('=').map(|(_, value)| value);
-    let mut candidates = [split(word).0].into_iter().chain(value).map(Path::new);
+    let candidates = [split(word, folder).0].into_iter().chain(value);
+    let mut candidates = candidates
+        .filter(|it| !it.is_empty())
+        .map(|it| folder.join(it));
     path::absolute(candidates.find(|path| path.is_file() || path.is_dir())?).ok()
 }
 

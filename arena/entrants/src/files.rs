@@ -1,14 +1,15 @@
 //! What a file or folder is, as far as its name and its listing tell.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io, path};
 
 use arena_core::files::{JOB_SCRIPT, MANIFEST, RECORD, RESULTS, SUBMISSION};
 
 /// A folder with one of these is one Python bot.
 pub const ENTRY_FILES: [&str; 2] = ["bot.py", "agent.py"];
 /// A folder with one of these was made by a tool: a virtual environment, or a build's cache.
-pub const TOOL_FOLDER_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+pub const TOOL_FOLDER_MARKS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 
 /// In any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -26,8 +27,12 @@ pub fn is_library(path: &Path) -> bool {
     has_extension(path, &["so", "dylib"])
 }
 
-pub fn is_zip(path: &Path) -> bool {
-    has_extension(path, &["zip"]) && path.is_file()
+/// Whether this is a zip or a tar archive. PyTorch's `.pth.tar` is neither.
+pub fn is_archive(path: &Path) -> bool {
+    let name = name_of(path).to_lowercase();
+    let is_weights = name.ends_with(".pth.tar") || name.ends_with(".pt.tar");
+    let mut ends = [".zip", ".tar", ".tar.gz", ".tgz"].iter();
+    ends.any(|end| name.ends_with(end)) && !is_weights && path.is_file()
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -35,9 +40,33 @@ pub fn name_of(path: &Path) -> String {
     name.to_string_lossy().into_owned()
 }
 
+/// The name less its extension, of which `.tar.gz` is one.
 pub fn stem_of(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default();
-    stem.to_string_lossy().into_owned()
+    let stem = Path::new(path.file_stem().unwrap_or_default());
+    let inner = stem.file_stem().filter(|_| has_extension(stem, &["tar"]));
+    inner.unwrap_or(stem.as_os_str()).to_string_lossy().into()
+}
+
+/// An absolute path with no link among its folders. A file that is itself a link stays one.
+pub fn resolved(path: &Path) -> PathBuf {
+    let whole = path::absolute(path).unwrap_or(path.into());
+    let found = match (whole.parent(), whole.file_name()) {
+        (Some(folder), Some(name)) if !whole.is_dir() => {
+            folder.canonicalize().map(|it| it.join(name))
+        }
+        _ => whole.canonicalize(),
+    };
+    found.unwrap_or(whole)
+}
+
+/// Writes a file of the cache in one step, where only this user can read it.
+pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    crate::os::create_private_folder(folder)?;
+    let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
+    unfinished.write_all(content)?;
+    unfinished.persist(path)?;
+    Ok(())
 }
 
 /// Whether this is the name of what systems, editors and interpreters leave behind.
@@ -80,5 +109,5 @@ pub fn cache_folder() -> Option<PathBuf> {
     let named = env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty());
     let cache = named.map(PathBuf::from);
     let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    std::path::absolute(cache.join("arena")).ok()
+    path::absolute(cache.join("arena")).ok()
 }

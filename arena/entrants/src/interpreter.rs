@@ -15,9 +15,11 @@ use serde::{Deserialize, Serialize};
 use crate::program::find_program;
 
 /// Any Python can run this, and it imports nothing from the working folder.
-const QUESTION: &str = r"import sys
-facts = [str(sys.version_info >= (3, 8)), sys.executable] + sys.path
+const QUESTION: &str = r"import os, sys
+facts = [str(sys.version_info >= (3, 8)), sys.executable, os.path.dirname(os.__file__)] + sys.path
 sys.stdout.write('\0' + '\0'.join(facts) + '\0')";
+/// A folder with such a name in its path is part of an installation, wherever it is.
+const PACKAGE_FOLDERS: [&str; 3] = ["dist-packages", "lib-dynload", "site-packages"];
 const PATIENCE: Duration = Duration::from_secs(20);
 const MAX_ANSWER_BYTES: u64 = 1 << 16;
 
@@ -25,8 +27,11 @@ const MAX_ANSWER_BYTES: u64 = 1 << 16;
 pub struct Interpreter {
     /// Inside its virtual environment, if it has one.
     pub executable: PathBuf,
-    /// Where it looks for modules.
-    pub module_folders: Vec<PathBuf>,
+    /// Where its standard library and its installed packages are.
+    pub installed_folders: Vec<PathBuf>,
+    /// Where else it looks for modules, as `PYTHONPATH` or `pip install -e` tell it to. A bot can
+    /// read only what it imports from these.
+    pub own_folders: Vec<PathBuf>,
 }
 
 impl Interpreter {
@@ -53,12 +58,21 @@ impl Interpreter {
         let name = name.display();
         let answer = answer.map_err(|error| format!("cannot run {name}: {error}"))?;
         match answer.split('\0').collect::<Vec<_>>()[..] {
-            [_, "True", executable, ref folders @ .., _] if !executable.is_empty() => Ok(Self {
-                executable: executable.into(),
-                module_folders: (folders.iter().map(PathBuf::from))
-                    .filter(|folder| folder.is_absolute())
-                    .collect(),
-            }),
+            [_, "True", executable, standard, ref folders @ .., _] if !executable.is_empty() => {
+                let is_installed = |folder: &PathBuf| {
+                    folder.starts_with(standard)
+                        || (folder.iter()).any(|part| PACKAGE_FOLDERS.iter().any(|it| part == *it))
+                };
+                let folders = folders.iter().map(PathBuf::from);
+                let (installed_folders, own): (Vec<_>, Vec<_>) = folders
+                    .filter(|it| it.is_absolute())
+                    .partition(is_installed);
+                Ok(Self {
+                    executable: executable.into(),
+                    installed_folders,
+                    own_folders: own.iter().flat_map(|it| it.canonicalize()).collect(),
+                })
+            }
             [_, "False", ..] => Err(format!("{name} is too old")),
             _ => Err(format!(
                 "{name} is not a working Python: it printed `{:.200}`",

@@ -7,34 +7,40 @@ mod argument;
 mod build;
 mod class;
 mod command_line;
+mod consent;
+mod file_set;
 mod files;
-mod identity;
 mod interpreter;
 mod names;
+mod old_version;
 mod options;
+mod os;
 mod program;
 mod python_file;
 pub mod sdk;
+mod stored;
+mod unplayable;
 mod warnings;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use arena_core::limits::DefaultLimits;
 use arena_core::text::printable;
 use serde::{Deserialize, Serialize};
 
-pub use archive::{UnpackError, ZipLimits, unpack_zip};
-pub use argument::{Lineup, gather};
+pub use archive::{UnpackError, ZipLimits, unpack_archive, unpack_zip};
+pub use argument::{BuildAll, Lineup, bot_in, gather, gather_built};
 pub use build::{Profile, build, build_all, buildable_folders, is_buildable, library_of};
-pub use class::{Submission, SubmissionFiles, find_entry, list_export};
+pub use class::{Submission, SubmissionFiles, Tag, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
-pub use identity::ChangeDetector;
+pub use consent::Consent;
+pub use file_set::{ChangeDetector, EnteredFiles, FileSet, files_in};
+pub use files::{cache_folder, is_archive};
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
-pub use warnings::{identical_bots, stale_builds};
+pub use stored::Build;
+pub use warnings::identical_bots;
 
 /// The most bots that play in one run. Retired builds do not count.
 pub const MAX_BOTS: usize = 500;
@@ -70,12 +76,17 @@ impl Source {
         }
     }
 
-    /// The files that the user named.
-    fn files(&self) -> Vec<&Path> {
+    /// The files that the user named, less an interpreter.
+    fn main_files(&self) -> Vec<&Path> {
         match self {
-            Self::Command(line) => line.files().collect(),
+            Self::Command(line) => line.files().skip(line.is_interpreter().into()).collect(),
             _ => self.file().into_iter().collect(),
         }
+    }
+
+    /// Whether one of those is a tool on this machine, whose neighbours are none of the bot's.
+    fn is_installed(&self, file: &Path) -> bool {
+        matches!(self, Self::Command(line) if line.is_installed() && files::resolved(&line.program) == file)
     }
 
     pub fn default_limits(&self) -> DefaultLimits {
@@ -93,20 +104,6 @@ impl Source {
             Self::Command(line) => Ok(line.python()),
         }
     }
-
-    /// The hash of the files that the user named. [`Bot::current_build`] covers all of a bot.
-    pub fn hash(&self) -> io::Result<String> {
-        let mut hasher = blake3::Hasher::new();
-        match self {
-            Self::Builtin(_) => return Ok("builtin".to_owned()),
-            Self::Command(line) => serde_json::to_writer(&mut hasher, &line.arguments)?,
-            Self::Plugin(_) | Self::Python(_) => {}
-        }
-        for path in self.files() {
-            hasher.update_reader(File::open(path)?)?;
-        }
-        Ok(format!("blake3:{}", hasher.finalize()))
-    }
 }
 
 /// One build of a bot, with its options.
@@ -117,11 +114,14 @@ pub struct Bot {
     #[serde(flatten)]
     pub source: Source,
     pub options: BTreeMap<String, String>,
-    /// Of the files that the user named. Release 1.0 knew a bot by this alone.
-    pub hash: String,
-    /// The hash of all that it is made of. `None` if release 1.0 stored it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub build: Option<String>,
+    /// The files and folders that are its own beyond those that its source leads to: its folder,
+    /// and what `with=` and its options name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub with: Vec<PathBuf>,
+    #[serde(flatten)]
+    pub build: Build,
+    #[serde(skip)]
+    pub entered_files: EnteredFiles,
     /// For a bot that was entered as a folder or a zip, or in an export: whose it is, as a path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<PathBuf>,
@@ -130,6 +130,21 @@ pub struct Bot {
 }
 
 impl Bot {
+    /// A house bot with no options, or a player that is no code at all.
+    pub fn builtin(name: &str) -> Self {
+        let source = Source::Builtin(name.to_owned());
+        Self {
+            label: name.to_owned(),
+            build: FileSet::default().build(&source),
+            source,
+            options: BTreeMap::new(),
+            with: Vec::new(),
+            entered_files: EnteredFiles::default(),
+            origin: None,
+            argument: name.to_owned(),
+        }
+    }
+
     /// Where it was entered. Equal bytes from two places are two entrants.
     pub fn place(&self) -> Option<&Path> {
         self.origin.as_deref().or(self.source.file())
@@ -151,28 +166,16 @@ impl Bot {
         is_same(self.source.file(), other.source.file())
     }
 
-    /// Whether both want one name. Release 1.0 named a folder's bot for its file, not its folder.
-    pub fn has_label_of(&self, other: &Self) -> bool {
-        let was_named_for_file = |old: &Self, new: &Self| {
-            old.build.is_none()
-                && new.origin.is_some()
-                && (new.source.file()).is_some_and(|file| files::stem_of(file) == old.label)
-        };
-        self.label == other.label
-            || was_named_for_file(self, other)
-            || was_named_for_file(other, self)
-    }
-
     /// Whether both are the same build from the same place, however they were written.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.is_same_build(other) && self.has_label_of(other) && self.has_place_of(other)
+        self.has_label_of(other) && self.is_same_build(other) && self.has_place_of(other)
     }
 }
 
 /// A bot that cannot play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LeftOut {
-    /// The name that it would have liked. Empty if release 1.0 stored it.
+    /// The name that it would have liked. It may be empty in a stored run.
     #[serde(default)]
     pub name: String,
     pub argument: String,

@@ -11,8 +11,9 @@ const MAX_OPTIONS: usize = 64;
 /// Of all one bot's options together, in bytes.
 const MAX_OPTION_BYTES: usize = 4096;
 
-/// The bot and its options. What names an existing file is that file, colons and all.
-pub fn split(argument: &str) -> (&str, &str) {
+/// The bot and its options. What names an existing file is that file, colons and all. Paths
+/// start from `folder`.
+pub fn split<'a>(argument: &'a str, folder: &Path) -> (&'a str, &'a str) {
     let skipped = if argument.starts_with("builtin:") {
         1
     } else {
@@ -21,7 +22,7 @@ pub fn split(argument: &str) -> (&str, &str) {
     let colons = || argument.match_indices(':').skip(skipped).map(|(at, _)| at);
     let ends = colons().chain([argument.len()]);
     let existing = ends
-        .filter(|&at| Path::new(&argument[..at]).exists())
+        .filter(|&at| at > 0 && folder.join(&argument[..at]).exists())
         .last();
     let before_options = || colons().find(|&at| argument[at..].contains('='));
     let at = existing.or_else(before_options).unwrap_or(argument.len());
@@ -30,6 +31,8 @@ pub fn split(argument: &str) -> (&str, &str) {
 
 pub struct BotOptions {
     pub name: Option<String>,
+    /// The values of `with=`, which may be given more than once.
+    pub with: Vec<String>,
     pub for_bot: BTreeMap<String, String>,
 }
 
@@ -39,19 +42,32 @@ impl BotOptions {
             text.len() <= MAX_OPTION_BYTES,
             "a bot's options take at most {MAX_OPTION_BYTES} bytes"
         );
-        let options = Options::parse(text.split(',').filter(|pair| !pair.is_empty()))?;
+        let pairs = text.split(',').filter(|pair| !pair.is_empty());
+        let with = pairs.clone().filter_map(|pair| pair.split_once('='));
+        let with = with.filter(|(key, _)| key.trim() == "with");
+        let with: Vec<String> = with.map(|(_, path)| path.trim().to_owned()).collect();
+        ensure!(
+            with.iter().all(|path| !path.is_empty()),
+            "write a file or a folder after `with=`"
+        );
+        let options = Options::parse(pairs)?;
         let owned = options.iter().map(|(k, v)| (k.to_owned(), v.to_owned()));
         let mut for_bot: BTreeMap<_, _> = owned.collect();
         ensure!(
             for_bot.len() <= MAX_OPTIONS,
             "a bot takes at most {MAX_OPTIONS} options"
         );
+        for_bot.remove("with");
         let name = for_bot.remove("name");
         let fits = |name: &String| (1..=MAX_NAME_CHARS).contains(&name.chars().count());
         ensure!(
             name.as_ref().is_none_or(fits),
             "a name has 1 to {MAX_NAME_CHARS} characters"
         );
-        Ok(Self { name, for_bot })
+        Ok(Self {
+            name,
+            with,
+            for_bot,
+        })
     }
 }

@@ -36,33 +36,44 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Every word of the lines that import something.
-pub fn imported_words(source: &str) -> impl Iterator<Item = &str> {
+fn imported_words(source: &str) -> impl Iterator<Item = &str> {
     let code = source.lines().filter_map(|line| line.split('#').next());
     let imports = code.filter(|line| line.contains("import") && words(line).any(|w| w == "import"));
     imports.flat_map(words)
+}
+
+/// A file that cannot be read seems empty. Loading it will say why.
+pub fn read_source(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|f| f.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
+    }
+    // A bot in UTF-16 is then still found, and its author is told.
+    bytes.retain(|&byte| !matches!(byte, 0 | 0xfe | 0xff));
+    String::from_utf8_lossy(&bytes).replace(['\r', '\u{feff}'], "\n")
 }
 
 pub struct PythonFile {
     pub path: PathBuf,
     /// Whether it has a method `choose`, or the function of a course's or Kaggle's agent.
     pub defines_bot: bool,
+    source: String,
     imported: HashSet<String>,
     classes: Vec<String>,
     base_classes: Vec<String>,
 }
 
 impl PythonFile {
-    /// A file that cannot be read seems empty. Loading it will say why.
     pub fn read(path: &Path) -> Self {
-        let mut bytes = Vec::new();
-        if path.is_file() {
-            let _ = File::open(path).and_then(|f| f.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
-        }
-        let source = String::from_utf8_lossy(&bytes).replace(['\r', '\u{feff}'], "\n");
+        Self::parse(path, &read_source(path))
+    }
+
+    pub fn parse(path: &Path, source: &str) -> Self {
         let mut file = Self {
             path: path.into(),
             defines_bot: false,
-            imported: imported_words(&source).map(String::from).collect(),
+            source: source.to_owned(),
+            imported: imported_words(source).map(String::from).collect(),
             classes: Vec::new(),
             base_classes: Vec::new(),
         };
@@ -90,6 +101,17 @@ impl PythonFile {
 
     pub fn imports(&self, other: &Self) -> bool {
         self.path != other.path && self.imported.contains(&stem_of(&other.path))
+    }
+
+    /// Whether it imports this file or folder, or has a string that begins with its name.
+    pub fn uses(&self, path: &Path) -> bool {
+        let name = name_of(path);
+        let starts_path = |(at, _): (usize, &str)| {
+            self.source[..at].ends_with(['"', '\'', '/'])
+                && self.source[at + name.len()..].starts_with(['"', '\'', '/'])
+        };
+        (name.split('.').next()).is_some_and(|module| self.imported.contains(module))
+            || self.source.match_indices(&name).any(starts_path)
     }
 
     /// Whether it defines a bot, or a subclass of one that it imports from among `files`.

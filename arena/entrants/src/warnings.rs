@@ -1,30 +1,6 @@
 //! What would make the results of a lineup mislead.
 
-use arena_core::text::printable;
-
-use crate::build::newer_source;
-use crate::{Bot, Source, distinct_names};
-
-/// A warning for each library that is older than its source.
-pub fn stale_builds(bots: &[Bot]) -> Vec<String> {
-    let mut warnings: Vec<String> = Vec::new();
-    for bot in bots {
-        if let Source::Plugin(library) = &bot.source
-            && let Some(source) = newer_source(library)
-        {
-            let warning = printable(&format!(
-                "the build of {} is stale: {} is newer than {}; add --build to play the latest source",
-                bot.label,
-                source.display(),
-                library.display()
-            ));
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
-            }
-        }
-    }
-    warnings
-}
+use crate::{Bot, distinct_names};
 
 /// A warning for each set of entrants that are the same bytes with the same options.
 pub fn identical_bots(bots: &[Bot]) -> Vec<String> {

@@ -13,19 +13,16 @@ pub(crate) fn text(manifest: &Manifest) -> Vec<u8> {
         csv.write_record(cells).expect("memory takes any write");
     };
     put(HEADER);
-    for entrant in &manifest.bots {
+    for (entrant, options) in manifest.bots.iter().zip(crate::options_in_play(manifest)) {
         let bot = &entrant.bot;
-        let options = bot
-            .options
-            .iter()
-            .map(|(key, value)| format!("{key}={value}"));
+        let options = options.iter().map(|(key, value)| format!("{key}={value}"));
         let options = options.collect::<Vec<_>>().join(",");
         let status = if entrant.retired {
             "retired"
         } else {
             "playing"
         };
-        let build = bot.build.as_ref().unwrap_or(&bot.hash);
+        let build = &bot.build.to_string();
         put([&entrant.name, status, &bot.argument, &options, build, ""]);
     }
     for bot in &manifest.left_out {

@@ -14,6 +14,7 @@ use arena_core::files::{
 };
 use arena_core::limits::ThinkTime;
 use arena_core::text::printable;
+use arena_entrants::Consent;
 
 use crate::{Manifest, entrants_file};
 
@@ -67,7 +68,7 @@ fn write_whole(path: &Path, content: &[u8], mode: u32, must_sync: bool) -> Resul
 /// A run's folder, which this process alone may write.
 pub struct Folder {
     path: PathBuf,
-    _locks: [File; 2],
+    _lock: File,
     warnings: Mutex<Vec<String>>,
 }
 
@@ -90,31 +91,25 @@ impl Folder {
         let cannot = || format!("cannot use the folder {}", path.display());
         fs::create_dir_all(path).with_context(cannot)?;
         // NFS makes a lock known to other machines only on a file that is open for writing.
-        // Release 1.0 locks the folder itself.
-        let file = File::options()
-            .append(true)
-            .create(true)
-            .open(path.join(LOCK));
-        let locks = [
-            file.with_context(cannot)?,
-            File::open(path).with_context(cannot)?,
-        ];
-        let mut warnings = Vec::new();
-        match locks.each_ref().map(File::try_lock) {
-            [Err(TryLockError::WouldBlock), _] | [_, Err(TryLockError::WouldBlock)] => bail!(
+        let mut options = File::options();
+        let lock = options.append(true).create(true).open(path.join(LOCK));
+        let lock = lock.with_context(cannot)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!(
                 "another arena is running in {}; wait for it, or choose another --out",
                 path.display()
             ),
-            [Err(TryLockError::Error(error)), _] => warnings.push(format!(
-                "cannot lock {}: {error}; take care that no other arena writes there",
-                path.display()
-            )),
-            [Ok(()), _] => {}
+            Err(TryLockError::Error(error)) if !Consent::NoLock.is_given() => bail!(
+                "cannot lock {}: {error}, so a second arena could spoil the run; choose an --out on another file system, or if you will take care yourself, {}",
+                path.display(),
+                Consent::NoLock.how_to_give()
+            ),
+            _ => {}
         }
         Ok(Self {
             path: path.into(),
-            _locks: locks,
-            warnings: Mutex::new(warnings),
+            _lock: lock,
+            warnings: Mutex::default(),
         })
     }
 

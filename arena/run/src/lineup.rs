@@ -17,9 +17,9 @@ pub fn recognise(stored: &[Entrant], bots: &[Bot]) -> Vec<Option<usize>> {
     for may_have_moved in [false, true] {
         for (index, bot) in bots.iter().enumerate() {
             let is_same = |old: &Entrant| {
-                old.bot.is_same_build(bot)
-                    && old.bot.has_label_of(bot)
+                old.bot.has_label_of(bot)
                     && (old.bot.has_place_of(bot) || may_have_moved && has_moved(old, bot, bots))
+                    && old.bot.is_same_build(bot)
             };
             if known[index].is_none() {
                 known[index] = (0..stored.len()).find(|&id| !is_taken[id] && is_same(&stored[id]));

@@ -1,10 +1,12 @@
 //! The flags that say how bots are held, and what they may spend.
 
+use std::io::{IsTerminal, stderr, stdin};
 use std::sync::Once;
 use std::time::Duration;
 
 use arena_core::limits::Limits;
-use arena_seat::{Hosting, Isolation, missing_guards, own_program};
+use arena_entrants::Consent;
+use arena_seat::{Hosting, Isolation, own_program, sandbox_is_whole};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Limits on bots")]
@@ -49,37 +51,54 @@ impl SeatArgs {
         }
     }
 
-    /// Warns of the guards that will be missing.
     pub fn hosting(&self) -> Hosting {
         static WARNING: Once = Once::new();
-        let isolation = match (self.in_process, self.no_sandbox) {
+        if self.in_process && self.limits() != Limits::default() {
+            WARNING.call_once(|| {
+                eprintln!(
+                    "warning: with --in-process, plugins are told their limits but not held to them"
+                )
+            });
+        }
+        hosting(match (self.in_process, self.no_sandbox) {
             (true, _) => Isolation::InProcess,
             (false, true) => Isolation::Unsandboxed,
             (false, false) => Isolation::ChildProcess,
-        };
-        WARNING.call_once(|| self.warn(isolation));
-        hosting(isolation)
-    }
-
-    fn warn(&self, isolation: Isolation) {
-        let missing = missing_guards();
-        match isolation {
-            Isolation::InProcess if self.limits() != Limits::default() => eprintln!(
-                "warning: with --in-process, plugins are told their limits but not held to them"
-            ),
-            Isolation::ChildProcess if !missing.is_empty() => eprintln!(
-                "warning: this system {}; run only bots that you trust",
-                missing.join(", and ")
-            ),
-            _ => {}
-        }
+        })
     }
 }
 
 /// Bots' processes run this very program.
 pub fn hosting(isolation: Isolation) -> Hosting {
+    static QUESTION: Once = Once::new();
+    if isolation != Isolation::Unsandboxed {
+        QUESTION.call_once(ask_for_consent);
+    }
     let program = own_program().unwrap_or_else(|_| "arena".into());
     Hosting { isolation, program }
+}
+
+/// On a system that lacks a guard, asks the person at the terminal whether to do without it from
+/// now on. Without a yes, the first bot that needs the sandbox is an error.
+fn ask_for_consent() {
+    let Err(lack) = sandbox_is_whole() else {
+        return;
+    };
+    if Consent::NoSandbox.is_given() || !stdin().is_terminal() || !stderr().is_terminal() {
+        return;
+    }
+    eprint!(
+        "The arena cannot confine bots here: {lack}.\nRun them all the same, now and from now on? [y/N] "
+    );
+    let mut answer = String::new();
+    if stdin().read_line(&mut answer).is_ok()
+        && matches!(&*answer.trim().to_lowercase(), "y" | "yes")
+    {
+        match Consent::NoSandbox.give() {
+            Ok(file) => eprintln!("To be asked again, delete {}.", file.display()),
+            Err(error) => eprintln!("warning: cannot remember that: {error}"),
+        }
+    }
 }
 
 fn parse_time(text: &str) -> Result<Duration, String> {

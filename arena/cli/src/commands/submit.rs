@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use arena_cluster::{Job, Plan, Submitted};
 use arena_core::plan::Shard;
-use arena_entrants::stale_builds;
 use arena_run::Folder;
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args as _};
@@ -62,9 +61,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let request = args.run.tournament()?.request()?;
     for bot in &request.lineup.left_out {
         eprintln!("warning: left out {bot}");
-    }
-    for warning in stale_builds(&request.lineup.bots) {
-        eprintln!("warning: {warning}");
     }
     let out = request.out.clone();
     let out = out.unwrap_or_else(|| Folder::timestamped(&request.settings.game));

@@ -12,7 +12,7 @@ pub const STARTER: &str =
     "import ev\nclass Bot:\n    def choose(self, turn):\n        return ev.pick(turn)\n";
 pub const FIRST: &str = "def pick(turn):\n    return 0\n";
 pub const LAST: &str = "def pick(turn):\n    return len(turn.moves) - 1\n";
-const ALONE: &str = "class Bot:\n    def choose(self, turn):\n        return 0\n";
+pub const ALONE: &str = "class Bot:\n    def choose(self, turn):\n        return 0\n";
 const TEST: &str = "class Fake:\n    def choose(self, turn):\n        raise SystemExit\n";
 const QUICK: &str = "--game ur --set pieces=1 --games 1";
 
@@ -26,7 +26,7 @@ impl Scratch {
     }
 
     /// Writes a zip by a script, in which it is `z`.
-    fn zip_with(&self, name: &str, script: &str) {
+    pub fn zip_with(&self, name: &str, script: &str) {
         self.write(name, "");
         let script = format!(
             "import zipfile\nz = zipfile.ZipFile({name:?}, 'w', zipfile.ZIP_DEFLATED)\n{script}\nz.close()"

@@ -9,16 +9,16 @@ use crate::class::{FIRST, LAST, STARTER};
 use crate::frozen::release;
 use crate::support::{Ran, Scratch};
 
-const FLAGS: &str = "builtin:random --game ur --set pieces=1 --games 1 --threads 1 --out run";
+pub const FLAGS: &str = "builtin:random --game ur --set pieces=1 --games 1 --threads 1 --out run";
 
 /// The names in the run after this call, in the order of entry. A retired one ends in `!`.
 #[track_caller]
-fn enter(dir: &Scratch, bots: &str) -> String {
+pub fn enter(dir: &Scratch, bots: &str) -> String {
     dir.arena(&format!("run {bots} {FLAGS}")).ok();
     names(dir)
 }
 
-fn names(dir: &Scratch) -> String {
+pub fn names(dir: &Scratch) -> String {
     let manifest: serde_json::Value = serde_json::from_str(&dir.text("run/run.json")).unwrap();
     let name = |bot: &serde_json::Value| {
         let mark = if bot["retired"] == true { "!" } else { "" };
@@ -76,51 +76,6 @@ fn a_bot_that_moves_is_itself_but_another_students_copy_is_not() {
 }
 
 #[test]
-fn a_changed_module_or_data_file_makes_a_new_build_and_a_note_or_a_neighbour_does_not() {
-    let reads = "# open('table.txt'), open(f'{n}.json'), open('books/' + name)\n";
-    for (bot, file) in [
-        ("a", "a/bot.py"),
-        ("a/bot.py", "a/bot.py"),
-        ("a/mine.py", "a/mine.py"),
-    ] {
-        let dir = Scratch::new();
-        dir.write(file, format!("{STARTER}{reads}"));
-        dir.write("a/ev.py", format!("import deep.er\n{FIRST}"));
-        dir.write("a/deep/er.py", "");
-        let first = enter(&dir, bot);
-        for note in [
-            "README.md",
-            "output.txt",
-            "test_bot.py",
-            ".git/HEAD",
-            "__pycache__/ev.pyc",
-            "results/x/games.csv",
-            "venv/pyvenv.cfg",
-        ] {
-            dir.write(&format!("a/{note}"), "new");
-        }
-        if bot != "a" {
-            dir.write("a/rival.py", format!("{STARTER}# 'rival.npy'"));
-        }
-        assert_eq!(enter(&dir, bot), first, "{bot}");
-        let parts = [
-            "deep/er.py",
-            "weights.npy",
-            "table.txt",
-            "7.json",
-            "books/x",
-        ];
-        for (count, part) in (2..).zip(parts) {
-            dir.write(&format!("a/{part}"), "# new");
-            assert!(
-                enter(&dir, bot).ends_with(&format!("#{count}")),
-                "{bot}: {part}"
-            );
-        }
-    }
-}
-
-#[test]
 fn bots_side_by_side_do_not_change_when_another_joins_with_its_files() {
     let dir = Scratch::with_bots(&["simple"]);
     dir.write("ann.py", STARTER);
@@ -149,7 +104,7 @@ fn a_zip_is_known_by_its_files_and_two_equal_zips_are_two_entrants() {
     let again = [
         ("x/ev.py", FIRST),
         ("x/bot.py", STARTER),
-        ("x/notes.md", ""),
+        ("x/.DS_Store", ""),
     ];
     dir.zip("later/ann_1001_7003_b.zip", &again);
     dir.zip(
@@ -171,7 +126,7 @@ fn a_program_stays_itself_when_its_interpreter_is_upgraded_but_not_when_its_modu
         let mode = fs::Permissions::from_mode(0o755);
         fs::set_permissions(dir.path("tools/bin/myshell"), mode).unwrap();
         let path = format!("{}:/usr/bin:/bin", dir.path("tools/bin").display());
-        let mut run = dir.command(&format!("run 'exec:myshell bot/main.sh' {FLAGS}"));
+        let mut run = dir.command(&format!("run 'exec:myshell bot/main.sh:with=bot' {FLAGS}"));
         Ran::from(run.env("PATH", path)).ok();
         names(&dir)
     };
@@ -201,7 +156,7 @@ fn a_module_that_changes_during_a_run_stops_it() {
 #[test]
 fn output_that_is_saved_beside_a_bot_is_no_part_of_it() {
     let dir = Scratch::new();
-    dir.write("bot.py", format!("{STARTER}# glob('*.json')"));
+    dir.write("bot.py", STARTER);
     dir.write("ev.py", FIRST);
     for _ in 0..2 {
         let output = File::options()
@@ -214,12 +169,12 @@ fn output_that_is_saved_beside_a_bot_is_no_part_of_it() {
         )
         .ok();
         assert_eq!(names(&dir), "bot");
-        dir.write("notes", "new");
+        dir.write("notes.log", "new");
     }
 }
 
 #[test]
-fn a_shard_of_release_1_0_merges_with_one_that_names_its_bot_for_the_folder() {
+fn a_stored_shard_merges_with_one_that_names_its_bot_for_the_folder() {
     let dir = release();
     let bots = "bots/ann bots/greedy.py exec:bots/first_move.sh";
     dir.arena(&format!(
@@ -232,7 +187,7 @@ fn a_shard_of_release_1_0_merges_with_one_that_names_its_bot_for_the_folder() {
 }
 
 #[test]
-fn a_run_of_release_1_0_knows_its_bots_by_folder_and_then_notices_their_modules() {
+fn a_run_of_format_1_knows_its_bots_by_folder_and_then_notices_their_modules() {
     let dir = release();
     let run = "run bots/ann bots/greedy.py exec:bots/first_move.sh --game ur --games 4 --out unfinished/files";
     dir.arena(run).ok();
@@ -261,7 +216,7 @@ fn retired_builds_do_not_count_against_the_limit_of_bots() {
 }
 
 #[test]
-fn a_stale_build_and_two_entrants_of_the_same_bytes_are_named() {
+fn a_stale_build_is_refused_and_two_entrants_of_the_same_bytes_are_named() {
     let dir = Scratch::new();
     dir.arena("new mine --game ur --lang c").ok();
     dir.arena("build mine").ok();
@@ -280,8 +235,8 @@ fn a_stale_build_and_two_entrants_of_the_same_bytes_are_named() {
         .unwrap();
     for command in [compare, "run mine.so builtin:random --game ur --games 2"] {
         dir.arena(command)
-            .ok()
-            .warns("the build of mine is stale")
+            .exits(2)
+            .warns("mine.so is stale")
             .warns("mine/bot.c is newer");
     }
     let built = dir.arena(&format!("{compare} --build")).ok();

@@ -163,7 +163,7 @@ class Bot:
 ";
 
 #[test]
-fn interleaving_games_changes_no_result() {
+fn the_size_of_a_batch_changes_no_result() {
     let dir = Scratch::new();
     for game in ["dominoes", "oware-abapa"] {
         let flags = format!("--game {game} --games 24");
@@ -172,44 +172,22 @@ fn interleaving_games_changes_no_result() {
             games_of(&dir, LOOKS_AHEAD, &format!("{flags} --batch 12")),
             alone
         );
-        // A list in the class is shared by all games, so this one is never interleaved.
-        let shares = format!("{LOOKS_AHEAD}    seen = []\n");
-        assert_eq!(
-            games_of(&dir, &shares, &format!("{flags} --batch 12")),
-            alone
-        );
     }
-}
-
-#[test]
-fn a_bot_that_shares_anything_between_games_plays_one_at_a_time() {
-    let dir = Scratch::new();
-    for (before, owner) in [
-        ("import types; box = types.SimpleNamespace()", "box"),
-        ("", "Bot"),
-        ("", "type(self)"),
-        ("", "self.__class__"),
-        ("def box(): pass", "box"),
-        ("import math", "math"),
-        ("import random", "random"),
-    ] {
-        let source = format!(
-            "{before}\nclass Bot:
-    def __init__(self): {owner}.player = self
+    // It counts in an attribute of a function, which it reaches by another name.
+    let memo = "def memo(): pass
+class Bot:
+    first = True
     def choose(self, turn):
-        assert {owner}.player is self
-        return 0\n"
-        );
-        games_of(&dir, &source, "--game dominoes --games 8 --batch 4");
-    }
-    let global = "player = None\nclass Bot:
-    def __init__(self):\n        global player\n        player = self
-    def choose(self, turn): return 0 if player is self else None";
-    games_of(&dir, global, "--game dominoes --games 8 --batch 4");
+        alias = memo
+        if self.first: alias.count, self.first = 0, False
+        alias.count += 1
+        return alias.count % len(turn.moves)";
+    let games = |batch| games_of(&dir, memo, &format!("--game ur --games 24 --batch {batch}"));
+    assert_eq!(games(12), games(1));
 }
 
 #[test]
-fn a_fault_among_interleaved_games_is_pinned_on_its_own() {
+fn a_fault_is_pinned_on_its_own_game() {
     let dir = Scratch::new();
     for (fails, end) in [
         ("1 / 0", "panic"),

@@ -14,7 +14,8 @@ type Act<'a> = (&'a str, &'a str);
 
 /// Has a bot try each act, in a run with these flags, and gives the acts that worked.
 fn allowed<'a>(dir: &Scratch, acts: &[Act<'a>], flags: &str) -> Vec<Act<'a>> {
-    let bot = |(act, target): &Act| format!("bots/faulty.so:try={act},on={target}");
+    // A file that an option names is the bot's own, so the `@` keeps the target from being one.
+    let bot = |(act, target): &Act| format!("bots/faulty.so:with=bots,try={act},on=@{target}");
     let bots = acts.iter().map(bot).collect::<Vec<_>>().join(" ");
     let line = format!("run {bots} builtin:random builtin:simple --game ur --games 2 {flags}");
     let ran = Ran::from(dir.command(&line).env("SEED", "1")).ok();
@@ -139,7 +140,7 @@ fn a_bot_cannot_read_a_run_whose_folder_is_made_after_it_first_loads() {
     for out in ["bots/book/new/run", "bots", "data/run", "link/run"] {
         let dir = scratch(&["bots/book/openings", "data/table"]);
         symlink("bots/book", dir.path("link")).unwrap();
-        let bots = format!("bots/faulty.so:peek={out}/run.json builtin:random");
+        let bots = format!("bots/faulty.so:with=bots,peek={out}/run.json builtin:random");
         dir.arena(&format!("run {bots} --game ur --games 2 --out {out}"))
             .ok();
         let log = dir.text(&format!("{out}/logs/faulty.log"));

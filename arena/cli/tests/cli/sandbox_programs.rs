@@ -20,8 +20,8 @@ enum Namespaces {
 }
 use Namespaces::{Allowed, Forbidden};
 
-/// Has the kernel refuse `unshare` to this command.
-fn forbid_namespaces(command: &mut Command) {
+/// Has the kernel answer one system call of this command's with this error.
+pub fn refuse_call(command: &mut Command, call: libc::c_long, error: libc::c_int) {
     let step = |code: u32, k: u32, jf| libc::sock_filter {
         code: code as u16,
         jt: 0,
@@ -30,8 +30,8 @@ fn forbid_namespaces(command: &mut Command) {
     };
     let mut steps = [
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
-        step(libc::BPF_JMP | libc::BPF_JEQ, libc::SYS_unshare as u32, 1),
-        step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | 1, 0),
+        step(libc::BPF_JMP | libc::BPF_JEQ, call as u32, 1),
+        step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | error as u32, 0),
         step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
     ];
     let install = move || {
@@ -80,7 +80,7 @@ fn command(dir: &Scratch, namespaces: Namespaces, flags: &str) -> Command {
     let mut command = dir.command(&format!("run team/bot.py {GAME} {flags}"));
     command.env("TMPDIR", dir.path("tmp"));
     if namespaces == Forbidden {
-        forbid_namespaces(&mut command);
+        refuse_call(&mut command, libc::SYS_unshare, libc::EPERM);
     }
     command
 }
@@ -240,7 +240,10 @@ fn a_program_that_does_not_load_in_the_users_folder_runs_in_its_own() {
         let text = format!("#!/bin/sh\nset -e\ncat {weights} ${{1#*=}}\n{serve}\n");
         dir.write(&path, text);
         fs::set_permissions(dir.path(&path), fs::Permissions::from_mode(0o755)).unwrap();
-        for bot in ["exec:@", "exec:sh ./@ --book=team/weights"] {
+        for bot in [
+            "exec:@:with=team/weights",
+            "exec:sh ./@ --book=team/weights",
+        ] {
             dir.duel(&bot.replace('@', &path), "--game ur --games 2 --strict")
                 .ok();
         }

@@ -96,28 +96,28 @@ fn holders(file: &Path) -> Vec<String> {
 #[test]
 fn a_seat_holds_open_what_it_may_read() {
     let dir = Scratch::with_bots(&["random"]);
-    dir.write("weights", "");
+    dir.write("weights.bin", "");
     let bot = launcher(&dir).launch(0).unwrap();
-    assert_eq!(holders(&dir.path("weights")).len(), 1);
+    assert_eq!(holders(&dir.path("weights.bin")).len(), 1);
     drop(bot);
-    assert_eq!(holders(&dir.path("weights")).len(), 0);
+    assert_eq!(holders(&dir.path("weights.bin")).len(), 0);
 }
 
 #[test]
 fn a_fork_server_that_is_killed_is_replaced() {
     let dir = Scratch::with_bots(&["random"]);
-    dir.write("weights", "");
+    dir.write("weights.bin", "");
     // Under another name, the program has servers that no other test shares.
     symlink(env!("CARGO_BIN_EXE_arena"), dir.path("arena")).unwrap();
     let launcher = launcher_on(&dir, &dir.path("arena"));
     let _first = launcher.launch(0).unwrap();
-    let seat = &holders(&dir.path("weights"))[0];
+    let seat = &holders(&dir.path("weights.bin"))[0];
     let status = fs::read_to_string(format!("/proc/{seat}/status")).unwrap();
     let server = status.lines().find_map(|line| line.strip_prefix("PPid:"));
     let server = server.unwrap().trim().parse().unwrap();
     // SAFETY: the call takes only numbers.
     assert_eq!(unsafe { libc::kill(server, libc::SIGKILL) }, 0);
-    wait_until(|| holders(&dir.path("weights")).is_empty());
+    wait_until(|| holders(&dir.path("weights.bin")).is_empty());
     call(&mut launcher.launch(0).unwrap());
 }
 

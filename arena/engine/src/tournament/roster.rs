@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, bail, ensure};
 use arena_core::end::Cause;
-use arena_entrants::{Bot, LeftOut, identical_bots, stale_builds};
+use arena_entrants::{Bot, LeftOut, identical_bots};
 use arena_run::{Folder, Manifest};
 use arena_seat::{LaunchError, Launcher, Log};
 use rayon::ThreadPoolBuilder;
@@ -61,6 +61,8 @@ impl Roster {
                     if request.gauntlet.contains(&index) {
                         roster.gauntlet.push(roster.bots.len());
                     }
+                    // Without the copy, the run is as good. Only this build cannot play again.
+                    let _ = bot.keep();
                     roster.bots.push(bot.clone());
                     roster.launchers.push(launcher);
                 }
@@ -77,13 +79,11 @@ impl Roster {
                 Err(error) => bail!(error),
             }
         }
-        let mut warnings = stale_builds(&roster.bots);
+        // The other formats seat copies of a bot on purpose.
         if !needs_all {
-            // The other formats seat copies of a bot on purpose.
-            warnings.extend(identical_bots(&roster.bots));
-        }
-        for message in warnings {
-            events(Event::Warning { message });
+            for message in identical_bots(&roster.bots) {
+                events(Event::Warning { message });
+            }
         }
         let (found, seats) = (roster.bots.len(), request.settings.seats);
         ensure!(

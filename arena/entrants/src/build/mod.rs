@@ -41,6 +41,11 @@ pub fn buildable_folders(folder: &Path) -> Vec<PathBuf> {
     inside
 }
 
+/// Whether a compiler or cargo reads files of this kind.
+pub fn is_source_file(path: &Path) -> bool {
+    has_extension(path, SOURCE_FILES)
+}
+
 /// Where a folder's library goes.
 pub fn library_of(folder: &Path) -> PathBuf {
     let mut path = match folder.file_name() {
@@ -69,9 +74,7 @@ pub fn newer_source(library: &Path) -> Option<PathBuf> {
             {
                 waiting.extend(entries(&path));
             }
-        } else if (is_in_source || has_extension(&path, SOURCE_FILES))
-            && modified(&path) > Some(built)
-        {
+        } else if (is_in_source || is_source_file(&path)) && modified(&path) > Some(built) {
             return Some(path);
         }
     }

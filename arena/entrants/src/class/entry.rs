@@ -8,6 +8,7 @@ use arena_core::text::printable;
 use crate::build::is_buildable;
 use crate::files::{entries, is_library, is_python_file, is_real_folder, name_of, stem_of};
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
+use crate::unplayable::{is_notebook, why_unplayable};
 
 const MAX_DEPTH: usize = 16;
 const MAX_FILES: usize = 100_000;
@@ -34,8 +35,17 @@ impl NoEntry {
             let more = (paths.len() > MAX_NAMED_IN_MESSAGE).then(|| "...".to_owned());
             named.chain(more).collect::<Vec<_>>().join(", ")
         };
+        if let Self::Nothing(files) = self
+            && let Some(cause) = files.iter().find_map(|file| why_unplayable(file))
+        {
+            return printable(&cause);
+        }
         printable(&match self {
             Self::Nothing(files) if files.is_empty() => "it is empty, so it holds no bot".into(),
+            Self::Nothing(files) if files.iter().any(|file| is_notebook(file)) => format!(
+                "it holds no bot, only {}; a notebook must define a class with a `choose` method",
+                list(files)
+            ),
             Self::Nothing(files) => format!(
                 "it holds no bot, only {}; a bot is a bot.py, an agent.py, a library, or source in Rust or C",
                 list(files)

@@ -2,25 +2,29 @@
 //! course system exports it.
 
 mod entry;
+mod notebook;
+mod open;
 mod owner;
 mod scratch;
 mod submission;
 
-use std::cell::LazyCell;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
 pub use entry::find_entry;
-use owner::Tag;
+pub use owner::Tag;
 pub(crate) use scratch::Scratch;
 pub use submission::{Submission, SubmissionFiles};
 
 use crate::Source;
 use crate::archive::ZipLimits;
 use crate::build::{is_buildable, library_of};
-use crate::files::{entries, is_library, is_python_file, is_zip, name_of, stem_of};
-use crate::identity::{self, Mentions};
+use crate::file_set::FileSet;
+use crate::files::{
+    entries, has_extension, is_archive, is_library, is_python_file, name_of, stem_of,
+};
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
+use crate::unplayable::{is_closed_archive, is_misnamed_python, is_notebook};
 
 /// How many folders may lie between an export and its students, such as one for each section.
 const MAX_GROUP_DEPTH: usize = 4;
@@ -33,6 +37,11 @@ const CODE_FOLDERS: [&str; 7] = [
     "bot",
     "agent",
     "python",
+];
+
+/// Among students, such a file is someone's hand-in, whether or not it holds a bot.
+const OTHER_HAND_INS: &[&str] = &[
+    "c", "cc", "cpp", "dll", "doc", "docx", "exe", "jar", "java", "js", "odt", "pdf", "rs",
 ];
 
 /// The bots of a folder or a zip.
@@ -61,11 +70,11 @@ pub fn list_export(
         limits,
     };
     let mut contents = read(export, scratch)?;
-    for file in contents.files {
+    for file in &contents.files {
         contents.submissions.push(Submission {
-            owner: stem_of(&file),
-            files: copy_alone(&file, scratch),
-            path: file,
+            owner: stem_of(file),
+            files: copy_alone(file, &contents.files, scratch),
+            path: file.clone(),
         });
     }
     let mut submissions = contents.submissions;
@@ -81,18 +90,25 @@ pub fn list_export(
 }
 
 /// Copies a bot that shares its folder, with the files that it uses.
-fn copy_alone(file: &Path, scratch: Scratch) -> Result<SubmissionFiles, String> {
-    let parts = identity::parts(&Source::of_file(file.into()), &Default::default(), false);
-    let parts = parts.map_err(|error| format!("cannot read it: {error}"))?;
-    let mut files = vec![(file.to_owned(), name_of(file).into())];
-    files.extend(parts.others.into_iter().map(|(name, path)| (path, name)));
+fn copy_alone(file: &Path, all: &[PathBuf], scratch: Scratch) -> Result<SubmissionFiles, String> {
+    let found = FileSet::of(&Source::of_file(file.into()), &[]);
+    let found = found.map_err(|error| format!("cannot read it: {error}"))?;
+    let folder = crate::files::resolved(file).with_file_name("");
+    // A classmate's bot is no module, and nothing from outside the export comes along.
+    let own = found.paths().filter_map(|path| {
+        let name = path.strip_prefix(&folder).ok()?;
+        let is_rival =
+            name != file.file_name()? && all.iter().any(|it| it.file_name() == Some(name.as_ref()));
+        (!is_rival).then(|| (path.to_owned(), name.to_owned()))
+    });
+    let files: Vec<_> = own.collect();
     let root = scratch.collect(&files).map_err(|error| error.to_string())?;
     let entry = root.join(name_of(file));
     Ok(SubmissionFiles { root, entry })
 }
 
 pub(crate) fn read(path: &Path, scratch: Scratch) -> Result<Contents, String> {
-    let folder = if is_zip(path) {
+    let folder = if is_archive(path) {
         let unpacked = scratch.unpack(path, scratch.limits.for_class());
         unpacked.map_err(|error| error.to_string())?
     } else {
@@ -102,19 +118,19 @@ pub(crate) fn read(path: &Path, scratch: Scratch) -> Result<Contents, String> {
     let contents = read_folder(&folder, scratch, MAX_GROUP_DEPTH);
     // As when a shell expands `export/*`.
     let tag = Tag::parse(&name_of(path)).filter(|tag| tag.is_certain);
-    if tag.is_none() && !is_one_bot(&folder, &contents, is_zip(path)) {
+    if tag.is_none() && !is_one_bot(&folder, &contents, is_archive(path)) {
         return Ok(contents);
     }
     let whole = path.canonicalize().or_else(|_| path::absolute(path));
     let owner = match path.file_name() {
-        Some(_) if is_zip(path) => stem_of(path),
+        Some(_) if is_archive(path) => stem_of(path),
         Some(_) => name_of(path),
         None => name_of(&whole.unwrap_or_default()),
     };
     let submission = Submission {
         owner: tag.map_or(owner, |tag| tag.owner),
         path: path.into(),
-        files: submission::open(&folder, scratch),
+        files: open::open(&folder, scratch),
     };
     Ok(Contents {
         files: Vec::new(),
@@ -132,11 +148,17 @@ fn is_one_bot(folder: &Path, contents: &Contents, is_zipped: bool) -> bool {
     }
     match (&contents.files[..], &bots[..]) {
         ([entry], [] | [_]) => has_entry_name(entry),
+        ([], [only]) if is_notebook(&only.path) => true,
         ([], [only]) => {
             CODE_FOLDERS.contains(&&*only.owner)
                 && only.path.is_dir()
                 && !is_buildable(&only.path)
-                && contents.submissions.len() <= 4
+                && contents
+                    .submissions
+                    .iter()
+                    .filter(|it| it.path.is_dir())
+                    .count()
+                    <= 4
         }
         _ => false,
     }
@@ -148,7 +170,7 @@ fn read_folder(folder: &Path, scratch: Scratch, group_depth: usize) -> Contents 
     let untagged = all.iter().filter(|path| !tags.contains_key(path.as_path()));
     let mut files = bot_files(untagged.filter(|path| !path.is_dir()).collect());
     let is_part =
-        |path: &&PathBuf| tags.contains_key(path.as_path()) || path.is_dir() || is_zip(path);
+        |path: &&PathBuf| tags.contains_key(path.as_path()) || path.is_dir() || is_archive(path);
     let mut parts: Vec<PathBuf> = all.iter().filter(is_part).cloned().collect();
 
     // A folder of source stands for the library beside it.
@@ -159,27 +181,59 @@ fn read_folder(folder: &Path, scratch: Scratch, group_depth: usize) -> Contents 
 
     let has_own_bots = !files.is_empty() || !sources.is_empty();
     if has_own_bots {
-        let mentions = LazyCell::new(|| Mentions::of_files(&files));
-        let is_bots_data = |part: &Path| mentions.has(part) && !has_entry_file(part);
+        let scripts = files.iter().filter(|file| is_python_file(file));
+        let scripts: Vec<PythonFile> = scripts.map(|file| PythonFile::read(file)).collect();
+        let is_bots_data = |part: &Path| {
+            let is_named_for = |file: &PathBuf| stem_of(file) == stem_of(part);
+            (scripts.iter().any(|script| script.uses(part)) || files.iter().any(is_named_for))
+                && !has_entry_file(part)
+        };
         let is_students = |part: &PathBuf| {
             let is_other_source = || !sources.contains(part) && find_entry(part).is_ok();
-            is_zip(part) || has_entry_file(part) || files.is_empty() && is_other_source()
+            is_archive(part) || has_entry_file(part) || files.is_empty() && is_other_source()
         };
         let is_class = !tags.is_empty() || parts.iter().any(is_students);
         parts.retain(|part| sources.contains(part) || is_class && !is_bots_data(part));
     }
+    let others = other_hand_ins(&all, &files, &parts);
     if !has_own_bots
         && tags.is_empty()
         && group_depth > 0
-        && let Some(contents) = read_groups(&parts, scratch, group_depth)
+        && let Some(mut contents) = read_groups(&parts, scratch, group_depth)
+        && !contents.submissions.is_empty()
     {
+        (contents.submissions).extend(submission::by_owner(&others, scratch));
         return contents;
     }
+    parts.extend(others);
     Contents {
         files,
         submissions: submission::by_owner(&parts, scratch),
         is_one_bot: false,
     }
+}
+
+/// The files that are someone's hand-in without being a bot or an archive to open, so that no
+/// student vanishes. Beside a single bot, they are that bot's own.
+fn other_hand_ins(all: &[PathBuf], bots: &[PathBuf], parts: &[PathBuf]) -> Vec<PathBuf> {
+    if bots.len() == 1 && (parts.is_empty() || has_entry_name(&bots[0])) {
+        return Vec::new();
+    }
+    let first_name = |path: &Path| name_of(path).split('.').next().map(String::from);
+    let is_hand_in = |path: &&PathBuf| {
+        let is_of_kind = has_extension(path, OTHER_HAND_INS)
+            || is_notebook(path)
+            || is_closed_archive(path)
+            || is_misnamed_python(path);
+        let is_taken = || bots.iter().any(|bot| first_name(bot) == first_name(path));
+        is_of_kind && path.is_file() && !parts.contains(path) && !is_taken()
+    };
+    all.iter().filter(is_hand_in).cloned().collect()
+}
+
+/// Whether a course system gave a file or a folder this name.
+pub(crate) fn is_named_by_course_system(name: &str) -> bool {
+    Tag::parse(name).is_some_and(|tag| tag.is_certain)
 }
 
 fn has_entry_file(folder: &Path) -> bool {
@@ -192,7 +246,7 @@ fn read_groups(parts: &[PathBuf], scratch: Scratch, group_depth: usize) -> Optio
     for part in parts {
         let is_only = parts.len() == 1;
         let folder = match part {
-            zip if is_zip(zip) && is_only => {
+            zip if is_archive(zip) && is_only => {
                 scratch.unpack(zip, scratch.limits.for_class()).ok()?
             }
             folder if folder.is_dir() => folder.clone(),
@@ -218,19 +272,19 @@ fn bot_files(files: Vec<&PathBuf>) -> Vec<PathBuf> {
     let named = scripts.iter().filter(|script| has_entry_name(&script.path));
     let is_module = |script| named.clone().any(|user| user.imports(script));
     let entry = (named.clone()).min_by_key(|script| (is_module(script), !script.is_bot(&scripts)));
-    let used = Mentions::of_files(Vec::from_iter(entry.map(|entry| entry.path.clone())).as_slice());
+    let is_used = |path: &Path| entry.is_some_and(|entry| entry.uses(path));
     let is_helper = |script: &PythonFile| {
         let is_imported = scripts.iter().any(|user| user.imports(script));
         let is_bot = script.is_bot(&scripts);
         match entry {
             _ if has_helper_name(&script.path) => true,
             Some(entry) if entry.path == script.path => false,
-            Some(_) => !is_bot || has_test_name(&script.path) || used.has(&script.path),
+            Some(_) => !is_bot || has_test_name(&script.path) || is_used(&script.path),
             None => !is_bot && (is_imported || has_test_name(&script.path)),
         }
     };
     let bots = scripts.iter().filter(|script| !is_helper(script));
-    let libraries = files.iter().filter(|f| is_library(f) && !used.has(f));
+    let libraries = files.iter().filter(|f| is_library(f) && !is_used(f));
     let bots = bots.map(|script| &script.path).chain(libraries.copied());
     let mut bots: Vec<PathBuf> = bots.cloned().collect();
     bots.sort();

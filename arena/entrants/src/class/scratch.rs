@@ -1,14 +1,14 @@
-//! Folders for what came in a zip or as loose files. Each is named for its content, so the same
+//! Folders for what came in an archive or as loose files. Each is named for its content, so the same
 //! files are unpacked once, and a run finds them again at the same path.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use crate::archive::{UnpackError, ZipLimits, check_archive_size, unpack_zip};
+use crate::archive::{UnpackError, ZipLimits, check_archive_size, unpack_archive};
+use crate::os;
 
-/// A library is built beside its source, and a bot may read its library's folder. So the files
+/// A library is built beside its source, and a bot may read the weights beside it. So the files
 /// are one level down, where they have no neighbour.
 const FILES: &str = "files";
 
@@ -23,9 +23,10 @@ impl Scratch<'_> {
     pub fn unpack(self, archive: &Path, limits: ZipLimits) -> Result<PathBuf, UnpackError> {
         check_archive_size(fs::metadata(archive)?.len(), limits)?;
         let mut hasher = blake3::Hasher::new();
-        hasher.update(format!("{limits:?}").as_bytes());
+        // The number changes with the way in which archives are unpacked.
+        hasher.update(format!("2 {limits:?}").as_bytes());
         hasher.update_reader(File::open(archive)?)?;
-        self.folder_for(hasher, |into| unpack_zip(archive, into, limits))
+        self.folder_for(hasher, |into| unpack_archive(archive, into, limits))
     }
 
     /// A folder with a copy of each file, under the relative path that is given with it.
@@ -54,8 +55,7 @@ impl Scratch<'_> {
     ) -> Result<PathBuf, UnpackError> {
         let home = self.folder.join(&content.finalize().to_hex()[..32]);
         if !home.join(FILES).is_dir() {
-            let mut private = DirBuilder::new();
-            private.recursive(true).mode(0o700).create(&home)?;
+            os::create_private_folder(&home)?;
             let unfinished = tempfile::tempdir_in(self.folder)?;
             fill(&unfinished.path().join(FILES))?;
             match fs::rename(unfinished.path().join(FILES), home.join(FILES)) {

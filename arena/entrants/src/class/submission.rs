@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::entry::{NoEntry, search};
+use super::open::open;
 use super::owner::Tag;
 use super::scratch::Scratch;
-use crate::files::{is_clutter, is_zip, name_of, stem_of};
-use crate::identity::same_python_bot;
-
-/// A student's zip may hold a zip, but that one may not.
-const MAX_NESTED_ZIPS: usize = 2;
+use crate::file_set::same_python_bot;
+use crate::files::{is_archive, is_clutter, name_of, stem_of};
 
 /// One of a student's entries in the export, with its tag if it has one.
 type Part<'a> = (&'a Path, Option<Tag>);
@@ -87,7 +84,7 @@ fn files_of(parts: &[Part], scratch: Scratch) -> Result<SubmissionFiles, String>
     let (mut found, mut loose) = (Vec::new(), Vec::<(PathBuf, PathBuf)>::new());
     for (path, tag) in parts {
         match tag {
-            Some(Tag { file, .. }) if !path.is_dir() && !is_zip(path) => {
+            Some(Tag { file, .. }) if !path.is_dir() && !is_archive(path) => {
                 if loose.iter().any(|(_, name)| name == Path::new(file)) {
                     return Err(ambiguous(&format!("{file} was handed in twice")));
                 }
@@ -117,29 +114,4 @@ fn files_of(parts: &[Part], scratch: Scratch) -> Result<SubmissionFiles, String>
 
 fn ambiguous(cause: &str) -> String {
     arena_core::text::printable(&format!("its entry file is ambiguous: {cause}; keep one"))
-}
-
-/// The bot in one student's folder or zip. A folder with no bot may hold a zip that has one.
-pub fn open(path: &Path, scratch: Scratch) -> Result<SubmissionFiles, String> {
-    let (mut root, mut zips_opened) = (path.to_owned(), 0);
-    loop {
-        if is_zip(&root) {
-            let unpacked = scratch.unpack(&root, scratch.limits);
-            root = unpacked.map_err(|error| error.to_string())?;
-            zips_opened += 1;
-        }
-        let no_entry = match search(&root) {
-            Ok(entry) => return Ok(SubmissionFiles { root, entry }),
-            Err(no_entry) => no_entry,
-        };
-        let NoEntry::Nothing(files) = &no_entry else {
-            return Err(no_entry.describe(&root));
-        };
-        let zips: Vec<PathBuf> = files.iter().filter(|file| is_zip(file)).cloned().collect();
-        match &zips[..] {
-            [only] if zips_opened < MAX_NESTED_ZIPS => root.clone_from(only),
-            [_, _, ..] => return Err(NoEntry::Several(zips).describe(&root)),
-            _ => return Err(no_entry.describe(&root)),
-        }
-    }
 }

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use arena_core::files::RESULTS;
-use arena_entrants::Source;
+use arena_entrants::{FileSet, Source};
 use arena_game_loader::Conformance;
 
 use super::fork_servers::{ForkServers, Started};
@@ -52,7 +52,8 @@ fn start(library: &Path, games: u32, hosting: &Hosting) -> io::Result<Started> {
     let source = Source::Plugin(library);
     let confinement = match hosting.isolation {
         Isolation::ChildProcess => {
-            Confinement::sandbox(&source, MAX_MEMORY, RESULTS.as_ref(), None)
+            let files = FileSet::of(&source, &[])?;
+            Confinement::sandbox(&source, &files, MAX_MEMORY, RESULTS.as_ref(), None)
         }
         Isolation::Unsandboxed | Isolation::InProcess => {
             Confinement::unsandboxed(&source, MAX_MEMORY)

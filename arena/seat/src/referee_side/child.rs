@@ -26,8 +26,12 @@ use crate::wire::{Abilities, Page, Purpose};
 /// A bot whose batches take less than this, so many times in a row, has no use for a second core.
 const QUICK: (Duration, u32) = (Duration::from_millis(1), 32);
 
+const REFUSED_FILE: &str =
+    "; the sandbox lets a bot write no file and read only its own, to which `:with=PATH` adds";
+
 pub struct ChildSeat {
     process: Process,
+    is_sandboxed: bool,
     /// Batches are called for, and answered, through pipes, which cost half as much as a socket.
     calls: PipeWriter,
     statuses: PipeReader,
@@ -79,6 +83,7 @@ impl ChildSeat {
         os::never_block(&statuses)?;
         let seat = Self {
             process: started.process,
+            is_sandboxed: confinement.is_sandboxed(),
             calls,
             statuses,
             output: Some(started.output),
@@ -283,6 +288,10 @@ impl Seat for ChildSeat {
             && refusals.iter().any(|words| fault.message.contains(words))
         {
             fault.cause = Cause::Forbidden;
+            if self.is_sandboxed && fault.message.contains(refusals[0]) {
+                let first_line = fault.message.find('\n').unwrap_or(fault.message.len());
+                fault.message.insert_str(first_line, REFUSED_FILE);
+            }
         }
         fault
     }

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::{env, thread};
 
 use crate::os::{self, Pid};
-use crate::sandbox::{Confinement, TempFolder, TempPlace, environment};
+use crate::sandbox::{Confinement, TempFolder, TempPlace, ensure_sandbox_or_consent, environment};
 use crate::wire::config::SEAT_ARGUMENT;
 use crate::wire::job::{Job, SANDBOXED_ARGUMENT, START, Setup, receive_number, send_number};
 
@@ -42,6 +42,9 @@ struct Server {
 
 impl Server {
     fn start(kind: &ServerKind) -> io::Result<Self> {
+        if kind.is_sandboxed {
+            ensure_sandbox_or_consent()?;
+        }
         os::allow_many_files();
         let (socket, servers_end) = UnixStream::pair()?;
         let process = Command::new(&kind.program)

@@ -10,7 +10,7 @@ use std::time::Duration;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::files::RESULTS;
 use arena_core::limits::{Allowance, Limits};
-use arena_entrants::{Bot, Source};
+use arena_entrants::{Bot, FileSet, Source};
 use game_api::position::Position;
 
 use super::child::ChildSeat;
@@ -25,7 +25,7 @@ use crate::bot_side::driver::Driver;
 use crate::bot_side::host::Host;
 use crate::bot_side::load::load;
 use crate::bot_side::plugin::Plugin;
-use crate::sandbox::Confinement;
+use crate::sandbox::{Confinement, is_confined};
 use crate::wire::config::SeatConfig;
 use crate::wire::{Page, Purpose, Shape};
 
@@ -159,6 +159,7 @@ pub enum LaunchError {
 /// Makes seats for one bot in one game.
 pub struct Launcher {
     config: SeatConfig,
+    files: Arc<FileSet>,
     allowance: Allowance,
     hosting: Hosting,
     pub log: Arc<Log>,
@@ -191,6 +192,8 @@ impl Launcher {
         let default_limits = bot.source.default_limits();
         Self {
             config: SeatConfig::new(bot, game, limits),
+            // If its file is gone, loading it says so.
+            files: bot.files().unwrap_or_default(),
             allowance: Allowance {
                 limits,
                 default_limits,
@@ -209,14 +212,15 @@ impl Launcher {
         }
     }
 
-    /// A launcher for the same bot with these options added or changed. It is cheap, as the bot's
-    /// folder is not searched again, and the two share their idle seats.
+    /// A launcher for the same bot with these options added or changed. It is cheap, as the two
+    /// share their sandbox and their idle seats.
     pub fn with_options(&self, options: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut config = self.working_config.get().unwrap_or(&self.config).clone();
         let all: BTreeMap<_, _> = config.bot_options.into_iter().chain(options).collect();
         config.bot_options = all.into_iter().collect();
         Self {
             config,
+            files: self.files.clone(),
             allowance: self.allowance,
             hosting: self.hosting.clone(),
             log: self.log.clone(),
@@ -257,8 +261,14 @@ impl Launcher {
         if !self.is_local() {
             return self.reload(seat).map_or_else(|| self.child(seat), Ok);
         }
-        if matches!(self.config.source, Source::Builtin(_)) && self.config.game_file.is_some() {
-            return self.launch_here(seat);
+        if let Source::Builtin(name) = &self.config.source {
+            if name != "random" && is_confined() {
+                let cause = "a bot in the sandbox cannot call on a house bot";
+                return Err(LaunchError::Bot(Fault::new(FaultKind::Crash, cause)));
+            }
+            if self.config.game_file.is_some() {
+                return self.launch_here(seat);
+            }
         }
         let plugin = self.loaded.get_or_init(|| Plugin::load(&self.config));
         let driver = plugin.clone().map_err(LaunchError::Bot)?.driver(seat);
@@ -300,6 +310,7 @@ impl Launcher {
                 Isolation::InProcess if self.is_local() => Confinement::unsandboxed(source, memory),
                 _ => Confinement::sandbox(
                     source,
+                    &self.files,
                     memory,
                     &self.run_folder,
                     self.config.game_file.as_ref(),

@@ -9,7 +9,7 @@ mod temp_folder;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use arena_entrants::Source;
+use arena_entrants::{Consent, FileSet, Source};
 use arena_game_loader::GameFile;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,22 @@ pub fn sandbox_is_whole() -> Result<(), String> {
         [] => Ok(()),
         missing => Err(format!("this system {}", missing.join(", and "))),
     }
+}
+
+/// An error unless the sandbox is whole, or the user has agreed to do without what it lacks.
+pub fn ensure_sandbox_or_consent() -> io::Result<()> {
+    match sandbox_is_whole() {
+        Err(lack) if !Consent::NoSandbox.is_given() => Err(io::Error::other(format!(
+            "{lack}. If you trust the bots, add --no-sandbox; to agree once for all, {}",
+            Consent::NoSandbox.how_to_give()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Whether this process is itself confined, as the Python package is when a bot imports it.
+pub fn is_confined() -> bool {
+    std::fs::read_dir("/").is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
 }
 
 /// What is confined.
@@ -79,27 +95,37 @@ impl Confinement {
         }
     }
 
-    /// The whole sandbox. `run_folder` need not exist yet.
+    /// The whole sandbox, for a bot with these files. `run_folder` need not exist yet.
     pub fn sandbox(
         source: &Source,
+        files: &FileSet,
         memory: u64,
         run_folder: &Path,
         game: Option<&GameFile>,
     ) -> Self {
-        let mut needs = Needs::of(source);
-        needs
-            .installed
-            .extend(game.map(|game| PathBuf::from(&game.path)));
+        let mut needs = Needs::of(source, files);
+        (needs.installed).extend(game.map(|game| PathBuf::from(&game.path)));
         let mut variables = environment::current(needs.variables);
-        if let Ok(tables) = solver::data_folder() {
-            variables.push(("ARENA_DATA".to_owned(), tables.clone().into()));
-            needs.folders.push(tables);
+        if let Some(folders) = files.python_path() {
+            let path = env::join_paths(folders).unwrap_or_default();
+            variables.retain(|(name, _)| name != "PYTHONPATH");
+            variables.extend((!path.is_empty()).then(|| ("PYTHONPATH".to_owned(), path)));
         }
-        let libraries = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-        let libraries = env::split_paths(&libraries).filter(|path| path.is_absolute());
-        needs.installed.extend(libraries);
+        if let Ok(tables) = solver::data_folder() {
+            needs.add_tables(&tables);
+            variables.push(("ARENA_DATA".to_owned(), tables.into()));
+        }
+        let mut hidden = vec![run_folder.to_owned()];
+        // The command holds the house bots, which a bot could pass off as its own play.
+        if !matches!(source, Source::Command(line) if line.is_arena()) {
+            let path = env::var_os("PATH").unwrap_or_default();
+            let on_path = env::split_paths(&path).map(|folder| folder.join("arena"));
+            let commands = on_path.chain(env::current_exe());
+            let commands = commands.chain(needs.packaged_commands.clone());
+            hidden.extend(commands.filter(|path| path.is_file()));
+        }
         Self {
-            grants: Some(Grants::new(&needs, run_folder)),
+            grants: Some(Grants::new(&needs, &hidden)),
             variables,
             ..Self::unsandboxed(source, memory)
         }
@@ -121,7 +147,7 @@ impl Confinement {
             kind: Kind::Build,
             memory,
             temp_bytes,
-            grants: Some(Grants::new(&needs, hidden)),
+            grants: Some(Grants::new(&needs, &[hidden.into()])),
             variables,
         }
     }

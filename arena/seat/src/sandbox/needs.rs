@@ -1,9 +1,9 @@
-//! What each kind of bot needs, beyond the system's libraries and the solved tables.
+//! What each kind of bot needs, beyond the system's libraries.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use arena_entrants::{CommandLine, Interpreter, Source};
+use arena_entrants::{CommandLine, FileSet, Interpreter, Source, files_in};
 
 /// What says where an interpreter's modules are, and how many threads they may start.
 const PROGRAM_VARIABLES: &[&str] = &[
@@ -35,23 +35,29 @@ const SETTINGS_IN_ETC: [&str; 2] = ["java", "python"];
 
 #[derive(Debug, Default)]
 pub struct Needs {
-    /// The bot's own folders. They are searched, and what may hold a seed stays hidden.
+    /// The user's files that it may read.
+    pub files: Vec<PathBuf>,
+    /// The user's folders in which it may list names.
     pub folders: Vec<PathBuf>,
-    /// Files, and folders that no run is kept in, such as an interpreter's. They are not searched.
+    /// Files and folders that are no bot's work, such as an interpreter's.
     pub installed: Vec<PathBuf>,
+    /// Where an installed Python package would keep the `arena` command.
+    pub packaged_commands: Vec<PathBuf>,
     /// More variables to keep.
     pub variables: &'static [&'static str],
 }
 
 impl Needs {
-    pub fn of(source: &Source) -> Self {
-        let mut needs = Self::default();
+    pub fn of(source: &Source, files: &FileSet) -> Self {
+        let mut needs = Self {
+            files: files.paths().map(PathBuf::from).collect(),
+            folders: files.folders().map(PathBuf::from).collect(),
+            ..Self::default()
+        };
         match source {
-            Source::Builtin(_) => {}
-            Source::Plugin(path) => needs.add_file(path),
-            Source::Python(file) => {
+            Source::Builtin(_) | Source::Plugin(_) => {}
+            Source::Python(_) => {
                 needs.add_runtimes();
-                needs.add_file(file);
                 needs.add_python(Interpreter::for_bots().ok());
             }
             Source::Command(line) => {
@@ -59,7 +65,35 @@ impl Needs {
                 needs.add_command(line);
             }
         }
+        needs.add_library_path();
         needs
+    }
+
+    pub fn add_tables(&mut self, folder: &Path) {
+        self.files.extend(files_in(folder).unwrap_or_default());
+        self.folders.push(folder.into());
+    }
+
+    /// A folder on this path may be someone's project, so unless it is a `lib`, only its
+    /// libraries count as installed.
+    fn add_library_path(&mut self) {
+        let path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+        let is_lib = |path: &Path| {
+            (path.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b"lib"))
+        };
+        for folder in env::split_paths(&path).filter(|path| path.is_absolute()) {
+            if ["lib", "lib32", "lib64"]
+                .iter()
+                .any(|it| folder.ends_with(it))
+            {
+                self.installed.push(folder);
+                continue;
+            }
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let paths = entries.filter(|it| it.file_name().to_string_lossy().contains(".so"));
+            let paths = paths.map(|entry| entry.path());
+            self.installed.extend(paths.filter(|path| is_lib(path)));
+        }
     }
 
     fn add_runtimes(&mut self) {
@@ -83,31 +117,13 @@ impl Needs {
         for program in line.script_runners() {
             self.add_installation(&program);
         }
-        for path in &line.named {
-            if path.is_dir() {
-                self.folders.push(path.clone())
-            } else {
-                self.add_file(path)
-            }
+        if line.is_installed() || line.is_interpreter() {
+            self.add_installation(&line.program);
         }
-        if !line.is_installed() {
-            self.add_file(&line.program);
-        } else if line.named.is_empty() && !line.arguments.is_empty() {
-            // Such as `python3 -m bot`, whose code can only be here.
-            self.folders.push(line.working_folder.clone());
-        }
-        self.add_installation(&line.program);
-    }
-
-    /// A file and its folder; for a link, the folder at each of its ends.
-    fn add_file(&mut self, path: &Path) {
-        let folder = |file: PathBuf| file.parent().map(Path::to_owned);
-        self.folders.extend(both_ends(path).filter_map(folder));
-        self.installed.push(path.to_owned());
     }
 
     /// A virtual environment's Python is a link, and needs the installation at each of its ends.
-    fn add_installation(&mut self, program: &Path) {
+    pub fn add_installation(&mut self, program: &Path) {
         for end in both_ends(program) {
             let bin = end.parent().filter(|folder| folder.ends_with("bin"));
             if let Some(prefix) = bin.and_then(Path::parent) {
@@ -123,12 +139,9 @@ impl Needs {
     fn add_python(&mut self, python: Option<Interpreter>) {
         let Some(python) = python else { return };
         self.add_installation(&python.executable);
-        // `PYTHONPATH` may name a project, with runs in it.
-        let is_installed = |path: &PathBuf| path.is_file() || path.iter().any(|part| part == "lib");
-        let (installed, projects): (Vec<_>, Vec<_>) =
-            python.module_folders.into_iter().partition(is_installed);
-        self.installed.extend(installed);
-        self.folders.extend(projects);
+        let folders = python.installed_folders.iter();
+        (self.packaged_commands).extend(folders.map(|it| it.join("arena/bin/arena")));
+        self.installed.extend(python.installed_folders);
     }
 }
 

@@ -1,1 +1,5 @@
 //! What a bot is made of, and what it can read.
+
+mod files;
+mod hand_ins;
+mod missing_guards;

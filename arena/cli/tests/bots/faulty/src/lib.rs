@@ -52,10 +52,12 @@ impl<G: Game> Player<G> for Faulty {
     fn load(setup: &mut Setup<G>) -> Result<Self, Decline> {
         if let Some(act) = setup.text("try") {
             let target = setup.text("on").unwrap_or_default();
-            return Err(Decline::new(match trespass::attempt(&act, &target) {
-                Ok(()) => "allowed".to_owned(),
-                Err(error) => format!("refused: {error}"),
-            }));
+            return Err(Decline::new(
+                match trespass::attempt(&act, target.trim_start_matches('@')) {
+                    Ok(()) => "allowed".to_owned(),
+                    Err(error) => format!("refused: {error}"),
+                },
+            ));
         }
         if let Some(file) = setup.text("peek") {
             println!(

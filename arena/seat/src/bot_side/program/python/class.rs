@@ -32,8 +32,6 @@ const BETWEEN_MOVES: u8 = 0x1f;
 pub enum Style {
     /// Through `choose`, one game at a time.
     OneGame,
-    /// Through `choose`, with games interleaved, as they provably cannot affect one another.
-    ManyGames,
     /// Through `choose_batch`.
     Batch,
 }

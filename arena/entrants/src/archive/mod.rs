@@ -1,17 +1,22 @@
-//! Unpacks a zip that someone else made.
+//! Unpacks an archive that someone else made.
+
+mod tar;
 
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use arena_core::text::printable;
+use unicode_normalization::UnicodeNormalization;
 use zip::result::ZipError;
 use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
-use crate::files::{TOOL_FOLDER_MARKS, is_clutter};
+use crate::files::{TOOL_FOLDER_MARKS, has_extension, is_clutter};
+use crate::os;
 
+/// The extension of the empty file that stands where an archive had a link.
+pub const LINK_MARK: &str = "was-a-link";
 /// Of all that a zip lists, clutter included. A virtual environment alone may have 50,000 files.
 const MAX_ENTRIES: usize = 1_000_000;
 const MAX_DEPTH: usize = 32;
@@ -41,7 +46,7 @@ impl Default for ZipLimits {
 
 impl ZipLimits {
     /// The limits for a zip of a whole class, where these are one bot's.
-    pub(crate) fn for_class(self) -> Self {
+    pub fn for_class(self) -> Self {
         Self {
             max_archive_bytes: self.max_archive_bytes.saturating_mul(16),
             max_unpacked_bytes: self.max_unpacked_bytes.saturating_mul(16),
@@ -71,7 +76,7 @@ impl UnpackError {
     }
 
     fn about(name: &str, cause: &str) -> Self {
-        Self::Refused(printable(&format!("{name:.200} in the zip {cause}")))
+        Self::Refused(printable(&format!("{name:.200} in the archive {cause}")))
     }
 }
 
@@ -83,11 +88,13 @@ impl From<ZipError> for UnpackError {
     }
 }
 
-/// A file of the zip that is to be unpacked.
+/// A file of the archive that is to be unpacked.
 struct Member {
     index: usize,
     /// Its path, as plain names.
     parts: Vec<String>,
+    bytes: u64,
+    is_link: bool,
 }
 
 /// Unpacks `archive` into the folder `into`, which is made if need be and should be empty.
@@ -96,36 +103,76 @@ struct Member {
 /// virtual environments and Cargo's `target` are dropped. Links, paths that lead out of the folder
 /// and passwords are refused, before anything is written. After an error, discard the folder.
 pub fn unpack_zip(archive: &Path, into: &Path, limits: ZipLimits) -> Result<(), UnpackError> {
+    unpack_zip_with(archive, into, limits, |link| {
+        Err(UnpackError::about(
+            link,
+            "is a link; put the file itself there",
+        ))
+    })
+}
+
+/// As [`unpack_zip`], for a tar archive too. A link only leaves an empty file, as one student's
+/// must not cost a whole class its export.
+pub fn unpack_archive(archive: &Path, into: &Path, limits: ZipLimits) -> Result<(), UnpackError> {
+    let mut start = Vec::new();
+    File::open(archive)?.take(4).read_to_end(&mut start)?;
+    if has_extension(archive, &["zip"]) || matches!(start[..], [b'P', b'K', 3 | 5, 4 | 6]) {
+        unpack_zip_with(archive, into, limits, |_| Ok(()))
+    } else {
+        tar::unpack(archive, into, limits)
+    }
+}
+
+fn unpack_zip_with(
+    archive: &Path,
+    into: &Path,
+    limits: ZipLimits,
+    check_link: fn(&str) -> Result<(), UnpackError>,
+) -> Result<(), UnpackError> {
     let file = File::open(archive)?;
     check_archive_size(file.metadata()?.len(), limits)?;
     let mut zip = ZipArchive::new(BufReader::new(file))?;
     let mut members = list_members(&zip)?;
-    check_members(&zip, &members, limits)?;
+    check_totals(&members, limits)?;
+    check_members(&zip, &members, check_link)?;
     strip_wrapping_folders(&mut members);
 
     fs::create_dir_all(into)?;
     for member in &members {
         let mut content = zip.by_index(member.index)?;
-        let name = member.parts.join("/");
-        let is_program = content.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-        let path: PathBuf = into.join(&name);
-        let mut file = create(&path, is_program).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists
-            | io::ErrorKind::NotADirectory
-            | io::ErrorKind::IsADirectory => {
-                UnpackError::about(&name, "is there twice; zip it again")
-            }
-            _ => error.into(),
-        })?;
-        let size = content.size();
-        copy_exactly(&mut content, &mut file, size, &name)?;
+        let mode = content.unix_mode();
+        write_member(member, &mut content, mode, into)?;
     }
     Ok(())
 }
 
+fn write_member(
+    member: &Member,
+    content: &mut impl Read,
+    mode: Option<u32>,
+    into: &Path,
+) -> Result<(), UnpackError> {
+    let name = member.parts.join("/");
+    let path = match member.is_link {
+        true => into.join(format!("{name}.{LINK_MARK}")),
+        false => into.join(&name),
+    };
+    let is_program = mode.is_some_and(|mode| mode & 0o100 != 0);
+    let mut file = create(&path, is_program).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists
+        | io::ErrorKind::NotADirectory
+        | io::ErrorKind::IsADirectory => UnpackError::about(&name, "is there twice; zip it again"),
+        _ => error.into(),
+    })?;
+    if member.is_link {
+        return Ok(());
+    }
+    copy_exactly(content, &mut file, member.bytes, &name)
+}
+
 pub(crate) fn check_archive_size(bytes: u64, limits: ZipLimits) -> Result<(), UnpackError> {
     if bytes > limits.max_archive_bytes {
-        return Err(too_many_bytes("the zip has", limits.max_archive_bytes));
+        return Err(too_many_bytes("the archive has", limits.max_archive_bytes));
     }
     Ok(())
 }
@@ -147,11 +194,21 @@ fn list_members(zip: &ZipArchive<BufReader<File>>) -> Result<Vec<Member>, Unpack
     for (index, name) in zip.file_names().enumerate() {
         let name = name?;
         let parts = path_parts(&name)?;
-        let is_folder = name.ends_with(['/', '\\']) || parts.is_empty();
-        if !is_folder && !parts.iter().any(|part| is_clutter(part)) {
-            members.push(Member { index, parts });
+        if !name.ends_with(['/', '\\']) {
+            let entry = zip.by_index_data(index)?;
+            members.push(Member {
+                index,
+                parts,
+                bytes: entry.size(),
+                is_link: entry.is_symlink(),
+            });
         }
     }
+    Ok(without_clutter(members))
+}
+
+fn without_clutter(mut members: Vec<Member>) -> Vec<Member> {
+    members.retain(|it| !it.parts.is_empty() && !it.parts.iter().any(|part| is_clutter(part)));
     let tool_folder = |member: &Member| {
         let (name, folder) = member.parts.split_last()?;
         (TOOL_FOLDER_MARKS.contains(&&**name) && !folder.is_empty()).then(|| folder.to_vec())
@@ -160,10 +217,11 @@ fn list_members(zip: &ZipArchive<BufReader<File>>) -> Result<Vec<Member>, Unpack
     members.retain(|Member { parts, .. }| {
         !(1..parts.len()).any(|depth| tool_folders.contains(&parts[..depth]))
     });
-    Ok(members)
+    members
 }
 
-/// Some Windows tools write `\` between folders.
+/// Some Windows tools write `\` between folders. A Mac stores `è` as `e` and an accent, where code
+/// that opens the file has one character.
 fn path_parts(name: &str) -> Result<Vec<String>, UnpackError> {
     let parts = name.split(['/', '\\']);
     let parts: Vec<&str> = parts.filter(|part| !matches!(*part, "" | ".")).collect();
@@ -180,24 +238,31 @@ fn path_parts(name: &str) -> Result<Vec<String>, UnpackError> {
         let cause = "has too long or too deep a path, or a zero byte in it; rename it";
         return Err(UnpackError::about(name, cause));
     }
-    Ok(parts.into_iter().map(String::from).collect())
+    Ok(parts.iter().map(|part| part.nfc().collect()).collect())
+}
+
+fn check_totals(members: &[Member], limits: ZipLimits) -> Result<(), UnpackError> {
+    if members.len() > limits.max_files {
+        let cause = format!("the archive holds more than {} files", limits.max_files);
+        return Err(UnpackError::TooLarge(cause));
+    }
+    let bytes = members.iter().map(|member| member.bytes);
+    if bytes.fold(0, u64::saturating_add) > limits.max_unpacked_bytes {
+        let max = limits.max_unpacked_bytes;
+        return Err(too_many_bytes("the archive unpacks to", max));
+    }
+    Ok(())
 }
 
 fn check_members(
     zip: &ZipArchive<BufReader<File>>,
     members: &[Member],
-    limits: ZipLimits,
+    check_link: fn(&str) -> Result<(), UnpackError>,
 ) -> Result<(), UnpackError> {
-    if members.len() > limits.max_files {
-        let cause = format!("the zip holds more than {} files", limits.max_files);
-        return Err(UnpackError::TooLarge(cause));
-    }
-    let mut bytes = 0u64;
     for member in members {
         let (entry, name) = (zip.by_index_data(member.index)?, member.parts.join("/"));
-        if entry.is_symlink() {
-            let cause = "is a link; put the file itself there";
-            return Err(UnpackError::about(&name, cause));
+        if member.is_link {
+            check_link(&name)?;
         }
         if entry.encrypted() {
             let cause = "needs a password; zip it without one";
@@ -207,11 +272,6 @@ fn check_members(
             let cause = "is not compressed with Deflate; zip it again with the usual settings";
             return Err(UnpackError::about(&name, cause));
         }
-        bytes = bytes.saturating_add(entry.size());
-    }
-    if bytes > limits.max_unpacked_bytes {
-        let max = limits.max_unpacked_bytes;
-        return Err(too_many_bytes("the zip unpacks to", max));
     }
     Ok(())
 }
@@ -230,9 +290,8 @@ fn strip_wrapping_folders(members: &mut [Member]) {
 
 fn create(path: &Path, is_program: bool) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mode = if is_program { 0o755 } else { 0o644 };
-    let mut options = File::options();
-    options.write(true).create_new(true).mode(mode).open(path)
+    let file = File::create_new(path)?;
+    os::set_program(&file, is_program).map(|()| file)
 }
 
 /// The limits were checked against the sizes that the zip states, so it is held to them.

@@ -1,0 +1,69 @@
+//! What this crate asks of Unix about files.
+
+use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+
+/// What tells that a file has been written to, far more cheaply than its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub bytes: u64,
+    inode: u64,
+    modified: (i64, i64),
+    /// Unlike the time of the last write, no program can set this back.
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(file: &Metadata) -> Self {
+        Self {
+            bytes: file.len(),
+            inode: file.ino(),
+            modified: (file.mtime(), file.mtime_nsec()),
+            changed: (file.ctime(), file.ctime_nsec()),
+        }
+    }
+
+    /// Whether any write from now on gives another stamp. A file system's clock moves in steps,
+    /// which are up to two seconds long where it counts no fractions.
+    pub fn is_settled(&self) -> bool {
+        let (seconds, nanoseconds) = self.changed;
+        let step = Duration::from_millis(if nanoseconds == 0 { 2000 } else { 20 });
+        let changed = Duration::new(seconds.max(0) as u64, nanoseconds as u32);
+        SystemTime::UNIX_EPOCH + changed + step < SystemTime::now()
+    }
+}
+
+/// Whether this process's standard output or error goes to the file.
+pub fn is_printed_to(file: &Path) -> bool {
+    static OUTPUTS: OnceLock<Vec<(u64, u64)>> = OnceLock::new();
+    let id = |file: Metadata| (file.dev(), file.ino());
+    let outputs = OUTPUTS.get_or_init(|| {
+        let streams = [
+            io::stdout().as_fd().try_clone_to_owned(),
+            io::stderr().as_fd().try_clone_to_owned(),
+        ];
+        let streams = streams.into_iter().flatten();
+        let files = streams.flat_map(|stream| File::from(stream).metadata());
+        files.filter(Metadata::is_file).map(id).collect()
+    });
+    !outputs.is_empty() && fs::metadata(file).is_ok_and(|file| outputs.contains(&id(file)))
+}
+
+/// Makes a folder, and those above it, that only this user can read.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// Lets a file be read, and run if it is a program.
+pub fn set_program(file: &File, is_program: bool) -> io::Result<()> {
+    file.set_permissions(Permissions::from_mode(if is_program {
+        0o755
+    } else {
+        0o644
+    }))
+}
