@@ -55,6 +55,9 @@ pub struct Picture {
     sides: Vec<(Option<Paint>, String)>,
     #[serde(default)]
     spots: Vec<Spot>,
+    /// The index of each secret shape, in order, with the seat that may see it.
+    #[serde(default)]
+    secrets: Vec<(usize, Option<usize>)>,
 }
 
 /// A rectangle that a person clicks to choose a move. [`Picture::name_spot`] adds one.
@@ -77,6 +80,7 @@ impl Picture {
             elements: Vec::new(),
             sides: Vec::new(),
             spots: Vec::new(),
+            secrets: Vec::new(),
         };
         picture.rect((0, 0), (width, height), Paint::Board);
         picture
@@ -127,6 +131,25 @@ impl Picture {
     pub fn name_spot(&mut self, corner: (i32, i32), size: (i32, i32), name: impl ToString) {
         let name = name.to_string();
         self.spots.push(Spot { name, corner, size });
+    }
+
+    /// Keeps the last shape from a person who plays, unless they have this seat. A replay shows it.
+    pub fn keep_secret(&mut self, owner: Option<usize>) {
+        self.secrets.push((self.elements.len() - 1, owner));
+    }
+
+    /// The picture without the shapes that are [secret](Self::keep_secret) from this seat.
+    #[must_use]
+    pub fn seen_by(mut self, seat: usize) -> Self {
+        let mut indices = 0..;
+        let secrets = std::mem::take(&mut self.secrets);
+        let is_hidden = |index| {
+            secrets
+                .iter()
+                .any(|&(at, owner)| Some(at) == index && owner != Some(seat))
+        };
+        self.elements.retain(|_| !is_hidden(indices.next()));
+        self
     }
 
     /// What [`name_spot`](Self::name_spot) was told, later ones on top.

@@ -1,4 +1,4 @@
-//! The bots that teams download to start from, which `arena new` writes.
+//! The bots that teams start from: the teacher's own, and those that `arena new` writes.
 
 use std::io::Cursor;
 
@@ -8,32 +8,51 @@ use crate::league::League;
 use crate::refusal::Refusal;
 use crate::{child, files};
 
+/// The folder of the teacher's own starter, and the file that it is offered as.
+const OWN: (&str, &str) = ("starter", "starter.zip");
 /// Each file's name, its language for `arena new`, and that language's name.
-pub const STARTERS: [(&str, &str, &str); 3] = [
+const WRITTEN: [(&str, &str, &str); 3] = [
     ("bot.py", "python", "Python"),
     ("rust-bot.zip", "rust", "Rust"),
     ("c-bot.zip", "c", "C"),
 ];
 
+/// The name of each starter's file, and what to call it. The editor begins with the first.
+pub fn offered(league: &League) -> Vec<(&'static str, &'static str)> {
+    // The other languages need the source of a game of the teacher's own, which the league lacks.
+    let is_own_game = league.path(&league.settings().game).is_file();
+    let written = WRITTEN
+        .iter()
+        .take(if is_own_game { 1 } else { WRITTEN.len() });
+    let own = league
+        .path(OWN.0)
+        .is_dir()
+        .then_some((OWN.1, "the course's own"));
+    own.into_iter()
+        .chain(written.map(|&(file, _, name)| (file, name)))
+        .collect()
+}
+
+/// The content of one of those files.
 pub fn starter(league: &League, file_name: &str) -> Result<Vec<u8>> {
-    let Some((_, language, _)) = STARTERS.iter().find(|(name, ..)| *name == file_name) else {
+    if !offered(league).iter().any(|(name, _)| *name == file_name) {
         bail!(Refusal::not_found("there is no such starter bot"));
-    };
+    }
     let scratch = league.scratch()?;
-    let path = scratch.path(if *language == "python" {
-        "bot.py"
-    } else {
-        "bot"
-    });
-    let mut command = league.arena();
-    command.arg("new").arg(&path);
-    command.args(["--lang", language, "--game", &league.settings().game]);
-    let ended = child::run(&mut command, &|| false)?;
-    if !ended.status.success() {
-        let cause = league.without_path(&ended.error());
-        bail!(Refusal::not_found(format!(
-            "there is no starter bot: {cause}"
-        )));
+    let mut path = league.path(OWN.0);
+    if let Some(&(_, language, _)) = WRITTEN.iter().find(|(name, ..)| *name == file_name) {
+        path = scratch.path(if language == "python" {
+            "bot.py"
+        } else {
+            "bot"
+        });
+        let mut command = league.arena();
+        command.arg("new").arg(&path);
+        command.args(["--lang", language, "--game", &league.settings().game]);
+        let ended = child::run(&mut command, &|| false)?;
+        if !ended.status.success() {
+            bail!("cannot write the starter bot: {}", ended.error());
+        }
     }
     if path.is_file() {
         return Ok(std::fs::read(path)?);

@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::error::{Result, blocking};
+use crate::page::JSON;
 use crate::sent_file::SentFile;
 use crate::team::receive_sent_file;
 use crate::visit::{Caller, Visit};
@@ -46,7 +47,7 @@ pub async fn standings(visit: Visit) -> Result<impl IntoResponse> {
             Caller::Public => standings.public_json.get_or_init(write).clone(),
             _ => write(),
         };
-        Ok(([("content-type", "application/json")], json))
+        Ok((JSON, json))
     })
     .await
 }

@@ -15,7 +15,7 @@ pub struct Download(String, Body);
 impl Download {
     /// The name loses any character that a header could trip on.
     pub fn new(name: &str, content: impl Into<Body>) -> Self {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.+".contains(c);
         Self(name.replace(|c| !is_plain(c), "_"), content.into())
     }
 
@@ -44,6 +44,9 @@ impl IntoResponse for Download {
         let Self(name, content) = self;
         let kind = match name.rsplit_once('.') {
             Some((_, "csv")) => "text/csv; charset=utf-8",
+            Some((_, "png")) => "image/png",
+            Some((_, "jpg" | "jpeg")) => "image/jpeg",
+            Some((_, "svg")) => "image/svg+xml",
             _ => "application/octet-stream",
         };
         let saved = format!("attachment; filename=\"{name}\"");

@@ -1,24 +1,32 @@
 //! Lists of games, and the page that steps through one. Only games that were counted are shown:
 //! their round is over, and no other has its seed.
 
+use std::sync::Arc;
+use std::{fs, io};
+
 use anyhow::bail;
 use arena_league::lineup::{self, Player};
 use arena_league::refusal::Refusal;
 use arena_league::store::Connection;
 use arena_league::store::matches::{self, Match, Outcome};
-use arena_league::store::{rounds, versions};
+use arena_league::store::rounds::{self, Round};
+use arena_league::store::teams::Team;
+use arena_league::store::versions;
+use arena_league::time;
 use arena_run::Run;
-use arena_view::web::game_viewer;
+use arena_view::web::{Shown, Viewer, game_viewer};
 use askama::Template;
 use axum::extract::{Path, Query};
+use axum::response::IntoResponse;
 use serde::Deserialize;
 
-use crate::error::blocking;
-use crate::page::{Frame, Page, render};
+use crate::error::{Result, blocking};
+use crate::page::{Frame, JSON, Page, render};
 use crate::visit::Visit;
 
 const LISTED_MATCHES: i64 = 40;
 const LISTED_LOSSES: usize = 20;
+const SHOWN_LOG_LINES: usize = 200;
 
 /// A line in a list of games.
 pub struct GameLink {
@@ -103,14 +111,61 @@ pub async fn list(visit: Visit, Query(query): Query<OfTeam>) -> Page {
     .await
 }
 
+/// A game that was counted, for the viewer.
+fn viewer(visit: &Visit, (round, game): (i64, i64), shown: Shown) -> anyhow::Result<Arc<Viewer>> {
+    let folder = visit
+        .league()
+        .path(rounds::get(&*visit.db()?, round)?.folder);
+    if !folder.exists() {
+        bail!(Refusal::not_found(
+            "the moves of this round are no longer kept"
+        ));
+    }
+    let make = || game_viewer(&Run::open(&folder)?, game as u64, shown).map(Arc::new);
+    visit
+        .app
+        .viewers
+        .get_or_insert_with(&(round, game, shown), make)
+}
+
+/// One of the latest games, for the projector. Another comes each second.
+pub async fn any(visit: Visit) -> Result<impl IntoResponse> {
+    blocking(move || {
+        let (found, now) = (
+            matches::newest(&*visit.db()?, LISTED_MATCHES)?,
+            time::now() as usize,
+        );
+        let found = found.get(now % found.len().max(1));
+        let played = |found: &Match| {
+            let games = found.games().filter(|(_, outcome)| outcome.at_fault == 0);
+            let games: Vec<_> = games.collect();
+            Some((found.round, games.get(now % games.len().max(1))?.0))
+        };
+        let json = match found.and_then(played) {
+            Some(game) => viewer(&visit, game, Shown::default())?.json.clone(),
+            None => "null".to_owned(),
+        };
+        Ok((JSON, json))
+    })
+    .await
+}
+
+/// A bot in a game, whose team the caller may see.
+struct Own {
+    player: Player,
+    has_lost: bool,
+    /// The end of what it printed in the round.
+    log: String,
+}
+
 #[derive(Template)]
 #[template(path = "game.html")]
 struct GamePage<'a> {
     frame: Frame<'a>,
     round: i64,
     viewer: String,
-    /// Those whose logs the caller may read.
-    own: Vec<Player>,
+    is_reviewed: bool,
+    own: Vec<Own>,
 }
 
 pub async fn watch(visit: Visit, Path((round, game)): Path<(i64, i64)>) -> Page {
@@ -119,30 +174,49 @@ pub async fn watch(visit: Visit, Path((round, game)): Path<(i64, i64)>) -> Page 
         let Some(found) = matches::with_game(&db, round, game)? else {
             bail!(Refusal::not_found("there is no such game"));
         };
-        let folder = visit.league().path(rounds::get(&db, round)?.folder);
-        if !folder.exists() {
-            bail!(Refusal::not_found(
-                "the moves of this round are no longer kept"
-            ));
-        }
-        let players = found.versions.iter().map(|&id| lineup::player(&db, id));
-        let mut own = players.collect::<anyhow::Result<Vec<_>>>()?;
         let outcome = found.outcomes[(game - found.first_game) as usize];
-        let shows_fault = (own.iter().enumerate())
-            .any(|(place, player)| outcome.is_forfeit_by(place) && caller.may_see(player.team.id));
-        let viewer = visit
-            .app
-            .viewers
-            .get_or_insert_with(&(round, game, shows_fault), || {
-                game_viewer(&Run::open(&folder)?, game as u64, shows_fault)
-            })?;
-        own.retain(|player| caller.may_see(player.team.id));
+        let (mut own, mut shown) = (Vec::new(), Shown::default());
+        shown.review = caller.is_staff() || visit.league().settings().students.review;
+        for (place, &version) in found.versions.iter().enumerate() {
+            let player = lineup::player(&db, version)?;
+            if caller.may_see(player.team.id) {
+                shown.fault |= outcome.is_forfeit_by(place);
+                let log = round_log(&visit, &player.team, &rounds::get(&db, round)?)?;
+                let start = log
+                    .rmatch_indices('\n')
+                    .nth(SHOWN_LOG_LINES)
+                    .map_or(0, |(at, _)| at + 1);
+                own.push(Own {
+                    player,
+                    has_lost: outcome.score(place) == 0.0,
+                    log: log[start..].to_owned(),
+                });
+            }
+        }
+        drop(db);
+        let viewer = viewer(&visit, (round, game), shown)?.render()?;
         render(&GamePage {
             frame: Frame::new(&visit, format!("Round {round}, game {game}")),
             round,
             viewer: visit.league().without_path(&viewer),
+            is_reviewed: shown.review,
             own,
         })
     })
     .await
+}
+
+/// What a team's bot printed in a round.
+pub fn round_log(visit: &Visit, team: &Team, round: &Round) -> anyhow::Result<String> {
+    // A bot can print its deals, and others are still to play those.
+    if round.games.is_none() {
+        bail!(Refusal::not_found("this round is still being played"));
+    }
+    let path = format!("{}/logs/{}.log", round.folder, team.pseudonym);
+    match fs::read(visit.league().path(path)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        read => Ok(visit
+            .league()
+            .without_path(&String::from_utf8_lossy(&read?))),
+    }
 }

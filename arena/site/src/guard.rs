@@ -31,13 +31,14 @@ const SLOW_REQUESTS_AT_ONCE: usize = 3;
 const FORM_TIME: Duration = Duration::from_secs(30);
 /// No script runs but the site's own files, and nothing loads from another host.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
-    img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 /// The parts of a path that decide who may use it.
 #[derive(Deserialize)]
 pub struct Owner {
     team: Option<String>,
     upload: Option<String>,
+    trial: Option<String>,
 }
 
 pub async fn guard(
@@ -47,7 +48,8 @@ pub async fn guard(
     next: Next,
 ) -> Response {
     let (prefix, path) = (&app.prefix, request.uri().path());
-    let is_api = path.starts_with(&format!("{prefix}/api/"));
+    let wants_json = path.starts_with(&format!("{prefix}/api/"))
+        || header(request.headers(), "accept") == Some("application/json");
     let mut visit = Visit {
         root: match path.strip_prefix(&format!("{prefix}/")) {
             Some(path) => format!("./{}", "../".repeat(path.matches('/').count().min(20))),
@@ -69,7 +71,7 @@ pub async fn guard(
     let (status, message) = explain(&visit, rule, response).await;
     let challenge =
         (status == StatusCode::UNAUTHORIZED).then_some([("www-authenticate", "Bearer")]);
-    if is_api {
+    if wants_json {
         let error = Json(serde_json::json!({"error": message}));
         return (status, challenge, error).into_response();
     }
@@ -151,12 +153,19 @@ async fn authorize(visit: &Visit, access: Access, owner: Owner) -> Result<()> {
         (Access::AnyTeam, Caller::Staff(_)) => Refusal::forbidden(
             "the staff's token names no team; use the team's page, or `arena league import`",
         ),
-        (_, Caller::Staff(_)) | (Access::AnyTeam, _) => return Ok(()),
+        (_, Caller::Staff(_)) | (Access::AnyTeam | Access::SignedIn, _) => return Ok(()),
         (Access::Staff, _) => Refusal::forbidden("this is only for the staff"),
         (Access::ThatTeam, Caller::Team(own)) if Some(&own.pseudonym) == owner.team.as_ref() => {
             return Ok(());
         }
         (Access::ThatTeam, _) => not_own(),
+        (Access::Trier, caller) => {
+            let id = owner.trial.and_then(|id| id.parse().ok());
+            match visit.app.trials.get(id.unwrap_or(0))?.0.team {
+                team if caller.may_see(team) => return Ok(()),
+                _ => not_own(),
+            }
+        }
         (Access::Uploader, _) => {
             let (visit, id) = (visit.clone(), owner.upload.and_then(|id| id.parse().ok()));
             let check = move || match visit.version(id.unwrap_or(0))?.team {

@@ -4,18 +4,25 @@
 //! `guard` holds each request to that before its body is read. Handlers do their work in `blocking`.
 
 mod api;
+mod assets;
+mod by_hand;
 mod client;
 mod download;
+mod editor;
 mod error;
 mod games;
 mod guard;
+mod local_page;
+mod markdown;
 mod page;
 mod public;
 mod route;
 mod routes;
+mod rules;
 mod sent_file;
 mod sign_in;
 mod staff;
+mod tables;
 mod team;
 mod upload;
 mod visit;
@@ -32,8 +39,10 @@ use axum::serve::ListenerExt;
 
 use arena_league::league::League;
 use arena_league::store;
+use arena_league::students::trials::Trials;
 use arena_league::workers::{self, Site};
 pub use client::{Client, Receipt, Verdict};
+pub use local_page::LocalPage;
 pub use routes::routes;
 use visit::App;
 
@@ -67,6 +76,11 @@ impl Server {
         let site = Site::open(league)?;
         let id = store::status(&*site.league.db()?)?.id;
         let app = App {
+            trials: Trials::new(&site.league)?,
+            comparisons: Default::default(),
+            by_hand: Default::default(),
+            tables: Default::default(),
+            python: quick_cache::sync::Cache::new(4),
             site,
             prefix,
             cookie_name: format!("arena_{id}"),
@@ -93,7 +107,7 @@ impl Server {
 
     /// Serves pages, checks uploads and plays games until the league is told to stop.
     pub fn run(self) -> Result<()> {
-        let site = &self.app.site;
+        let (app, site) = (&self.app, &self.app.site);
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         runtime.enable_all();
         let runtime = runtime.max_blocking_threads(MAX_HANDLER_THREADS).build()?;
@@ -110,6 +124,8 @@ impl Server {
         };
         let served = thread::scope(|scope| {
             workers::start(scope, site);
+            scope.spawn(|| app.trials.work(scope, &site.league));
+            scope.spawn(|| app.comparisons.work(&site.league));
             let served = runtime.block_on(serve);
             site.league.stop_flag().store(true, Ordering::Relaxed);
             site.league.wake();

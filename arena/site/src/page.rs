@@ -17,6 +17,9 @@ const PLOT_POINTS: i64 = 60;
 /// What the handler of a page returns.
 pub type Page = crate::error::Result<Html<String>>;
 
+/// The header of an answer that is JSON already.
+pub const JSON: [(&str, &str); 1] = [("content-type", "application/json")];
+
 pub fn render(template: &impl askama::Template) -> Result<Html<String>> {
     Ok(Html(template.render()?))
 }
@@ -50,6 +53,11 @@ impl<'a> Frame<'a> {
 
     pub fn time(&self, time: &i64) -> String {
         self.settings.show_time(*time)
+    }
+
+    /// The time of day at which the page is made.
+    pub fn clock(&self) -> String {
+        time::format(time::now(), &self.settings.zone(), "%H:%M:%S %Z")
     }
 
     /// As a `datetime-local` field holds it.

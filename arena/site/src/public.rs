@@ -1,30 +1,25 @@
 //! The pages that anyone may see. They show pseudonyms to everyone, so that the staff can put them
 //! on a projector while signed in.
 
-use std::fs;
 use std::sync::Arc;
 
 use anyhow::bail;
 use arena_league::final_run::{self, FinalResult};
 use arena_league::lineup::Player;
 use arena_league::refusal::Refusal;
-use arena_league::settings::show_size;
 use arena_league::standings::{Meeting, Standings};
-use arena_league::starter::{self, STARTERS};
 use arena_league::store;
 use arena_league::store::rounds::{self, Kind};
 use arena_run::Run;
-use arena_view::web::{Linked, draw_cup};
+use arena_view::web::{Linked, Viewer, draw_cup};
 use askama::Template;
-use axum::extract::{Path, Query};
-use axum::response::IntoResponse;
+use axum::extract::Query;
 use serde::Deserialize;
 
-use crate::download::Download;
-use crate::error::{Result, blocking};
+use crate::error::blocking;
 use crate::games::OfTeam;
 use crate::page::{Frame, Page, history_plot, render};
-use crate::visit::Visit;
+use crate::visit::{Caller, Visit};
 
 /// The bots along each side of one page of the crosstable.
 const CROSSTABLE_SIZE: usize = 50;
@@ -153,73 +148,20 @@ fn cup_html(visit: &Visit, run: &Run) -> anyhow::Result<String> {
 }
 
 #[derive(Template)]
-#[template(path = "rules.html")]
-struct RulesPage<'a> {
+#[template(path = "projector.html")]
+struct ProjectorPage<'a> {
     frame: Frame<'a>,
-    summary: &'static str,
-    seats: usize,
-    is_plugin: bool,
-    sizes: [String; 2],
-    build_time: String,
+    standings: Arc<Standings>,
 }
 
-pub async fn rules(visit: Visit) -> Page {
+pub async fn projector(mut visit: Visit) -> Page {
+    // No team is marked as the reader's own.
+    visit.caller = Caller::Public;
     blocking(move || {
-        let (league, frame) = (visit.league(), Frame::new(&visit, "Rules"));
-        let uploads = &frame.settings.uploads;
-        render(&RulesPage {
-            summary: league.game_summary(),
-            seats: league.seats(),
-            is_plugin: league.path(&frame.settings.game).is_file(),
-            sizes: [uploads.size, uploads.unpacked_size].map(show_size),
-            build_time: humantime::format_duration(uploads.build_time).to_string(),
-            frame,
+        render(&ProjectorPage {
+            frame: Frame::new(&visit, "Standings"),
+            standings: visit.site().standings.latest(),
         })
     })
     .await
-}
-
-pub async fn check_script(visit: Visit) -> Download {
-    let rules = visit.league().settings().rules();
-    let script = format!(
-        "#!/bin/sh\n# Checks a bot as the league does: sh check.sh BOT\nexec arena check --build {rules} \"$@\"\n"
-    );
-    Download::new("check.sh", script)
-}
-
-pub async fn game_plugin(visit: Visit) -> Result<Download> {
-    blocking(move || {
-        let league = visit.league();
-        let plugin = league.path(&league.settings().game);
-        if !plugin.is_file() {
-            bail!(Refusal::not_found("this game is built into the arena"));
-        }
-        Ok(Download::new("game.so", fs::read(plugin)?))
-    })
-    .await
-}
-
-pub async fn starter(visit: Visit, Path(name): Path<String>) -> Result<Download> {
-    blocking(move || {
-        Ok(Download::new(
-            &name,
-            starter::starter(visit.league(), &name)?,
-        ))
-    })
-    .await
-}
-
-pub async fn static_file(Path(name): Path<String>) -> Result<impl IntoResponse> {
-    let (style, script) = ("text/css; charset=utf-8", "text/javascript; charset=utf-8");
-    let own_style = include_str!("../templates/site.css");
-    let (kind, text) = match &*name {
-        "site.css" => (style, [arena_view::web::STYLE, own_style].concat()),
-        "site.js" => (script, include_str!("../templates/site.js").into()),
-        "viewer.js" => (script, arena_view::web::VIEWER_SCRIPT.into()),
-        _ => return Err(Refusal::not_found("there is no such file").into()),
-    };
-    Ok((
-        [("content-type", kind), ("cache-control", "max-age=600")],
-        text,
-    ))
 }

@@ -11,12 +11,16 @@ pub const FORM_BYTES: u64 = 16 << 10;
 #[derive(Clone, Copy)]
 pub enum Access {
     Public,
+    /// Any team, and the staff.
+    SignedIn,
     /// A team, acting for itself.
     AnyTeam,
     /// The team that the path's `{team}` names, and the staff.
     ThatTeam,
     /// The team of the path's `{upload}`, and the staff.
     Uploader,
+    /// The team of the path's `{trial}`, and the staff.
+    Trier,
     Staff,
 }
 

@@ -31,7 +31,6 @@ pub struct SentFile<T = IgnoredAny> {
     pub name: String,
     /// When its last byte came.
     pub received: i64,
-    #[allow(dead_code, reason = "no form has other fields yet")]
     pub fields: T,
     folder: Scratch,
 }

@@ -1,26 +1,26 @@
 //! A team's own page, and what is done there.
 
 use std::sync::Arc;
-use std::{fs, io};
 
-use anyhow::bail;
 use arena_league::marks::TeamMarks;
 use arena_league::receive::{Upload, ensure_open, receive};
-use arena_league::refusal::Refusal;
 use arena_league::settings::show_size;
 use arena_league::standings::Standings;
 use arena_league::store::rounds;
 use arena_league::store::teams::Team;
 use arena_league::store::versions::{self, Version};
+use arena_league::students::improvement::{self, Improvement};
+use arena_league::students::opponents::{self, Opponent};
 use arena_league::{lineup, time};
 use arena_stats::Standing;
+use arena_view::web::Viewer;
 use askama::Template;
 use axum::Json;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 
 use crate::error::{Result, blocking};
-use crate::games::{GameLink, losses};
+use crate::games::{GameLink, losses, round_log};
 use crate::page::{Frame, Page, history_plot, render};
 use crate::sent_file::SentFile;
 use crate::visit::Visit;
@@ -42,13 +42,20 @@ struct TeamPage<'a> {
     standing: Option<(usize, &'a Standing, usize)>,
     marks: TeamMarks,
     is_final: bool,
-    versions: Vec<Version>,
+    /// Each with how it fared beside the one before, if that is known.
+    versions: Vec<(Version, Option<Improvement>)>,
+    opponents: Vec<Opponent>,
     forfeits: Vec<GameLink>,
     losses: Vec<GameLink>,
     plot: Option<String>,
 }
 
 impl TeamPage<'_> {
+    fn has_older(&self, version: &Version) -> bool {
+        let mut all = self.versions.iter().map(|(other, _)| other);
+        version.can_play() && all.any(|other| other.can_play() && other.number < version.number)
+    }
+
     fn is_playing(&self, version: &Version) -> bool {
         self.playing.as_ref().is_some_and(|v| v.id == version.id)
     }
@@ -84,6 +91,11 @@ pub async fn page(visit: Visit, Path(team): Path<String>) -> Page {
         let staff = standings.players.iter().filter(|p| p.team.is_staff_bot);
         let used = versions::times_today(&db, team.id)?.len();
         let closed = ensure_open(&settings, &team, time::now()).err();
+        let mut versions = Vec::new();
+        for version in versions::of_team(&db, team.id)? {
+            let compared = improvement::stored(visit.league(), &db, version.id)?;
+            versions.push((version, compared));
+        }
         render(&TeamPage {
             frame: Frame::new(&visit, &team.name),
             team: &team,
@@ -95,7 +107,8 @@ pub async fn page(visit: Visit, Path(team): Path<String>) -> Page {
             standing: standing.map(|(rank, (_, line))| (rank, line, standings.lines.len())),
             marks,
             is_final,
-            versions: versions::of_team(&db, team.id)?,
+            versions,
+            opponents: opponents::offered(visit.league(), Some(team.id))?,
             forfeits: lost(true)?,
             losses: lost(false)?,
             plot: history_plot(&visit, &own.chain(staff).collect::<Vec<_>>())?,
@@ -112,17 +125,8 @@ pub async fn gradescope(visit: Visit, Path(team): Path<String>) -> Result<impl I
 /// What the team's bot printed in a round.
 pub async fn log(visit: Visit, Path((team, round)): Path<(String, i64)>) -> Result<String> {
     blocking(move || {
-        let (team, league) = (visit.team_or_staff_bot(&team)?, visit.league());
         let round = rounds::get(&*visit.db()?, round)?;
-        // A bot can print its deals, and others are still to play those.
-        if round.games.is_none() {
-            bail!(Refusal::not_found("this round is still being played"));
-        }
-        let path = format!("{}/logs/{}.log", round.folder, team.pseudonym);
-        let text = match fs::read(league.path(path)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-            read => league.without_path(&String::from_utf8_lossy(&read?)),
-        };
+        let text = round_log(&visit, &visit.team_or_staff_bot(&team)?, &round)?;
         if text.is_empty() {
             return Ok("The bot printed nothing in this round.\n".to_owned());
         }

@@ -9,9 +9,11 @@ use arena_league::lineup::{self, Player};
 use arena_league::receive::ensure_open;
 use arena_league::refusal::Refusal;
 use arena_league::standings::Meeting;
+use arena_league::store::Db;
 use arena_league::store::rounds::{self, Round};
 use arena_league::store::teams::{self, Team};
 use arena_league::store::versions::{self, State, Version};
+use arena_league::students::improvement::{self, Improvement};
 use arena_league::time;
 use askama::Template;
 use axum::extract::Path;
@@ -42,6 +44,23 @@ struct UploadPage<'a> {
     forfeits: Vec<GameLink>,
     losses: Vec<GameLink>,
     rounds: Vec<Round>,
+    comparison: Option<Comparison>,
+}
+
+/// How a version fares beside the one before it.
+enum Comparison {
+    Known(Improvement),
+    /// This many comparisons are to be played before it.
+    Waiting(usize),
+}
+
+/// A version is compared once somebody looks at it.
+fn comparison(visit: &Visit, db: &Db, version: &Version) -> anyhow::Result<Option<Comparison>> {
+    if let Some(known) = improvement::stored(visit.league(), db, version.id)? {
+        return Ok(Some(Comparison::Known(known)));
+    }
+    let want = |_| Comparison::Waiting(visit.app.comparisons.want(visit.league(), version));
+    Ok(improvement::previous(db, version)?.map(want))
 }
 
 /// A refusal unless the caller may make this version the one that plays.
@@ -88,6 +107,7 @@ pub async fn page(visit: Visit, Path(id): Path<i64>) -> Page {
             forfeits: losses(&db, version.id, true)?,
             losses: losses(&db, version.id, false)?,
             rounds: rounds::of_version(&db, version.id, LISTED_ROUNDS)?,
+            comparison: comparison(&visit, &db, &version)?,
             team,
             version,
         })

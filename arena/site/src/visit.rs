@@ -10,7 +10,12 @@ use arena_league::secret;
 use arena_league::store::Db;
 use arena_league::store::teams::{self, Team};
 use arena_league::store::versions::{self, Version};
+use arena_league::students::by_hand::ByHand;
+use arena_league::students::example::Python;
+use arena_league::students::improvement::Comparisons;
+use arena_league::students::trials::Trials;
 use arena_league::workers::Site;
+use arena_view::web::{Shown, Viewer};
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::response::Redirect;
@@ -18,6 +23,7 @@ use quick_cache::sync::Cache;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::Error;
+use crate::tables::Tables;
 
 /// What all requests share.
 pub struct App {
@@ -27,9 +33,14 @@ pub struct App {
     pub cookie_name: String,
     /// Each caller's turns at slow requests, by the caller's own page.
     pub turns: Mutex<HashMap<String, Arc<Semaphore>>>,
-    /// The viewers of games, whose review can take a second. Each is known by its round, its game,
-    /// and whether it shows the cause of a forfeit.
-    pub viewers: Cache<(i64, i64, bool), String>,
+    /// The viewers of games, whose review can take a second. Each is known by its round and its game.
+    pub viewers: Cache<(i64, i64, Shown), Arc<Viewer>>,
+    /// What the page of rules says of Python, by the period in which it was asked.
+    pub python: Cache<i64, Option<Python>>,
+    pub trials: Trials,
+    pub comparisons: Comparisons,
+    pub by_hand: ByHand,
+    pub tables: Arc<Tables>,
     #[allow(dead_code)]
     pub staff: crate::staff::Memory,
 }

@@ -88,13 +88,13 @@ pub(super) fn picture(game: &Dominoes) -> Picture {
         let name = format!("seat {}", seat + 1);
         let hand: Vec<Tile> = game.hand(seat).iter().collect();
         picture.text((RACK_X / 2, y + 21), 16, Paint::Dark, &name);
-        rack(&mut picture, y, &hand, Paint::Light);
+        rack(&mut picture, y, &hand, Some(seat));
     }
     let y = top + 50 * game.seats() as i32;
     picture.text((RACK_X / 2, y + 21), 16, Paint::Dark, "boneyard");
     let boneyard: Vec<Tile> = game.boneyard.iter().collect();
     for (y, row) in (y..).step_by(50).zip(boneyard.chunks(TILES_A_RACK)) {
-        rack(&mut picture, y, row, Paint::Cell);
+        rack(&mut picture, y, row, None);
     }
     picture
 }
@@ -104,8 +104,9 @@ fn pitch(tiles: usize) -> usize {
     (24 * TILES_A_RACK / tiles.max(1)).min(24)
 }
 
-/// A row of upright tiles.
-fn rack(picture: &mut Picture, y: i32, tiles: &[Tile], paint: Paint) {
+/// A row of upright tiles, of a seat's hand or else of the boneyard.
+fn rack(picture: &mut Picture, y: i32, tiles: &[Tile], owner: Option<usize>) {
+    let paint = owner.map_or(Paint::Cell, |_| Paint::Light);
     let pitch = pitch(tiles.len());
     let (width, height) = (pitch as i32 - 1, (pitch as i32 + 3).min(16));
     for (x, tile) in (RACK_X..).step_by(pitch).zip(tiles) {
@@ -113,6 +114,7 @@ fn rack(picture: &mut Picture, y: i32, tiles: &[Tile], paint: Paint) {
         picture.rect((x + 2, y + 21), (width - 4, 1), Paint::Dark);
         for (y, number) in [y + 11, y + 32].into_iter().zip(tile.halves()) {
             picture.text((x + width / 2, y), height, Paint::Dark, &number.to_string());
+            picture.keep_secret(owner);
         }
     }
 }

@@ -34,6 +34,7 @@ mod sprt_args;
 mod start_args;
 mod stats;
 mod submit;
+mod trial;
 mod tune;
 mod upload;
 
@@ -86,7 +87,7 @@ enum Command {
     Report(report::Args),
     /// Show a game of a run, move by move
     Replay(replay::Args),
-    /// Play against bots yourself, in the terminal
+    /// Play against bots yourself, in the terminal or in a browser
     Play(play::Args),
     /// List the games and their options
     Games(games::Args),
@@ -113,6 +114,8 @@ enum Command {
     Serve(serve::Args),
     /// Send a bot to a contest's site
     Upload(upload::Args),
+    #[command(hide = true)]
+    Trial(trial::Args),
 }
 
 /// Runs the command that the process's arguments name, and gives its exit status.
@@ -151,6 +154,7 @@ pub fn main() -> ExitCode {
         Command::Submit(args) => submit::run(args),
         Command::League(args) => league::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Trial(args) => trial::run(args),
         Command::Upload(args) => upload::run(args),
     })
 }

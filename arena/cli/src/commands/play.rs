@@ -1,7 +1,7 @@
 //! `arena play`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,6 +10,7 @@ use arena_core::text::{printable, shell_word};
 use arena_engine::saved_game::{PERSON, SavedGame, ensure_free, person};
 use arena_entrants::{Bot, distinct_names, gather};
 use arena_seat::Launcher;
+use arena_site::LocalPage;
 use arena_view::replay::{SeatNames, StartingPoint};
 use games::Phase;
 use serde_json::json;
@@ -18,7 +19,7 @@ use super::judge_args::JudgeChoice;
 use super::match_args::parse_seed;
 use super::seat_args::SeatArgs;
 use super::start_args::{Start, StartArgs};
-use crate::play::{LazyJudge, Played, Screen, play};
+use crate::play::{LazyJudge, Played, Screen, play, play_on_page};
 use crate::terminal::{Output, Prints, Terminal};
 use crate::transcript::result_json;
 
@@ -28,6 +29,7 @@ const HOUSE_BOT: &str = "bots/heuristic.so";
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arena play --game ur
+  arena play --game backgammon --web
   arena play builtin:negamax:depth=4 --game quoridor --seat 2
   arena play builtin:mcts builtin:random --game dominoes --set players=3
   arena play mybot.py --run results/latest --game-id 17 --turn 23")]
@@ -43,6 +45,12 @@ pub struct Args {
     /// Your seat, from 1 [default: 1, or the seat to move in the position that you start from]
     #[arg(long, value_name = "N")]
     seat: Option<usize>,
+    /// Play by clicking, in a browser on this machine
+    #[arg(long, conflicts_with = "judge")]
+    web: bool,
+    /// Be the process behind one game of a page
+    #[arg(long, hide = true)]
+    page: bool,
     /// Show what the bots print as they print it
     #[arg(long)]
     show_prints: bool,
@@ -62,9 +70,28 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let start = args.start.open()?;
-    play_from(&args, &start)?;
-    Ok(ExitCode::SUCCESS)
+    let played = args.start.open().and_then(|start| play_from(&args, &start));
+    if let (true, Err(error)) = (args.page, &played) {
+        println!("{}", json!({"error": format!("{error:#}")}));
+    }
+    played.map(|()| ExitCode::SUCCESS)
+}
+
+/// Serves the page until Ctrl-C. Each of its games is this same command again, with `--page`.
+fn serve_page(args: &Args, game: &str) -> Result<()> {
+    let program = std::env::current_exe()?;
+    let page = LocalPage::bind(game, move || {
+        let mut command = Command::new(&program);
+        command
+            .args(["play", "--page"])
+            .args(std::env::args_os().skip(2));
+        command
+    })?;
+    match args.json {
+        true => println!("{}", json!({"url": page.url()?})),
+        false => println!("Open {} to play. Ctrl-C ends it.", page.url()?),
+    }
+    page.run()
 }
 
 fn play_from(args: &Args, start: &Start) -> Result<()> {
@@ -73,7 +100,7 @@ fn play_from(args: &Args, start: &Start) -> Result<()> {
     let bots = seating(&args.bots, game.seats(), own)?;
     args.out.as_deref().map(ensure_free).transpose()?;
     let (limits, hosting) = (args.seats.limits_or(point.limits), args.seats.hosting());
-    let output = if args.json {
+    let output = if args.json || args.page {
         Output::Error
     } else {
         Output::Standard
@@ -86,13 +113,16 @@ fn play_from(args: &Args, start: &Start) -> Result<()> {
         launcher.probe().with_context(|| cannot_play(bot))?;
         launcher.log = prints.log(
             name,
-            if args.show_prints {
+            if args.show_prints && !args.page {
                 output
             } else {
                 Output::Nowhere
             },
         );
         launchers.push((seat, bot, launcher));
+    }
+    if args.web && !args.page {
+        return serve_page(args, game.info().name);
     }
     let launch = || {
         let launch = |(seat, bot, launcher): &(_, &Bot, Launcher)| {
@@ -116,13 +146,18 @@ fn play_from(args: &Args, start: &Start) -> Result<()> {
         game.info().name,
         seat_names.everyone()
     ));
-    let terminal = Terminal {
-        seat_names,
-        boards: false,
-        output,
+    let played = if args.page {
+        let prints = Some(prints).filter(|_| args.show_prints || args.web);
+        play_on_page(&point, own, &seat_names, prints, launch()?)?
+    } else {
+        let terminal = Terminal {
+            seat_names,
+            boards: false,
+            output,
+        };
+        let screen = Screen::new(&point.rules, own, terminal, prints, judge);
+        play(&point, own, screen, launch)?
     };
-    let screen = Screen::new(&point.rules, own, terminal, prints, judge);
-    let played = play(&point, own, screen, launch)?;
 
     let names: Vec<String> = bots.iter().map(|(name, _)| name.clone()).collect();
     let saved = SavedGame {
@@ -134,7 +169,7 @@ fn play_from(args: &Args, start: &Start) -> Result<()> {
         bots,
     };
     let folder = save(args, saved, &played, output)?;
-    if args.json {
+    if args.json && !args.page {
         let result = result_json(&played.record, played.message.as_deref());
         let finished = played.is_finished;
         let game = json!({"bots": names, "seat": own + 1, "finished": finished, "result": result, "run": folder});

@@ -4,20 +4,20 @@
 //! then the same, and the bots are fresh players that never saw the move.
 
 mod menu;
+mod page;
 mod person;
 mod screen;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use arena_core::limits::Limits;
 use arena_core::record::GameRecord;
 use arena_engine::single::play_single;
 use arena_seat::LoadedBot;
-use arena_seat::wire::Shape;
 use arena_view::replay::StartingPoint;
 
-use person::{HELP, Person};
+pub use page::play_on_page;
+use person::{HELP, Person, ask};
 use screen::Stop;
 pub use screen::{LazyJudge, Screen};
 
@@ -41,11 +41,12 @@ pub fn play(
     let (mut rules, mut opening) = (point.rules.clone(), point.moves.clone());
     output.say(format_args!("{HELP}\n"));
     loop {
-        let (mut bots, person) = (launch()?, Box::new(Person(screen.clone())));
-        bots.insert(
-            seat,
-            LoadedBot::local(person, Shape::of(&*rules.start), Limits::default())?,
-        );
+        let (mut bots, asked) = (launch()?, screen.clone());
+        let ask = move || {
+            let screen = &mut *lock(&asked);
+            ask(screen).map_err(|stop| screen.stop = Some(stop)).ok()
+        };
+        bots.insert(seat, Person::seated(&rules, ask)?);
         let follow = |step| lock(&screen).follow(step);
         let (record, message) = play_single(
             &rules,
@@ -78,6 +79,6 @@ pub fn play(
 }
 
 /// The referee and the person's seat take turns at the screen, on one thread.
-fn lock(screen: &Mutex<Screen>) -> MutexGuard<'_, Screen> {
+fn lock<T>(screen: &Mutex<T>) -> MutexGuard<'_, T> {
     screen.lock().unwrap_or_else(PoisonError::into_inner)
 }

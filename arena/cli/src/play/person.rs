@@ -1,14 +1,15 @@
 //! The driver that asks a person, on standard input.
 
-use std::io::{BufRead, IsTerminal, Read, stdin};
-use std::sync::{Arc, Mutex};
+use std::io::{self, BufRead, IsTerminal, Read, stdin};
 
 use arena_core::end::{Fault, FaultKind};
+use arena_core::limits::Limits;
+use arena_core::rules::Rules;
 use arena_core::text::printable;
-use arena_seat::{Decision, Driver};
+use arena_seat::wire::Shape;
+use arena_seat::{Decision, Driver, LoadedBot};
 use game_api::position::Position;
 
-use super::lock;
 use super::menu::Menu;
 use super::screen::{Screen, Stop};
 use crate::terminal::Output;
@@ -22,7 +23,18 @@ pub const HELP: &str = "Type a move from the list, or one of these words:
   undo    take your last move back      board  the board again
   prints  what the bots have printed    quit   save the game and leave";
 
-pub struct Person(pub Arc<Mutex<Screen>>);
+/// It gives the index of a legal move, or `None` to stop the game.
+pub struct Person(Box<dyn FnMut() -> Option<usize> + Send>);
+
+impl Person {
+    pub fn seated(
+        rules: &Rules,
+        ask: impl FnMut() -> Option<usize> + Send + 'static,
+    ) -> io::Result<LoadedBot> {
+        let person = Box::new(Self(Box::new(ask)));
+        LoadedBot::local(person, Shape::of(&*rules.start), Limits::default())
+    }
+}
 
 impl Driver for Person {
     fn start(&mut self, _: usize, _: &[u8; 32]) -> Result<(), Fault> {
@@ -31,11 +43,8 @@ impl Driver for Person {
 
     /// A fault is the only way to stop the referee, so leaving and taking a move back both are one.
     fn choose(&mut self, _: usize, _: &Decision) -> Result<u32, Fault> {
-        let screen = &mut *lock(&self.0);
-        ask(screen).map(|index| index as u32).map_err(|stop| {
-            screen.stop = Some(stop);
-            Fault::new(FaultKind::Crash, "left the game")
-        })
+        let chosen = (self.0)().map(|index| index as u32);
+        chosen.ok_or_else(|| Fault::new(FaultKind::Crash, "left the game"))
     }
 
     fn end(&mut self, _: usize) -> Result<(), Fault> {
@@ -44,7 +53,7 @@ impl Driver for Person {
 }
 
 /// Asks until it has the index of a legal move, or a reason to stop the game.
-fn ask(screen: &mut Screen) -> Result<usize, Stop> {
+pub fn ask(screen: &mut Screen) -> Result<usize, Stop> {
     let game = screen.game();
     let texts = game.moves().into_iter().map(|legal| game.move_text(legal));
     let (menu, output) = (Menu::new(texts.collect()), screen.terminal.output);
@@ -62,7 +71,7 @@ fn ask(screen: &mut Screen) -> Result<usize, Stop> {
             "list" => list(usize::MAX),
             "board" => screen.show_board(),
             "help" | "?" | "" => output.say(HELP),
-            _ => match interpret(&line, &menu, screen.game()) {
+            _ => match interpret(&line, &menu, &game) {
                 Ok(index) => {
                     screen.note_choice();
                     return Ok(index);
@@ -93,7 +102,7 @@ fn prompt(output: Output) -> Option<String> {
     line
 }
 
-fn read_line() -> Option<String> {
+pub fn read_line() -> Option<String> {
     let (mut input, mut line) = (stdin().lock(), Vec::new());
     (&mut input)
         .take(MAX_LINE_BYTES)

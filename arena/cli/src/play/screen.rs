@@ -68,8 +68,9 @@ impl Screen {
         }
     }
 
-    pub fn game(&self) -> &Position {
-        self.narrator.game()
+    /// The game as the person meets it, also where seats move at once.
+    pub fn game(&self) -> Position {
+        self.narrator.game().clone().turn_of(self.seat)
     }
 
     pub fn follow(&mut self, step: Step) {
@@ -92,7 +93,7 @@ impl Screen {
         }
         self.terminal
             .output
-            .say(board(self.game(), Some(self.seat)));
+            .say(board(&self.game(), Some(self.seat)));
     }
 
     /// The judge sees only what the person does.
@@ -105,7 +106,7 @@ impl Screen {
 
     fn hint(&self) -> Result<String> {
         let judge = self.judge.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-        let values = judge.session().move_values(self.game(), &self.moves)?;
+        let values = judge.session().move_values(&self.game(), &self.moves)?;
         let mut ranked: Vec<_> = self.game().moves().into_iter().zip(values).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let line = |&(legal, value): &(Move, f64)| {

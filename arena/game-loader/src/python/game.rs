@@ -139,7 +139,8 @@ impl PythonGame {
         self.node.moves(self.chosen.len())
     }
 
-    fn picture_for(&self, viewer: Option<usize>) -> Picture {
+    /// The board as `viewer` may see it. `None` sees everything.
+    pub fn picture_for(&self, viewer: Option<usize>) -> Picture {
         let mover = self.mover().map(|(seat, _)| seat);
         self.node.ask::<Drawing>("picture", [mover, viewer]).into()
     }

@@ -4,10 +4,9 @@ use anyhow::Result;
 use arena_core::rules::Rules;
 use arena_engine::judge::TurnReview;
 use game_api::position::Position;
-use games::Picture;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::shapes::{Shapes, Stroke, strokes};
 use crate::replay::{Recorded, SeatNames};
 
 #[derive(Serialize)]
@@ -16,10 +15,7 @@ pub struct Animations {
     size: (i32, i32),
     /// By seat. A game's picture may give none.
     sides: Vec<Side>,
-    /// SVG elements, which only [`Picture`] writes.
-    shapes: Vec<String>,
-    #[serde(skip)]
-    numbers: FxHashMap<String, usize>,
+    shapes: Shapes,
     games: Vec<Animation>,
 }
 
@@ -51,6 +47,9 @@ struct Frame {
     chances: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     better: Option<BetterMove>,
+    /// What a bot printed while it chose.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    printed: String,
     /// Drawn from the frame before.
     draw: Vec<Stroke>,
 }
@@ -64,16 +63,6 @@ struct BetterMove {
     draw: Vec<Stroke>,
 }
 
-/// Part of a picture. A move changes little, so most of a frame is taken from the one before.
-#[derive(Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-enum Stroke {
-    /// An index into all shapes.
-    Shape(usize),
-    /// The shapes of the frame before, from the first index up to the second.
-    Kept(usize, usize),
-}
-
 impl Animations {
     pub fn new(start: &Position) -> Self {
         let picture = start.picture();
@@ -84,8 +73,7 @@ impl Animations {
         Self {
             size: picture.size(),
             sides: sides.collect(),
-            shapes: Vec::new(),
-            numbers: FxHashMap::default(),
+            shapes: Shapes::default(),
             games: Vec::new(),
         }
     }
@@ -100,7 +88,7 @@ impl Animations {
         reviews: &[TurnReview],
     ) -> Result<()> {
         let percent = |share: f64| (1000.0 * share).round() / 10.0;
-        let mut shown = self.number(&rules.start.picture());
+        let mut shown = self.shapes.number(rules.start.picture().elements());
         let mut frames = vec![Frame {
             draw: strokes(&[], &shown),
             ..Frame::default()
@@ -113,17 +101,21 @@ impl Animations {
                 Some(BetterMove {
                     text,
                     loss: percent(review.loss),
-                    draw: strokes(&shown, &self.number(&instead.picture())),
+                    draw: strokes(&shown, &self.shapes.number(instead.picture().elements())),
                 })
             });
             let chances = review.iter().flat_map(|review| &review.chances);
-            let before = std::mem::replace(&mut shown, self.number(&moment.after.picture()));
+            let before = std::mem::replace(
+                &mut shown,
+                self.shapes.number(moment.after.picture().elements()),
+            );
             frames.push(Frame {
                 seat: Some(moment.seat),
                 turn: moment.turn,
                 words: moment.words,
                 chances: chances.map(|&chance| percent(chance)).collect(),
                 better,
+                printed: String::new(),
                 draw: strokes(&before, &shown),
             });
         })?;
@@ -136,45 +128,23 @@ impl Animations {
         Ok(())
     }
 
-    /// The index of each of a picture's shapes.
-    fn number(&mut self, picture: &Picture) -> Vec<usize> {
-        let number = |shape: &String| {
-            self.numbers.get(shape).copied().unwrap_or_else(|| {
-                self.numbers.insert(shape.clone(), self.shapes.len());
-                self.shapes.push(shape.clone());
-                self.shapes.len() - 1
-            })
-        };
-        picture.elements().iter().map(number).collect()
+    /// Puts a bot's output beside a turn of the last game. Turn 0 is the start, and a turn that was
+    /// never finished is the end.
+    pub fn add_printed(&mut self, turn: u32, text: &str) {
+        let frames = self
+            .games
+            .last_mut()
+            .map_or(&mut [][..], |game| &mut game.frames);
+        let index = frames
+            .iter()
+            .position(|frame| frame.turn.unwrap_or(0) == turn);
+        if let Some(frame) = frames.get_mut(index.unwrap_or(frames.len().saturating_sub(1))) {
+            frame.printed += text;
+        }
     }
 
     /// JSON that cannot end the script element that holds it.
     pub fn to_json(&self) -> Result<String> {
         Ok(serde_json::to_string(self)?.replace('<', r"\u003c"))
-    }
-}
-
-fn strokes(before: &[usize], now: &[usize]) -> Vec<Stroke> {
-    let places: FxHashMap<usize, usize> = before.iter().copied().zip(0..).collect();
-    let mut strokes = Vec::new();
-    for shape in now {
-        match (strokes.last_mut(), places.get(shape)) {
-            (Some(Stroke::Kept(_, end)), _) if before.get(*end) == Some(shape) => *end += 1,
-            (_, Some(&place)) => strokes.push(Stroke::Kept(place, place + 1)),
-            (_, None) => strokes.push(Stroke::Shape(*shape)),
-        }
-    }
-    strokes
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Stroke::{Kept, Shape};
-    use super::*;
-
-    #[test]
-    fn a_frame_spells_out_only_its_new_shapes() {
-        let strokes = strokes(&[10, 11, 12, 13, 14], &[10, 11, 20, 13, 14, 12]);
-        assert_eq!(strokes, [Kept(0, 2), Shape(20), Kept(3, 5), Kept(2, 3)]);
     }
 }

@@ -8,11 +8,15 @@ pub(crate) mod axis;
 mod cup;
 pub(crate) mod local_paths;
 pub(crate) mod plot;
+mod shapes;
+mod table;
 pub(crate) mod viewer;
 
+pub use animation::Animations;
 pub use cup::draw_cup;
 pub use plot::{Line, LinePlot, line_plot};
-pub use viewer::{Judging, game_viewer};
+pub use table::Table;
+pub use viewer::{Judging, Shown, Viewer, game_viewer};
 
 /// Some text, and the place that it leads to, if any.
 #[derive(askama::Template)]

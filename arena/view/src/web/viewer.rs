@@ -15,33 +15,39 @@ use super::local_paths::LocalPaths;
 use crate::faults::Message;
 use crate::replay::{Recorded, SeatNames};
 
-/// One game of a run as a piece of HTML, for a page that has [`STYLE`](super::STYLE) and
-/// [`VIEWER_SCRIPT`](super::VIEWER_SCRIPT). It holds no seed and no path of this machine.
-///
-/// The default judge reviews the game, which can take a second. `shows_fault` adds the message of a
-/// forfeit, which can quote its bot's source.
-pub fn game_viewer(run: &Run, game_id: u64, shows_fault: bool) -> Result<String> {
-    let game = Recorded::find(run, &game_id.to_string())?;
-    let faults = if shows_fault {
-        run.faults()?
-    } else {
-        Vec::new()
-    };
-    Ok(with_default_judge(run, &game, &faults)?.render()?)
+/// What the viewer of one game shows besides its moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Shown {
+    /// The message of a forfeit, which can quote its bot's source.
+    pub fault: bool,
+    /// What the default judge makes of the moves, which can take a second.
+    pub review: bool,
 }
 
-fn with_default_judge(run: &Run, game: &Recorded, faults: &[FaultRow]) -> Result<Viewer> {
+/// One game of a run, for a page that has [`STYLE`](super::STYLE) and
+/// [`VIEWER_SCRIPT`](super::VIEWER_SCRIPT). It holds no seed and no path of this machine.
+pub fn game_viewer(run: &Run, game_id: u64, shown: Shown) -> Result<Viewer> {
+    let game = Recorded::find(run, &game_id.to_string())?;
+    let faults = shown.fault.then(|| run.faults()).transpose()?;
     // The default judge is part of this program, so it needs no process of its own.
     let hosting = Hosting {
         isolation: Isolation::InProcess,
         program: PathBuf::new(),
     };
-    let judge = Judge::new(&run.manifest.rules()?.start, None, &hosting).ok();
+    let start = run.manifest.rules()?.start;
+    let judge = shown
+        .review
+        .then(|| Judge::new(&start, None, &hosting).ok())
+        .flatten();
     let judging = Judging {
         judge: judge.as_ref(),
         progress: &|_, _| (),
     };
-    Viewer::new(run, &[game], faults, &judging)
+    let mut viewer = Viewer::new(run, &[&game], &faults.unwrap_or_default(), &judging)?;
+    if judge.is_none() {
+        viewer.about_judge.clear();
+    }
+    Ok(viewer)
 }
 
 /// Who marks the mistakes in the games of a page.
@@ -74,15 +80,25 @@ impl Judging<'_> {
     }
 }
 
+/// Its `Display` is HTML.
 #[derive(Template)]
 #[template(path = "web/viewer.html")]
 pub struct Viewer {
     /// Who judged the games, or how to have them judged.
     about_judge: String,
-    json: String,
+    /// The games, as the script's `load` takes them.
+    pub json: String,
 }
 
 impl Viewer {
+    /// For a page that loads its games later.
+    pub fn empty() -> Self {
+        Self {
+            about_judge: String::new(),
+            json: "{}".to_owned(),
+        }
+    }
+
     pub fn new(
         run: &Run,
         games: &[&Recorded],

@@ -13,7 +13,7 @@ const WORST_A_SEAT = 3;
 
 const byId = (id) => document.getElementById(id);
 const [board, slider, moves, odds, better] = ["board", "slider", "moves", "odds", "better"].map(byId);
-const { size, sides, shapes, games } = board ? JSON.parse(byId("animations").textContent) : {};
+let { size, sides, shapes, games } = board ? JSON.parse(byId("animations").textContent) : {};
 
 let game;
 /** By frame, the numbers of its shapes. */
@@ -24,6 +24,8 @@ let position = 0;
 let showsBetter = false;
 let timer = null;
 let addressTimer = null;
+/** Games that a script loads are not in the address. */
+let isLoaded = false;
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -65,6 +67,8 @@ function describe({ seat, turn, words, better }) {
   const name = kind === "slip" ? "" : `${kind}: `;
   return [...parts, element("em", `${name}${costOf(better)}`, kind)];
 }
+
+const printedIn = ({ printed }) => (printed ? [element("pre", printed)] : []);
 
 // The board
 
@@ -192,7 +196,8 @@ function show(index, withBetter = false) {
   showsBetter = withBetter && Boolean(frame.better);
   drawBoard();
   slider.value = position;
-  byId("caption").replaceChildren(...describe(frame));
+  byId("caption").replaceChildren(...describe(frame), ...printedIn(frame));
+  byId("viewer").classList.toggle("ended", position === game.frames.length - 1);
   better.hidden = !frame.better;
   better.setAttribute("aria-pressed", showsBetter);
   if (frame.better) {
@@ -227,6 +232,7 @@ function jump(index, withBetter = false) {
 }
 
 function writeAddress() {
+  if (isLoaded) return;
   const address = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
   address.set("game", game.id);
   if (position > 0) address.set("move", position);
@@ -236,6 +242,7 @@ function writeAddress() {
 
 function choose(chosen, index = 0) {
   game = chosen;
+  board.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
   byId("absent").hidden = true;
   byId("viewer").hidden = false;
   let picture = [];
@@ -249,7 +256,7 @@ function choose(chosen, index = 0) {
   byId("result").textContent = game.result;
   const lines = game.frames.map((frame, index) => {
     const line = element("li", "");
-    line.append(...describe(frame));
+    line.append(...describe(frame), ...printedIn(frame));
     line.addEventListener("click", () => jump(index));
     return line;
   });
@@ -306,8 +313,7 @@ function onKey(event) {
   }
 }
 
-function start() {
-  board.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+function listen() {
   for (const { id, act } of ACTIONS) byId(id)?.addEventListener("click", act);
   for (const pick of document.querySelectorAll(".pick")) {
     pick.addEventListener("click", () => {
@@ -324,9 +330,35 @@ function start() {
     jump(Math.round(((clientX - left) / width) * slider.max));
   });
   document.addEventListener("keydown", onKey);
-  addEventListener("hashchange", followAddress);
   new ResizeObserver(enlargeLabels).observe(byId("table"));
-  followAddress();
 }
 
-if (games?.length) start();
+// For the scripts of a league's site. Their types are in its viewer.d.ts.
+
+export function load(animations) {
+  if (!games) listen();
+  ({ size, sides, shapes, games } = animations);
+  isLoaded = true;
+  choose(games[0]);
+}
+
+export async function playThrough(millisecondsAFrame) {
+  for (const index of game.frames.keys()) {
+    show(index);
+    await new Promise((resolve) => setTimeout(resolve, millisecondsAFrame));
+  }
+}
+
+export function costliestMove(bot) {
+  const own = marked.filter((index) => game.bots[game.frames[index].seat] === bot);
+  const [index] = own.sort((a, b) => lossAt(b) - lossAt(a));
+  if (index === undefined) return undefined;
+  const { turn, words, better } = game.frames[index];
+  return { turn, words, cost: costOf(better), better: better.text, show: () => jump(index, true) };
+}
+
+if (games?.length) {
+  listen();
+  addEventListener("hashchange", followAddress);
+  followAddress();
+}

@@ -7,6 +7,8 @@ mod staff_access;
 
 const PUBLIC: [u16; 4] = [200, 200, 200, 200];
 const OWN: [u16; 4] = [401, 403, 200, 200];
+const SIGNED_IN: [u16; 4] = [401, 200, 200, 200];
+const OPENER: [u16; 4] = [401, 404, 200, 404];
 const OWN_FORM: [u16; 4] = [401, 403, 303, 303];
 
 /// Each route, with what stands for `{file}` or is sent, and its status for the public, another
@@ -18,8 +20,12 @@ const ROUTES: &[(&str, &str, &str, [u16; 4])] = &[
     ("GET", "/history", "", PUBLIC),
     ("GET", "/final", "", PUBLIC),
     ("GET", "/rules", "", PUBLIC),
+    ("GET", "/projector", "", PUBLIC),
+    ("GET", "/projector/game", "", PUBLIC),
+    ("GET", "/handouts/{file}", "league.db", [404; 4]),
     ("GET", "/check.sh", "", PUBLIC),
     ("GET", "/game.so", "", [404; 4]),
+    ("GET", "/game.py", "", [404; 4]),
     ("GET", "/starter/{file}", "bot.py", PUBLIC),
     ("GET", "/games", "", PUBLIC),
     ("GET", "/games/{round}/{game}", "", PUBLIC),
@@ -29,6 +35,18 @@ const ROUTES: &[(&str, &str, &str, [u16; 4])] = &[
     ("POST", "/sign-out", "", [303; 4]),
     ("GET", "/api/standings", "", PUBLIC),
     ("GET", "/api/uploads/{upload}", "", OWN),
+    ("GET", "/api/trials/{trial}", "", OWN),
+    ("GET", "/trials/{trial}/games/{index}", "", OWN),
+    ("GET", "/play", "", SIGNED_IN),
+    ("GET", "/play/{table}", "", OPENER),
+    ("POST", "/play/{table}", "step=0&move=1", OPENER),
+    ("POST", "/play", "against=random&seat=1", SIGNED_IN),
+    ("GET", "/teams/{team}/draft", "", OWN),
+    ("POST", "/teams/{team}/draft", "edits=[]", OWN),
+    ("GET", "/teams/{team}/sources", "", OWN),
+    ("POST", "/teams/{team}/trials", "against=random", [401, 403, 202, 202]),
+    ("POST", "/api/trials", "bot.py", [401, 202, 202, 403]),
+    ("POST", "/teams/{team}/hand-in", "", OWN_FORM),
     ("GET", "/teams/{team}", "", OWN),
     ("GET", "/teams/{team}/results.json", "", OWN),
     ("GET", "/teams/{team}/logs/{round}", "", OWN),
@@ -79,6 +97,12 @@ fn every_route_admits_only_whom_it_should_and_leaks_nothing() {
     let manifest: serde_json::Value = serde_json::from_str(&manifest).unwrap();
     let folder = site.dir.path("league").display().to_string();
 
+    let (own, team) = (site.token("Secret-team"), site.pseudonym("Secret-team"));
+    let table = site.post("/play", own, "against=version-1&seat=1").json()["id"].take();
+    let trial = site.post(&format!("/teams/{team}/trials"), own, "").json()["id"].take();
+    let state = || site.get(&format!("/api/trials/{trial}"), own).json()["state"].take();
+    eventually("the trial", || (state() == "done").then_some(()));
+
     let tokens = [
         "",
         site.token("Other"),
@@ -91,7 +115,10 @@ fn every_route_admits_only_whom_it_should_and_leaks_nothing() {
             .replace("{team}", site.pseudonym("Secret-team"))
             .replace("{upload}", &upload.to_string())
             .replace("{round}", game["run"].trim_start_matches("rounds/"))
-            .replace("{game}", &game["game_id"]);
+            .replace("{game}", &game["game_id"])
+            .replace("{trial}", &trial.to_string())
+            .replace("{index}", "0")
+            .replace("{table}", &format!("{table}?step=0"));
         for (caller, (token, status)) in tokens.into_iter().zip(statuses).enumerate() {
             let answer = match (method, file(input)) {
                 ("GET", _) => site.get(&path, token),

@@ -1,1 +1,8 @@
 //! What a student does on a league's site.
+
+mod by_hand;
+mod drafts;
+mod editor;
+mod reading;
+mod student;
+mod trials;
