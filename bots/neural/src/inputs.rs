@@ -2,7 +2,7 @@
 
 use bot_api::games::backgammon::{BAR, Backgammon};
 
-use super::rolls::{escapes, shots};
+use super::rolls::{POINTS, Points, escapes, shots};
 
 /// The byte that stands for an input of 1.
 pub const ONE: u8 = 32;
@@ -12,20 +12,14 @@ pub const INPUTS: usize = 256;
 /// and 32 measures.
 pub type Inputs = [u8; INPUTS];
 
-const POINTS: u32 = (1 << BAR) - 2;
 const HOME: u32 = 0b111_1110;
 const THEIR_HOME: u32 = HOME << 18;
 
 /// One side, with every place in its own numbering.
-pub struct Side<'a> {
+struct Side<'a> {
     counts: &'a [u8; 26],
     pips: [u32; 26],
-    pub on_bar: u8,
-    pub occupied: u32,
-    pub stacked: u32,
-    /// The points where the opponent has two or more checkers, and exactly one.
-    pub closed: u32,
-    pub targets: u32,
+    points: Points,
 }
 
 #[inline(always)]
@@ -35,17 +29,11 @@ fn highest(set: u32) -> u32 {
 
 impl<'a> Side<'a> {
     #[inline(always)]
-    pub fn new(game: &'a Backgammon, seat: usize) -> Self {
-        let mirror = |set: u32| set.reverse_bits() >> (31 - BAR) & POINTS;
-        let closed = mirror(game.stacked(1 - seat));
+    fn new(game: &'a Backgammon, seat: usize) -> Self {
         let mut side = Self {
             counts: game.checkers(seat),
             pips: [0; 26],
-            on_bar: game.checkers(seat)[usize::from(BAR)],
-            occupied: game.occupied(seat),
-            stacked: game.stacked(seat) & POINTS,
-            closed,
-            targets: mirror(game.occupied(1 - seat)) & !closed,
+            points: Points::new(game, seat),
         };
         let mut behind = 0;
         for place in (0..25).rev() {
@@ -96,23 +84,23 @@ impl<'a> Side<'a> {
             telling_lead / 12,
             pips / 6,
             self.pips_to(6) / 4,
-            highest(self.occupied),
+            highest(self.points.occupied),
             2 * self.pips_to(18),
         ]
     }
 
     #[inline(always)]
     fn contact_measures(&self, other: &Self) -> [u32; 20] {
-        let (bar, rearmost) = (u32::from(self.on_bar), highest(self.occupied));
-        let their_rearmost = u32::from(BAR) - highest(other.occupied);
-        let shut_out = (self.closed & THEIR_HOME).count_ones().pow(2);
-        let blots = self.occupied & !self.stacked & POINTS;
+        let (bar, rearmost) = (u32::from(self.points.on_bar), highest(self.points.occupied));
+        let their_rearmost = u32::from(BAR) - highest(other.points.occupied);
+        let shut_out = (self.points.closed & THEIR_HOME).count_ones().pow(2);
+        let blots = self.points.occupied & !self.points.stacked & POINTS;
         let exposed = blots >> their_rearmost << their_rearmost;
-        let anchors = self.stacked >> 18;
-        let shots = shots(self);
+        let anchors = self.points.stacked >> 18;
+        let shots = shots(&self.points);
         let mut fewest_escapes = 36;
         for place in 16..=25 {
-            fewest_escapes = fewest_escapes.min(escapes(self.closed, place));
+            fewest_escapes = fewest_escapes.min(escapes(self.points.closed, place));
         }
         // The pips that the front checkers can play before the back ones must go or the home breaks.
         let spare_pips = self.pips_to(5) - self.pips_to(17) - 12 * self.behind(17);
@@ -126,13 +114,13 @@ impl<'a> Side<'a> {
             4 * shots.hitting_twice,
             shots.pips_won / 8,
             2 * shots.blocked,
-            36 - escapes(self.closed, rearmost),
+            36 - escapes(self.points.closed, rearmost),
             36 - fewest_escapes,
             (36 - fewest_escapes).pow(2) / 24,
             self.pips_to(their_rearmost) / 4,
             self.pips_to(their_rearmost).min(32),
             spare_pips / 2,
-            highest(self.stacked),
+            highest(self.points.stacked),
             if anchors == 0 {
                 0
             } else {

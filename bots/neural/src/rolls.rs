@@ -2,9 +2,35 @@
 //!
 //! These are estimates for the net to weigh. They ignore bearing off and the duty to play both dice.
 
-use bot_api::games::backgammon::BAR;
+use bot_api::games::backgammon::{BAR, Backgammon};
 
-use super::inputs::Side;
+/// The 24 points, as a set of places.
+pub const POINTS: u32 = (1 << BAR) - 2;
+
+/// Who holds what, as sets of places in one side's own numbering.
+pub struct Points {
+    pub on_bar: u8,
+    pub occupied: u32,
+    pub stacked: u32,
+    /// The points where the opponent has two or more checkers, and exactly one.
+    pub closed: u32,
+    targets: u32,
+}
+
+impl Points {
+    #[inline(always)]
+    pub fn new(game: &Backgammon, seat: usize) -> Self {
+        let mirror = |set: u32| set.reverse_bits() >> (31 - BAR) & POINTS;
+        let closed = mirror(game.stacked(1 - seat));
+        Self {
+            on_bar: game.checkers(seat)[usize::from(BAR)],
+            occupied: game.occupied(seat),
+            stacked: game.stacked(seat) & POINTS,
+            closed,
+            targets: mirror(game.occupied(1 - seat)) & !closed,
+        }
+    }
+}
 
 /// The 21 rolls as columns, padded to fill three vectors: the dice, and the throws that give them.
 const LARGER: [u32; 24] = [
@@ -43,7 +69,7 @@ fn highest(set: u32) -> u32 {
 }
 
 #[inline(always)]
-pub fn shots(side: &Side) -> Shots {
+pub fn shots(side: &Points) -> Shots {
     let open = !side.closed & !1;
     // The places that may move in each of a turn's four steps, as the bar empties.
     let mut movers = [side.occupied & !(1 << BAR); 4];
@@ -106,7 +132,7 @@ pub fn escapes(closed: u32, place: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use bot_api::Game;
-    use bot_api::games::{Options, backgammon::Backgammon};
+    use bot_api::games::Options;
 
     use super::*;
 
@@ -120,7 +146,7 @@ mod tests {
         }
         let text = board.map(|count| count.to_string()).join(",") + "/1";
         let start = Backgammon::new(&Options::default()).unwrap();
-        shots(&Side::new(&start.with_position(&text).unwrap(), 0))
+        shots(&Points::new(&start.with_position(&text).unwrap(), 0))
     }
 
     #[test]
