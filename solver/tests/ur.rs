@@ -55,7 +55,7 @@ fn endgames_have_their_known_values() {
 }
 
 #[test]
-#[ignore = "needs the table of `arena solve ur`"]
+#[ignore = "needs the table of `arena solve ur`; scripts/check-ur-table runs it"]
 fn seven_pieces_have_their_known_values() {
     let table = UrTable::open(&solver::data_folder().unwrap(), 7).unwrap();
     assert!((table.win_chance(&start(7), 0) - 0.515_404_732_509).abs() < 1e-6);
