@@ -154,6 +154,7 @@ impl Game for ConnectFour {
         OptionSpec::new("rows", "6", "The board's height, from 4 to 8"),
     ];
     const HAS_CHANCE: bool = false;
+    const SHARES_HISTORY: bool = true;
     const MAX_MOVES: usize = MAX_COLUMNS;
     const CODE_BITS: u32 = 4;
 
