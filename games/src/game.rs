@@ -54,8 +54,8 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     const OPTIONS: &'static [OptionSpec];
     /// Whether the game has dice or draws.
     const HAS_CHANCE: bool;
-    /// Whether a bot is given the moves so far beside its view. Such a game has no passes, no
-    /// chance and nothing hidden.
+    /// Whether a bot is given the moves so far beside its view, less any passes. Such a game has
+    /// no chance and nothing hidden.
     const SHARES_HISTORY: bool = false;
     /// Whether seats ever move [at once](Game::seats_at_once). Such a game shares no history.
     const SIMULTANEOUS: bool = false;

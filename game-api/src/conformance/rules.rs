@@ -144,8 +144,8 @@ pub fn record(trace: &Trace) -> Verdict {
 pub fn chance(trace: &Trace) -> Verdict {
     for (game, step) in &trace.steps {
         require!(
-            !trace.start.info().shares_history || matches!(step, Step::Move(_)),
-            "there is a roll, a draw or a pass, which SHARES_HISTORY rules out"
+            !trace.start.info().shares_history || !matches!(step, Step::Chance(_)),
+            "there is a roll or a draw, which SHARES_HISTORY rules out"
         );
         let Step::Chance(drawn) = *step else { continue };
         require!(

@@ -123,6 +123,7 @@ impl Game for Othello {
     const SUMMARY: &'static str = "Othello: enclose discs to turn them over, and end with more";
     const OPTIONS: &'static [OptionSpec] = &[];
     const HAS_CHANCE: bool = false;
+    const SHARES_HISTORY: bool = true;
     /// Every square but the middle four, as a position given as text need not be reachable.
     const MAX_MOVES: usize = 60;
     const CODE_BITS: u32 = 6;

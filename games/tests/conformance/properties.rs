@@ -96,13 +96,12 @@ fn a_game_made_from_a_view_gives_that_view_and_its_moves() {
 #[test]
 fn games_have_only_the_kinds_of_step_that_they_declare() {
     each_game!(G => check(5, |game: G, rng| {
-        let (mut chances, mut passes) = (0, 0);
+        let mut chances = 0;
         play_out(game, rng, |_, step| {
             chances += usize::from(matches!(step, Step::Chance(_)));
-            passes += usize::from(step == Step::Pass);
         });
         assert_eq!(chances > 0, G::HAS_CHANCE);
-        assert!(!G::SHARES_HISTORY || (chances + passes == 0 && !G::HIDES));
+        assert!(!G::SHARES_HISTORY || (chances == 0 && !G::HIDES));
     }));
 }
 

@@ -224,8 +224,8 @@ impl<G: Searched> Walk<G> {
             };
             if let (ROOT, Some(first)) = (node, self.first_move) {
                 self.tree.offer(ROOT, seat, &[first]);
-            } else if !(game.info().shares_history && self.tree.offer_children(node)) {
-                // Only with chance, passes or secrets can a node's moves vary between playouts.
+            } else if !(game.info().shares_history && self.tree.offer_children(node, seat)) {
+                // Only with chance or secrets can a node's moves vary between playouts.
                 let count = game.write_candidates(&mut self.moves);
                 if count == 0 {
                     game.pass();

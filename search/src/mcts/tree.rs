@@ -51,11 +51,12 @@ impl<M: Copy + Eq> Tree<M> {
         self.node(id).played
     }
 
-    /// Offers every child that a node has, and says whether it has any.
-    pub fn offer_children(&mut self, parent: NodeId) -> bool {
+    /// Offers every child that a node has, and says whether they are moves of this seat. If they are
+    /// another's, this seat must pass first.
+    pub fn offer_children(&mut self, parent: NodeId, seat: usize) -> bool {
         self.offered.clear();
         self.offered.extend(children(&self.nodes, parent));
-        !self.offered.is_empty()
+        (self.offered.first()).is_some_and(|&id| usize::from(self.node(id).seat) == seat)
     }
 
     /// Offers these moves of a seat, adding any that are missing unless the tree is full. Says
