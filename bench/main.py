@@ -9,6 +9,7 @@ from typing import Callable
 import building
 import league
 import package
+import proofs
 import python_bots
 import rating
 import review
@@ -32,6 +33,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "league": [league.upload, league.large, league.overhead],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
+    "proofs": [proofs.connect_four, proofs.proved_review, proofs.othello_ending, proofs.searcher],
     "tuning": [tuning.optimum, tuning.tuning_cost, tuning.python_tuning_cost],
 }
 

@@ -38,6 +38,8 @@ extern "C" {
 #define ARENA_FAILURE_DECLINED 1
 /* The bot met an error that it cannot go on from. */
 #define ARENA_FAILURE_PANIC 2
+/* `load` leaves this game to others, and nothing is wrong. */
+#define ARENA_FAILURE_SITS_OUT 3
 /* The room for a failure's message, in bytes. */
 #define ARENA_MESSAGE_CAPACITY 1020
 /* A seat moved. */

@@ -23,6 +23,8 @@ pub const FAILURE_NONE: u32 = 0;
 pub const FAILURE_DECLINED: u32 = 1;
 /// The bot met an error that it cannot go on from.
 pub const FAILURE_PANIC: u32 = 2;
+/// `load` leaves this game to others, and nothing is wrong.
+pub const FAILURE_SITS_OUT: u32 = 3;
 /// The room for a failure's message, in bytes.
 pub const MESSAGE_CAPACITY: usize = 1020;
 

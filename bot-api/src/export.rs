@@ -214,7 +214,7 @@ unsafe extern "C" fn load<G: Game, P: Player<G>>(
     });
     match loaded {
         Some(Ok(player)) => return Box::into_raw(Box::new(Mutex::new(player))).cast(),
-        Some(Err(reason)) => failure.set(abi::FAILURE_DECLINED, &reason.to_string()),
+        Some(Err(reason)) => failure.set(reason.kind, &reason.to_string()),
         None => {}
     }
     ptr::null_mut()

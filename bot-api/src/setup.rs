@@ -8,26 +8,39 @@ use std::time::Duration;
 
 use games::{Game, OptionError, Options};
 
+use crate::abi;
+
 /// Why a bot will not play. Any error converts to it with `?`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decline(String);
+pub struct Decline {
+    reason: String,
+    pub(crate) kind: u32,
+}
 
 impl Decline {
     /// A refusal that the user will read. Say what would mend it.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
+        let (reason, kind) = (reason.into(), abi::FAILURE_DECLINED);
+        Self { reason, kind }
+    }
+
+    /// For a game that the bot plays only after a set-up that the user has not asked for. The arena
+    /// passes over it as over a bot for another game: with the reason, but with no warning.
+    pub fn sit_out(reason: impl Into<String>) -> Self {
+        let (reason, kind) = (reason.into(), abi::FAILURE_SITS_OUT);
+        Self { reason, kind }
     }
 }
 
 impl Display for Decline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.reason)
     }
 }
 
 impl<E: std::error::Error> From<E> for Decline {
     fn from(error: E) -> Self {
-        Self(error.to_string())
+        Self::new(error.to_string())
     }
 }
 

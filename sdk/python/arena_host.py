@@ -1,4 +1,4 @@
-"""Loads one file, serves it as a class or as a course agent, and reports how it failed."""
+"""Loads one file, serves it as a class or as an agent, and reports how it failed."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import sys
 from types import ModuleType
 
 import arena_debugger
+import arena_kaggle
 import arena_locks
 import arena_refusals
 import arena_seeding
@@ -48,10 +49,12 @@ def serve(path: str, setup: Record, channel: Channel) -> None:
     elif classes:
         names = ", ".join(sorted(bot.__name__ for bot in classes))
         raise Declined(f"several classes have a `choose` method ({names}); keep one in the file")
+    elif arena_kaggle.find_agent(vars(module)):
+        Server(arena_kaggle.bot_class(module, setup), setup, channel).serve()
     else:
         raise Declined(
             "it has no class with a `choose` method or a `choose_batch` method, and no function "
-            "`action`; `arena new --lang python` writes a bot to start from"
+            "`action` or `agent`; `arena new --lang python` writes a bot to start from"
         )
 
 

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
 /// Limits on one search. Depth and nodes repeat exactly; time does not.
 ///
 /// ```
@@ -19,7 +21,8 @@ pub struct Budget {
     pub depth: Option<u32>,
     /// The most positions, or playouts, to visit.
     pub nodes: Option<u64>,
-    /// The longest to think.
+    /// The most CPU time to use, which is what the arena's clocks count. It is read from the
+    /// thread that searches.
     pub time: Option<Duration>,
 }
 
@@ -60,9 +63,37 @@ impl Budget {
         Meter {
             nodes: 0,
             max_nodes: self.nodes.unwrap_or(u64::MAX),
-            // Elapsed time is never less than one thread's CPU time, which is what the arena charges.
-            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+            deadline: self.time.and_then(Deadline::after),
         }
+    }
+}
+
+/// A moment on this thread's CPU clock.
+#[derive(Clone, Debug)]
+struct Deadline {
+    cpu: Duration,
+    /// That clock takes a system call to read, and never runs faster than the wall's. So it is
+    /// not read before this.
+    earliest: Instant,
+}
+
+impl Deadline {
+    /// `None` if it is too far off to count to.
+    fn after(time: Duration) -> Option<Self> {
+        Some(Self {
+            earliest: Instant::now().checked_add(time)?,
+            cpu: ThreadTime::now().as_duration().checked_add(time)?,
+        })
+    }
+
+    fn has_passed(&mut self) -> bool {
+        let now = Instant::now();
+        if now < self.earliest {
+            return false;
+        }
+        let left = self.cpu.saturating_sub(ThreadTime::now().as_duration());
+        self.earliest = now + left;
+        left.is_zero()
     }
 }
 
@@ -71,7 +102,7 @@ impl Budget {
 pub struct Meter {
     nodes: u64,
     max_nodes: u64,
-    deadline: Option<Instant>,
+    deadline: Option<Deadline>,
 }
 
 impl Meter {
@@ -80,7 +111,7 @@ impl Meter {
     pub fn spend(&mut self) -> bool {
         const NODES_A_CLOCK_READ: u64 = 16;
         if self.nodes.is_multiple_of(NODES_A_CLOCK_READ)
-            && self.deadline.is_some_and(|end| Instant::now() >= end)
+            && self.deadline.as_mut().is_some_and(Deadline::has_passed)
         {
             self.max_nodes = 0;
         }

@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use games::{Game, Options, Phase, Random, Rng};
-use games::{oware::Oware, oware_abapa::OwareAbapa, quoridor::Quoridor};
+use games::{kalah::Kalah, oware::Oware, oware_abapa::OwareAbapa, quoridor::Quoridor};
 use search::Budget;
-use search::negamax::{Guide, MAX_EVALUATION, WIN, negamax};
+use search::negamax::{Guide, MAX_EVALUATION, Selective, WIN, negamax};
 
 /// Values positions at random, so that no error can hide behind a tie.
 struct Noise;
@@ -132,4 +132,56 @@ fn a_search_without_limits_stops_at_the_quickest_win() {
         negamax(&after(&game, found.best), &Noise, Budget::default()),
         None
     );
+}
+
+/// The same values, with a margin that cuts most lines short.
+struct Hasty;
+
+impl<G: Game> Guide<G> for Hasty {
+    fn evaluate(&self, game: &G, seat: usize) -> i32 {
+        Noise.evaluate(game, seat)
+    }
+
+    fn key(&self, game: &G) -> u64 {
+        Noise.key(game)
+    }
+
+    fn margin(&self, _: &G) -> Option<i32> {
+        Some(30)
+    }
+}
+
+#[test]
+fn a_selective_search_goes_deeper_on_the_same_budget() {
+    let (game, budget) = (start::<OwareAbapa>(""), Budget::nodes(5000));
+    let selective = Selective::new().search(&game, &Hasty, budget).unwrap();
+    assert!(selective.depth > negamax(&game, &Hasty, budget).unwrap().depth);
+    assert_eq!(selective.nodes, 5000);
+}
+
+#[test]
+fn a_win_that_a_selective_search_finds_comes_in_time_against_any_defence() {
+    let mut claims = 0;
+    for seed in 0..30 {
+        let (mut game, mut rng) = (start::<Kalah>("pits=4 seeds=3"), Rng::from_number(seed));
+        let (mut search, mut moves_left) = (Selective::new(), None);
+        while let Phase::Move(seat) = game.phase() {
+            let mut chosen = *rng.pick(&game.moves()).unwrap();
+            if seat == 0 {
+                let found = search.search(&game, &Hasty, Budget::nodes(400)).unwrap();
+                if (WIN - 7..WIN).contains(&found.value) {
+                    assert!(
+                        minimax(&after(&game, found.best), 0, 1, WIN - found.value) >= found.value
+                    );
+                    moves_left = moves_left.or(Some(WIN - found.value));
+                    claims += 1;
+                }
+                chosen = found.best;
+            }
+            game.play(chosen);
+            moves_left = moves_left.map(|left| left - 1);
+        }
+        assert!(moves_left.is_none_or(|left| left >= 0 && game.points(0) > game.points(1)));
+    }
+    assert!(claims > 20);
 }

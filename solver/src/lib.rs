@@ -1,4 +1,5 @@
-//! The exact value of every position of Ur: tables on disk, and the solver that writes them.
+//! Exact values. A [`Prover`] solves Connect Four, and the endgames of Othello, Kalah and the
+//! Owares, by search. Ur is solved once, into a table on disk:
 //!
 //! ```no_run
 //! use games::{Game, Options, ur::Ur};
@@ -9,20 +10,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod connect_four;
+mod endgame;
 mod error;
 mod format;
 mod layout;
+mod prover;
 #[cfg(feature = "solve")]
 mod solve;
 mod table;
+mod threats;
 
 use std::env;
 use std::path::PathBuf;
 
+#[doc(hidden)]
+pub use connect_four::compute_book;
 pub use error::TableError;
+pub use prover::{Goal, Provable, Prover};
+pub use search::{Budget, Meter};
 #[cfg(feature = "solve")]
 pub use solve::solve_ur;
 pub use table::UrTable;
+pub use threats::Threats;
 
 /// Where solved tables are kept: `$ARENA_DATA`, else `$XDG_DATA_HOME/arena`, else
 /// `~/.local/share/arena`. The path is absolute, and the folder may not exist yet.

@@ -106,10 +106,22 @@ impl Terminal {
 
 fn odds(review: &TurnReview) -> String {
     let (chance, loss) = (100.0 * review.chances[review.seat], 100.0 * review.loss);
+    let mark = |is_proved: bool| {
+        if is_proved && !review.judge_is_exact {
+            " (proved)"
+        } else {
+            ""
+        }
+    };
+    let verdict = match review.threw_away_win {
+        true => " and with it a won game",
+        false => mark(review.loss_proved),
+    };
     let mistake = (review.better.as_ref())
-        .map(|(_, better)| format!(", gave away {loss:.1}; better is {better}"));
+        .map(|(_, better)| format!(", gave away {loss:.1}{verdict}; better is {better}"));
     format!(
-        "  [chance to win {chance:.1} %{}]",
+        "  [chance to win {chance:.1} %{}{}]",
+        mark(review.proved),
         mistake.unwrap_or_default()
     )
 }

@@ -26,6 +26,9 @@ pub struct Line {
     chances: Option<Vec<f64>>,
     loss: Option<f64>,
     better: Option<String>,
+    proved: Option<bool>,
+    loss_proved: Option<bool>,
+    threw_away_win: Option<bool>,
 }
 
 pub struct Transcript<'a> {
@@ -82,6 +85,9 @@ impl<'a> Transcript<'a> {
             gnubg: GnubgId::of(&moment.after),
             chances: review.map(|review| review.chances.clone()),
             loss: review.map(|review| review.loss),
+            proved: review.map(|review| review.proved),
+            loss_proved: review.map(|review| review.loss_proved),
+            threw_away_win: review.map(|review| review.threw_away_win),
             better: review.and_then(|review| Some(review.better.clone()?.1)),
         });
     }

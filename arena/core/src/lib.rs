@@ -9,6 +9,7 @@ pub mod end;
 pub mod files;
 pub mod format;
 pub mod limits;
+pub mod line;
 pub mod openings;
 pub mod plan;
 pub mod prefetch;

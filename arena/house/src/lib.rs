@@ -102,8 +102,8 @@ pub fn table(name: &str, game: &str) -> Result<Table, HouseError> {
 }
 
 /// The strongest house bot at a game, which also estimates each move's chance to win. It is never
-/// `perfect`, which needs the table that `arena solve ur` builds. For any text but a built-in
-/// game's name, it is `mcts`.
+/// `perfect`, whose proofs and table a judge has without it. For any text but a built-in game's
+/// name, it is `mcts`.
 pub fn strongest(game: &str) -> &'static str {
     let mut names = NAMES.into_iter().filter(|&name| name != "perfect");
     names

@@ -8,7 +8,7 @@ use bot_api::games::{
 use search::negamax::Guide;
 
 use super::quoridor::{Race, Reference};
-use super::{connect_four, kalah, othello, oware};
+use super::{kalah, othello, oware};
 
 /// A guide that the option `eval` can choose.
 pub trait Evaluation<G: Game>: Guide<G> + Clone + Send + 'static {
@@ -18,6 +18,11 @@ pub trait Evaluation<G: Game>: Guide<G> + Clone + Send + 'static {
     /// The value that multiplies the odds of winning by e, so that this lead wins 73 % of games.
     /// It is fitted to the bot's games against itself, by the example `calibrate` of `arena-house`.
     fn scale(&self, game: &G) -> f64;
+
+    /// Whether every line must be searched to one depth.
+    fn is_exhaustive(&self) -> bool {
+        false
+    }
 }
 
 /// A lead in seeds is surer, the fewer there are left to win.
@@ -49,11 +54,11 @@ impl Evaluation<Kalah> for kalah::Stores {
     }
 }
 
-impl Evaluation<ConnectFour> for connect_four::Threats {
+impl Evaluation<ConnectFour> for solver::Threats {
     const BEST: Self = Self;
 
     fn scale(&self, _: &ConnectFour) -> f64 {
-        100.0
+        Self::SCALE
     }
 }
 
@@ -81,6 +86,10 @@ impl Evaluation<Quoridor> for ForQuoridor {
             Self::Best => 300.0,
             Self::Reference => 100.0,
         }
+    }
+
+    fn is_exhaustive(&self) -> bool {
+        matches!(self, Self::Reference)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Searches the games without chance with alpha-beta.
 
-mod connect_four;
 mod evaluation;
 mod kalah;
 mod othello;
@@ -13,7 +12,7 @@ use bot_api::games::{
 };
 use bot_api::{Decline, Game, Player, Setup, Turn};
 use search::Budget;
-use search::negamax::{MAX_DEPTH, MAX_EVALUATION, move_values, negamax};
+use search::negamax::{MAX_DEPTH, MAX_EVALUATION, Selective, move_values, negamax};
 
 use evaluation::Evaluation;
 
@@ -23,14 +22,15 @@ const DEFAULT_NODES: u64 = 5000;
 const JUDGING_EFFORT: u64 = 8;
 
 #[derive(Clone)]
-struct Searcher<E> {
+struct Searcher<G: Game, E> {
     evaluation: E,
+    search: Selective<G>,
     /// The limits that the user gave as options.
     limits: Budget,
 }
 
-impl<E> Searcher<E> {
-    fn budget<G: Game>(&self, turn: &Turn<G>) -> Budget {
+impl<G: Game, E> Searcher<G, E> {
+    fn budget(&self, turn: &Turn<G>) -> Budget {
         let mut budget = self.limits;
         budget.time = budget.or_clocks(turn.move_time(), turn.time_left()).time;
         if budget == Budget::default() {
@@ -40,7 +40,7 @@ impl<E> Searcher<E> {
     }
 }
 
-impl<G: Game, E: Evaluation<G>> Player<G> for Searcher<E> {
+impl<G: Game, E: Evaluation<G>> Player<G> for Searcher<G, E> {
     fn load(setup: &mut Setup<G>) -> Result<Self, Decline> {
         let mut limits = Budget::default();
         limits.depth = setup.number("depth", 1..=MAX_DEPTH)?;
@@ -53,11 +53,20 @@ impl<G: Game, E: Evaluation<G>> Player<G> for Searcher<E> {
                 return Err(OptionError::invalid("eval", other, rule).into());
             }
         };
-        Ok(Self { evaluation, limits })
+        Ok(Self {
+            evaluation,
+            search: Selective::new(),
+            limits,
+        })
     }
 
     fn choose(&mut self, turn: &mut Turn<G>) -> usize {
-        let found = negamax(&turn.game(), &self.evaluation, self.budget(turn));
+        let (game, budget) = (turn.game(), self.budget(turn));
+        // Whoever gives a depth means every line to be searched to it.
+        let found = match budget.depth.is_some() || self.evaluation.is_exhaustive() {
+            true => negamax(&game, &self.evaluation, budget),
+            false => self.search.search(&game, &self.evaluation, budget),
+        };
         found.map_or(0, |found| turn.index_of(found.best))
     }
 
@@ -80,10 +89,10 @@ impl<G: Game, E: Evaluation<G>> Player<G> for Searcher<E> {
 }
 
 bot_api::export! {
-    Quoridor => Searcher<evaluation::ForQuoridor>,
-    Oware => Searcher<oware::Harvest>,
-    OwareAbapa => Searcher<oware::Harvest>,
-    ConnectFour => Searcher<connect_four::Threats>,
-    Othello => Searcher<othello::Mobility>,
-    Kalah => Searcher<kalah::Stores>,
+    Quoridor => Searcher<Quoridor, evaluation::ForQuoridor>,
+    Oware => Searcher<Oware, oware::Harvest>,
+    OwareAbapa => Searcher<OwareAbapa, oware::Harvest>,
+    ConnectFour => Searcher<ConnectFour, solver::Threats>,
+    Othello => Searcher<Othello, othello::Mobility>,
+    Kalah => Searcher<Kalah, kalah::Stores>,
 }

@@ -2,7 +2,7 @@
 
 use bot_api::Game;
 use bot_api::games::othello::{Move, Othello};
-use search::negamax::{Guide, zobrist};
+use search::negamax::{Guide, best_first, zobrist};
 
 #[derive(Clone)]
 pub struct Mobility;
@@ -45,6 +45,10 @@ impl Guide<Othello> for Mobility {
         standing(game, seat) - standing(game, 1 - seat)
     }
 
+    fn margin(&self, _: &Othello) -> Option<i32> {
+        Some(3 * LEGAL_MOVE)
+    }
+
     fn key(&self, game: &Othello) -> u64 {
         let halves = |seat| [0, 32].map(|shift| (game.discs(seat) >> shift) as u32);
         zobrist(
@@ -57,10 +61,10 @@ impl Guide<Othello> for Mobility {
 
     /// The moves that look best at a glance go first.
     fn arrange(&self, game: &Othello, moves: &mut [Move]) -> usize {
-        moves.sort_by_cached_key(|&legal| {
+        best_first(moves, |legal| {
             let mut after = *game;
             after.play(legal);
-            self.evaluate(&after, after.mover())
+            self.evaluate(&after, game.mover())
         });
         moves.len()
     }

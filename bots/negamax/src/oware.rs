@@ -1,16 +1,17 @@
 //! Both Owares: seeds taken count most, then the seeds and the choices on one's own side.
 
-use std::cmp::Reverse;
-
 use bot_api::Game;
 use bot_api::games::oware::{self, Oware};
 use bot_api::games::oware_abapa::{self, OwareAbapa};
-use search::negamax::{Guide, zobrist};
+use search::negamax::{Guide, best_first, zobrist};
 
 /// The evaluation of both games, in hundredths of a seed. Its keys leave out the earlier positions,
 /// so the table can misjudge a line that ends by repetition.
 #[derive(Clone)]
 pub struct Harvest;
+
+/// Two seeds, which is the least that a capture takes.
+const MARGIN: i32 = 200;
 
 /// A pit that holds any seed is a move in hand, and one that laps the board is a threat.
 fn pit_worth(seeds: u8) -> i32 {
@@ -25,19 +26,29 @@ fn lead(game: &impl Game, pits: [u8; 12], seat: usize) -> i32 {
     standing(seat) - standing(1 - seat)
 }
 
+fn key(rings: &[[u8; 12]], turn: [u8; 4]) -> u64 {
+    let (fours, _) = rings.as_flattened().as_chunks();
+    zobrist(fours.iter().copied().chain([turn]).map(u32::from_le_bytes))
+}
+
 impl Guide<OwareAbapa> for Harvest {
     fn evaluate(&self, game: &OwareAbapa, seat: usize) -> i32 {
         lead(game, game.pits(), seat)
     }
 
+    fn margin(&self, _: &OwareAbapa) -> Option<i32> {
+        Some(MARGIN)
+    }
+
     fn key(&self, game: &OwareAbapa) -> u64 {
         let view = game.view();
-        let counts = view.pits.into_iter().chain([view.points[0], view.mover]);
-        zobrist(counts.map(u32::from))
+        key(&[view.pits], [view.points[0], view.mover, 0, 0])
     }
 
     fn arrange(&self, game: &OwareAbapa, moves: &mut [oware_abapa::Move]) -> usize {
-        moves.sort_by_key(|&sowing| Reverse((game.captures(sowing), sowing.pit)));
+        best_first(moves, |sowing| {
+            16 * i32::from(game.captures(sowing)) + i32::from(sowing.pit)
+        });
         moves.len()
     }
 }
@@ -47,15 +58,20 @@ impl Guide<Oware> for Harvest {
         lead(game, game.pits(), seat)
     }
 
+    fn margin(&self, _: &Oware) -> Option<i32> {
+        Some(MARGIN)
+    }
+
     fn key(&self, game: &Oware) -> u64 {
         let view = game.view();
-        let pits = (0..12).map(|pit| [view.red[pit], view.black[pit], view.special[pit], 0]);
         let turn = [view.points[0], view.mover, view.unplaced, 0];
-        zobrist(pits.chain([turn]).map(u32::from_le_bytes))
+        key(&[view.red, view.black, view.special], turn)
     }
 
     fn arrange(&self, game: &Oware, moves: &mut [oware::Move]) -> usize {
-        moves.sort_by_cached_key(|&sowing| Reverse((game.captures(sowing), sowing.pit)));
+        best_first(moves, |sowing| {
+            16 * i32::from(game.captures(sowing)) + i32::from(sowing.pit)
+        });
         moves.len()
     }
 }

@@ -1,37 +1,8 @@
-//! Plays Ur perfectly, from the table that `arena solve ur` builds.
+//! Plays the solved games perfectly.
 
-use std::sync::Arc;
+mod connect_four;
+mod ur;
 
-use bot_api::games::ur::{Move, Ur};
-use bot_api::{Decline, Game, Player, Setup, Turn};
-use solver::UrTable;
+use bot_api::games::{connect_four::ConnectFour, ur::Ur};
 
-#[derive(Clone)]
-struct Perfect(Arc<UrTable>);
-
-impl Perfect {
-    fn win_chance(&self, mut game: Ur, candidate: Move) -> f64 {
-        let me = game.mover();
-        game.play(candidate);
-        self.0.win_chance(&game, me)
-    }
-}
-
-impl Player<Ur> for Perfect {
-    fn load(setup: &mut Setup<Ur>) -> Result<Self, Decline> {
-        let table = UrTable::open(&solver::data_folder()?, setup.game().pieces())?;
-        Ok(Self(Arc::new(table)))
-    }
-
-    fn choose(&mut self, turn: &mut Turn<Ur>) -> usize {
-        let game = turn.game();
-        turn.best_by(|candidate| self.win_chance(game, candidate))
-    }
-
-    fn win_chances(&mut self, turn: &mut Turn<Ur>) -> Option<Vec<f64>> {
-        let (game, moves) = (turn.game(), turn.moves().iter());
-        Some(moves.map(|&legal| self.win_chance(game, legal)).collect())
-    }
-}
-
-bot_api::export!(Ur => Perfect);
+bot_api::export!(Ur => ur::FromTable, ConnectFour => connect_four::ByProof);

@@ -21,6 +21,14 @@ pub trait Guide<G: Game> {
         let _ = game;
         moves.len()
     }
+
+    /// How much one more move of depth can be expected to change the evaluation. A
+    /// [`Selective`](super::Selective) search looks one move less far for each such margin by which
+    /// a position is better or worse than it need be. With `None`, it does not.
+    fn margin(&self, game: &G) -> Option<i32> {
+        let _ = game;
+        None
+    }
 }
 
 /// The Zobrist key of a position, given what each of its places holds: the XOR of a random number
@@ -44,4 +52,23 @@ pub fn zobrist(contents: impl IntoIterator<Item = u32>) -> u64 {
         .zip(contents)
         .map(number)
         .fold(0, |key, number| key ^ number)
+}
+
+/// Sorts moves for [`Guide::arrange`], the highest promise first and equals as they were. It asks
+/// for each promise once, and allocates nothing for up to 32 moves.
+#[inline]
+pub fn best_first<M: Copy>(moves: &mut [M], promise: impl Fn(M) -> i32) {
+    let mut promises = [0; 32];
+    if moves.len() > promises.len() {
+        return moves.sort_by_cached_key(|&legal| std::cmp::Reverse(promise(legal)));
+    }
+    for sorted in 0..moves.len() {
+        let (next, mut place) = (moves[sorted], sorted);
+        let value = promise(next);
+        while place > 0 && promises[place - 1] < value {
+            (moves[place], promises[place]) = (moves[place - 1], promises[place - 1]);
+            place -= 1;
+        }
+        (moves[place], promises[place]) = (next, value);
+    }
 }

@@ -3,6 +3,9 @@
 //! It deepens one move at a time. At each position it tries first the move that its transposition
 //! table remembers, then two that lately refuted a sibling, then the rest in the [`Guide`]'s order.
 //!
+//! [`negamax`] and [`move_values`] search every line to one depth. [`Selective`] plays better in
+//! the same time.
+//!
 //! ```
 //! use games::{Game, Options, oware_abapa::OwareAbapa};
 //! use search::Budget;
@@ -34,7 +37,8 @@ mod tree;
 use games::{Game, Phase};
 
 use crate::Budget;
-pub use guide::{Guide, zobrist};
+pub use guide::{Guide, best_first, zobrist};
+use table::Table;
 use tree::{Node, Ply, Tree};
 
 /// The furthest that a search looks, in moves.
@@ -65,8 +69,56 @@ pub struct Found<M> {
 ///
 /// If the game has chance, or does not have two seats.
 pub fn negamax<G: Game>(game: &G, guide: &impl Guide<G>, budget: Budget) -> Option<Found<G::Move>> {
-    let seat = mover(game)?;
-    let mut tree = Tree::new(guide, budget.start());
+    deepen::<G, _, false>(game, guide, budget, &mut Table::new())
+}
+
+/// A search that spends its budget where it is likely to matter. It looks less far after moves that
+/// come late in the order and, given a [`Guide::margin`], in positions that are far better or worse
+/// than the line of best play. So its values are not those of minimax to any one depth.
+///
+/// Keep one for a whole game, with one guide: each search starts from what the last one learnt.
+#[derive(Clone, Debug)]
+pub struct Selective<G: Game> {
+    table: Table<G::Move>,
+}
+
+impl<G: Game> Default for Selective<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> Selective<G> {
+    /// A search that has learnt nothing yet.
+    pub fn new() -> Self {
+        let table = Table::new();
+        Self { table }
+    }
+
+    /// Searches as [`negamax`] does, and panics as it does. The depth is that of the line of best play.
+    pub fn search(
+        &mut self,
+        game: &G,
+        guide: &impl Guide<G>,
+        budget: Budget,
+    ) -> Option<Found<G::Move>> {
+        self.table.begin_search();
+        deepen::<G, _, true>(game, guide, budget, &mut self.table)
+    }
+}
+
+fn deepen<G: Game, H: Guide<G>, const SELECTIVE: bool>(
+    game: &G,
+    guide: &H,
+    budget: Budget,
+    table: &mut Table<G::Move>,
+) -> Option<Found<G::Move>> {
+    let (seat, meter) = (mover(game)?, budget.start());
+    let mut tree = Tree::<G, H, SELECTIVE> {
+        guide,
+        meter,
+        table,
+    };
     let mut found = Found {
         best: *game.moves().first()?,
         value: tree.evaluate(game, seat),
@@ -75,15 +127,16 @@ pub fn negamax<G: Game>(game: &G, guide: &impl Guide<G>, budget: Budget) -> Opti
     };
     let mut plies = Vec::new();
     for depth in 1..=budget.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH) {
-        plies.push(Ply::new(game));
+        // A selective search may follow a line for twice its depth.
+        plies.resize_with((depth << u32::from(SELECTIVE)) as usize, || Ply::new(game));
         // The best move so far goes first, so that even an unfinished round can only improve on it.
         let (first, mut best) = ((depth > 1).then_some(found.best), None);
         let round = tree.try_moves(Node::root(game, seat, depth), first, &mut plies, &mut best);
-        if let Some((chosen, value)) = best {
-            (found.best, found.value) = (chosen, counted_from_root(value, depth));
-        }
+        (found.best, found.value) = best.unwrap_or((found.best, found.value));
         found.depth += u32::from(round.is_ok());
-        if round.is_err() || found.value.abs() > MAX_EVALUATION {
+        // A win that the table remembers may be further off than one that is still to be found.
+        let moves_to_the_end = WIN - found.value.abs();
+        if round.is_err() || moves_to_the_end <= depth as i32 {
             break;
         }
     }
@@ -102,13 +155,18 @@ pub fn move_values<G: Game>(game: &G, guide: &impl Guide<G>, budget: Budget) -> 
     let (Some(seat), moves) = (mover(game), game.moves()) else {
         return Vec::new();
     };
-    let mut tree = Tree::new(guide, Budget::default().start());
+    let (meter, table) = (Budget::default().start(), &mut Table::new());
+    let mut tree = Tree::<G, _, false> {
+        guide,
+        meter,
+        table,
+    };
     let (mut values, mut plies) = (Vec::new(), Vec::new());
     for depth in 1..=budget.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
         plies.push(Ply::new(game));
         let round = moves.iter().map(|&legal| {
-            let value = tree.value_of_move(Node::root(game, seat, depth), legal, &mut plies);
-            value.map(|value| counted_from_root(value, depth))
+            let root = Node::root(game, seat, depth);
+            tree.value_after(root, &mut plies, |game| game.play(legal))
         });
         let Ok(deeper) = round.collect() else { break };
         values = deeper;
@@ -133,14 +191,5 @@ fn mover<G: Game>(game: &G) -> Option<usize> {
     match game.phase() {
         Phase::Move(seat) => Some(seat),
         Phase::Chance(_) | Phase::Over => None,
-    }
-}
-
-/// Within the tree a win is worth `WIN` plus the depth to spare, which suits the table.
-fn counted_from_root(value: i32, depth: u32) -> i32 {
-    if value.abs() > MAX_EVALUATION {
-        value - value.signum() * depth as i32
-    } else {
-        value
     }
 }

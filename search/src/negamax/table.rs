@@ -11,46 +11,39 @@ pub(super) enum Bound {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry<M> {
     pub key: u64,
+    /// A win is counted in moves from this position.
     pub value: i32,
     pub bound: Bound,
     pub depth: u8,
     pub best: M,
 }
 
-impl<M> Entry<M> {
-    /// The value, if it settles a search of this depth and window. One from a deeper search does
-    /// not count: the result would then depend on what the table happened to hold.
-    pub fn settles(&self, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
-        let decisive = match self.bound {
-            Bound::Exact => true,
-            Bound::AtLeast => self.value >= beta,
-            Bound::AtMost => self.value <= alpha,
-        };
-        (decisive && u32::from(self.depth) == depth).then_some(self.value)
-    }
-}
-
-/// It starts small and grows as it fills, so that a short search pays for no large table.
+/// It starts small and grows as a search fills it, so that short searches pay for no large table.
+#[derive(Clone, Debug)]
 pub(super) struct Table<M> {
-    /// A power of two of them.
-    slots: Vec<Option<Entry<M>>>,
+    /// A power of two of them, each with the number of the search that wrote it.
+    slots: Vec<Option<(Entry<M>, u8)>>,
+    search: u8,
+    /// By this search.
     filled: usize,
 }
 
 impl<M: Copy> Table<M> {
     const FIRST_SLOTS: usize = 1 << 8;
-    /// 16 MiB for moves of two bytes.
+    /// 24 MiB for moves of up to two bytes.
     const MOST_SLOTS: usize = 1 << 20;
 
     pub fn new() -> Self {
-        Self::with_slots(Self::FIRST_SLOTS)
-    }
-
-    fn with_slots(slots: usize) -> Self {
         Self {
-            slots: vec![None; slots],
+            slots: vec![None; Self::FIRST_SLOTS],
+            search: 0,
             filled: 0,
         }
+    }
+
+    /// What is there stays, but gives way to anything new.
+    pub fn begin_search(&mut self) {
+        (self.search, self.filled) = (self.search.wrapping_add(1), 0);
     }
 
     fn index(&self, key: u64) -> usize {
@@ -58,23 +51,32 @@ impl<M: Copy> Table<M> {
     }
 
     pub fn get(&self, key: u64) -> Option<Entry<M>> {
-        self.slots[self.index(key)].filter(|entry| entry.key == key)
+        let (entry, _) = self.slots[self.index(key)]?;
+        (entry.key == key).then_some(entry)
     }
 
-    /// Keeps an entry, unless its slot holds a deeper one, which cost more to find.
+    /// Keeps an entry, unless this search has put a deeper one in its slot, which cost more to find.
     pub fn put(&mut self, entry: Entry<M>) {
         let index = self.index(entry.key);
-        let slot = &mut self.slots[index];
-        self.filled += usize::from(slot.is_none());
-        if slot.is_none_or(|old| old.depth <= entry.depth) {
-            *slot = Some(entry);
+        let rival = self.slots[index].filter(|&(_, search)| search == self.search);
+        self.filled += usize::from(rival.is_none());
+        if rival.is_none_or(|(old, _)| old.depth <= entry.depth) {
+            self.slots[index] = Some((entry, self.search));
         }
         if 2 * self.filled > self.slots.len() && self.slots.len() < Self::MOST_SLOTS {
-            let old = std::mem::replace(self, Self::with_slots(4 * self.slots.len()));
-            old.slots
-                .into_iter()
-                .flatten()
-                .for_each(|entry| self.put(entry));
+            self.grow();
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![None; 4 * self.slots.len()];
+        for slot in std::mem::replace(&mut self.slots, larger)
+            .into_iter()
+            .flatten()
+        {
+            let index = self.index(slot.0.key);
+            self.slots[index] = Some(slot);
         }
     }
 }

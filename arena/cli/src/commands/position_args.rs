@@ -1,9 +1,9 @@
 //! The flags that set up a position.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use arena_core::line::{Line, parse_moves};
 use arena_view::gnubg::read_position;
 use game_api::position::{Move, Position};
-use games::Phase;
 
 use super::game_args::GameArgs;
 
@@ -46,34 +46,14 @@ impl PositionArgs {
         if let Some(text) = &self.position {
             game = read_position(&game, text)?;
         }
-        let (start, mut moves, mut turns) = (game.clone(), Vec::new(), 0);
-        let after = self.after.as_deref().unwrap_or_default();
-        let texts = after.split(|c: char| c.is_whitespace() || c == ',');
-        for (number, text) in (1..).zip(texts.filter(|text| !text.is_empty())) {
-            ensure!(
-                !game.info().has_chance,
-                "--after is for games without chance; for {}, use --position",
-                game.info().name
-            );
-            ensure!(
-                game.phase() != Phase::Over,
-                "move {number} of --after, `{text}`, comes after the game is over"
-            );
-            // A pass may be written or left out.
-            if game.moves().is_empty() {
-                game.pass();
-                turns += 1;
-                if text.eq_ignore_ascii_case("pass") {
-                    continue;
-                }
-            }
-            let legal = game
-                .parse_move(text)
-                .with_context(|| format!("move {number} of --after"))?;
-            game.play(legal);
-            moves.push(legal);
-            turns += 1;
-        }
+        let (start, after) = (game, self.after.as_deref().unwrap_or_default());
+        ensure!(
+            !start.info().has_chance || after.trim().is_empty(),
+            "--after is for games without chance; for {}, use --position",
+            start.info().name
+        );
+        let Line { moves, turns, game } = parse_moves(&start, after)
+            .map_err(|error| anyhow!("move {} of --after: {}", error.number, error.cause))?;
         Ok(Setup {
             start,
             moves,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use arena_run::Run;
 use arena_view::replay::{Recorded, StartingPoint};
+use game_api::position::Position;
 use games::Phase;
 
 use super::game_args::{GameArgs, open_run};
@@ -55,6 +56,18 @@ impl StartArgs {
 }
 
 impl Start<'_> {
+    fn game_args(&self) -> GameArgs {
+        GameArgs {
+            game: self.args.game.clone().unwrap_or_default(),
+            options: self.args.options.clone(),
+        }
+    }
+
+    /// The start of the game that `--game` names.
+    pub fn of_game(&self) -> Result<Position> {
+        self.game_args().start()
+    }
+
     /// `seed` decides the rolls and draws, unless the game is a stored one.
     pub fn point(&self, seed: String) -> Result<StartingPoint> {
         let args = self.args;
@@ -63,10 +76,7 @@ impl Start<'_> {
             return StartingPoint::stored(run, &recorded, args.turn.unwrap_or(1));
         }
         let flags = PositionArgs {
-            game: GameArgs {
-                game: args.game.clone().unwrap_or_default(),
-                options: args.options.clone(),
-            },
+            game: self.game_args(),
             position: args.position.clone(),
             after: args.after.clone(),
         };

@@ -23,14 +23,14 @@ fn a_searcher_finds_the_win_and_values_every_move() {
     assert_eq!(analysis["moves"].as_array().unwrap().len(), 7);
     assert_eq!(
         analysis["moves"][0],
-        json!({"move": "1", "value": 1.0, "judge_value": 1.0})
+        json!({"move": "1", "value": 1.0, "judge_value": 1.0, "proved": true})
     );
     // Any move but the win or the block loses at once.
     assert_eq!(analysis["moves"][6]["value"], 0.0);
     dir.arena(&format!("analyse {flags}"))
         .ok()
         .prints("negamax (seat 1) plays 1.")
-        .prints("an estimate");
+        .prints("are exact");
 }
 
 #[test]

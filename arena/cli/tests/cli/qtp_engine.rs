@@ -139,9 +139,8 @@ fn either_colour_moves_at_any_time_and_the_first_to_arrive_wins() {
 }
 
 #[test]
-fn the_default_is_the_strongest_bot_at_hand_and_plays_walls_as_two_words() {
+fn the_default_is_negamax_and_plays_walls_as_two_words() {
     let dir = Scratch::new();
-    dir.add_bot("negamax", "bots/negamax.so");
     let input = "name\nboardsize 3\nplaymove w a1\nplaymove w a2\ngenmove b\n";
     let ran = converse(&dir, "", input).ok().prints("= arena negamax\n");
     assert!(ran.stdout.ends_with(" h\n\n"), "{ran:?}");

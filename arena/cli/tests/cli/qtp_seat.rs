@@ -85,5 +85,5 @@ fn the_arena_seated_as_an_engine_plays_as_its_bot_does() {
         "--game quoridor --set size=3 --games 2 --strict",
     )
     .ok();
-    assert_eq!(dir.entrants(), ["negamax", "random"]);
+    assert_eq!(dir.entrants(), ["arena", "random"]);
 }

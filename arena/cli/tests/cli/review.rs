@@ -151,7 +151,7 @@ fn a_replay_shows_the_loss_of_a_worst_move_unless_the_table_is_damaged() {
 }
 
 #[test]
-fn in_every_game_the_better_bot_gives_less_away_and_the_judge_is_called_an_estimate() {
+fn in_every_game_the_better_bot_gives_less_away_and_only_a_solved_game_is_called_exact() {
     let dir = Scratch::new();
     for game in games::names() {
         let bots = format!("builtin:random builtin:{}", arena_house::strongest(game));
@@ -161,7 +161,7 @@ fn in_every_game_the_better_bot_gives_less_away_and_the_judge_is_called_an_estim
         .ok();
         let review = dir.arena(&format!("review {game} --json")).json();
         assert_eq!(review["bots"][1]["bot"], "random", "{game}");
-        assert_eq!(review["judge"]["exact"], false, "{game}");
+        assert_eq!(review["judge"]["exact"], game == "connect-four", "{game}");
         let luck = match game {
             "dominoes" => "playouts",
             "ur" | "backgammon" => "judge",
@@ -226,15 +226,19 @@ fn a_python_bot_can_judge_and_its_failure_is_explained() {
             "judge.py",
             format!("{class}{method} [{chance} for i in range(len(turn.moves))]\n"),
         );
-        dir.arena("review run --judge judge.py --json")
+        dir.arena("review run --judge judge.py --worst 1000 --json")
     };
     dir.arena("run --game oware-abapa --games 4 --seed 1 --out run")
         .ok();
-    // To a judge that likes the first move best, `simple` never errs.
+    // To a judge that likes the first move best, `simple` errs only where that can be proved.
     let review = judge("0.5 - i / 100").json();
-    assert_eq!(review["bots"][0]["bot"], "simple");
-    assert_eq!(review["bots"][0]["loss_per_game"], 0.0);
-    assert!(number(&review["bots"][1]["loss_per_game"]) > 0.0);
+    let has_small_loss = |name: &str| {
+        let worst = bot(&review, &name.into())["worst_moves"]
+            .as_array()
+            .unwrap();
+        worst.iter().any(|line| number(&line["loss"]) < 0.1)
+    };
+    assert!(has_small_loss("random") && !has_small_loss("simple"));
     judge("50.0")
         .exits(2)
         .warns("the judge, judge, failed")

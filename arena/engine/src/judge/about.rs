@@ -11,6 +11,9 @@ pub struct About {
     pub name: String,
     /// Whether the chances are those of perfect play, rather than estimates.
     pub exact: bool,
+    /// Whether it proves the endgames, although the rest is estimated.
+    #[serde(skip)]
+    pub proves_endgames: bool,
     pub luck: LuckSource,
     /// The command that would make the figures exact, if there is one.
     pub remedy: Option<String>,
@@ -47,19 +50,21 @@ impl About {
         )
     }
 
-    pub(super) fn solved() -> Self {
+    pub(super) fn solved(luck: LuckSource) -> Self {
         Self {
             name: "the solved game".to_owned(),
             exact: true,
-            luck: LuckSource::Judge,
+            proves_endgames: false,
+            luck,
             remedy: None,
         }
     }
 
-    pub(super) fn bot(name: String, luck: LuckSource) -> Self {
+    pub(super) fn bot(name: String, luck: LuckSource, proves_endgames: bool) -> Self {
         Self {
             name,
             exact: false,
+            proves_endgames,
             luck,
             remedy: None,
         }
@@ -76,6 +81,9 @@ impl Display for About {
             f,
             "The judge is {name}. Its figures are an estimate, and it can be wrong."
         )?;
+        if self.proves_endgames {
+            f.write_str(" Those marked as proved are exact.")?;
+        }
         match &self.remedy {
             Some(command) => write!(f, " `{command}` makes them exact."),
             None => Ok(()),

@@ -13,9 +13,11 @@ use games::{Chance, Phase, Rng};
 use super::session::{Purpose, Session, Timeline};
 use super::{LuckSource, playouts};
 
-/// How many passes and further rolls are followed in search of a position that the judge can value.
-/// That is enough for a pass and the other seat's roll.
-const MAX_DEPTH: u32 = 2;
+/// How many rolls are followed in search of a position that the judge can value. After one pass by
+/// each seat the position has come round again, so what is left has the value of the whole.
+const ROLLS: u32 = 2;
+/// A roll that is no likelier than this to be lost is taken to be played.
+const RARE_PASS: f64 = 0.1;
 
 impl Session<'_> {
     /// Each seat's luck in a recorded game. The seats' luck adds up to zero.
@@ -52,83 +54,118 @@ impl Session<'_> {
 
     /// For the first of two seats.
     fn luck_of_roll(&mut self, before: &Position, came: Chance) -> Result<f64> {
-        let results = self.value_results(before, 0)?;
-        let value = results.iter().find(|result| result.chance == came);
-        let luck = value.zip(mean(&results));
-        Ok(luck.map_or(0.0, |(result, mean)| result.value - mean))
+        // Results that get no value count as neither lucky nor unlucky.
+        let results = self.each_result(before, |session, after| {
+            let value = session.value(Purpose::Rolls, after)?;
+            Ok(value.map_or(Outlook::default(), Outlook::sure))
+        })?;
+        let value = results.iter().find(|(chance, _)| *chance == came);
+        let luck =
+            (value.and_then(|(_, outlook)| outlook.mean())).zip(Outlook::of(&results).mean());
+        Ok(luck.map_or(0.0, |(value, mean)| value - mean))
     }
 
-    /// The results of a roll, less those that get no value. Those count as neither lucky nor unlucky.
-    fn value_results(&mut self, before: &Position, depth: u32) -> Result<Vec<ValuedResult>> {
-        let possible = before.chances();
+    /// The outlook after each result of a roll, weighed by its probability.
+    fn each_result(
+        &mut self,
+        before: &Position,
+        mut outlook: impl FnMut(&mut Self, &Position) -> Result<Outlook>,
+    ) -> Result<Vec<(Chance, Outlook)>> {
         // Most rolls that cannot be played lead to one position, which is costly to value.
-        let mut after_pass: Option<(String, Option<f64>)> = None;
-        let mut results = Vec::with_capacity(possible.len());
-        for (chance, probability) in possible {
+        let mut after_pass: Option<(String, Outlook)> = None;
+        let mut results = Vec::new();
+        for (chance, probability) in before.chances() {
             let mut after = before.clone();
             after.resolve(chance);
-            let passed_to = position_after_pass(&after);
-            let value = match (&after_pass, passed_to) {
-                (Some((known, value)), Some(position)) if *known == position => *value,
+            let Outlook { sum, weight } = match (&after_pass, position_after_pass(&after)) {
+                (Some((known, found)), Some(position)) if *known == position => *found,
                 (_, passed_to) => {
-                    let value = self.value(Purpose::Rolls, &after, depth)?;
-                    after_pass = passed_to.map(|position| (position, value)).or(after_pass);
-                    value
+                    let found = outlook(self, &after)?;
+                    after_pass = passed_to.map(|position| (position, found)).or(after_pass);
+                    found
                 }
             };
-            results.extend(value.map(|value| ValuedResult {
-                chance,
-                probability,
-                value,
-            }));
+            let (sum, weight) = (probability * sum, probability * weight);
+            results.push((chance, Outlook { sum, weight }));
         }
         Ok(results)
     }
 
-    /// The chance to win of the first of two seats, in any phase of a game that shares no history.
-    /// `None` if no seat gets to move within [`MAX_DEPTH`] steps, of which `depth` have been taken.
-    pub(super) fn value(
-        &mut self,
-        purpose: Purpose,
-        game: &Position,
-        depth: u32,
-    ) -> Result<Option<f64>> {
-        match game.phase() {
-            Phase::Over => Ok(game.outcome().map(|outcome| outcome.score(0))),
-            Phase::Move(seat) if !game.moves().is_empty() => {
-                let values = self.ask(purpose, game, &[])?;
-                let best = values.into_iter().fold(0.0, f64::max);
-                Ok(Some(if seat == 0 { best } else { 1.0 - best }))
+    /// The chance to win of the first of two seats, in any phase of a game that has passes or rolls.
+    /// `None` if no seat gets to move within [`ROLLS`] rolls.
+    pub(super) fn value(&mut self, purpose: Purpose, game: &Position) -> Result<Option<f64>> {
+        // Without a text to tell that passes lead to one position, each would be valued anew.
+        let rolls = if game.position().is_some() { ROLLS } else { 1 };
+        Ok(self.outlook(purpose, game, rolls)?.mean())
+    }
+
+    fn outlook(&mut self, purpose: Purpose, game: &Position, rolls: u32) -> Result<Outlook> {
+        let mut game = game.clone();
+        for _ in 0..game.seats() {
+            if must_pass(&game) {
+                game.pass();
             }
-            _ if depth >= MAX_DEPTH => Ok(None),
-            Phase::Move(_) => {
-                let mut after = game.clone();
-                after.pass();
-                self.value(purpose, &after, depth + 1)
-            }
-            Phase::Chance(_) => Ok(mean(&self.value_results(game, depth + 1)?)),
         }
+        Ok(match (game.phase(), game.outcome()) {
+            (_, Some(outcome)) => Outlook::sure(outcome.score(0)),
+            (Phase::Move(seat), _) if !must_pass(&game) => {
+                let values = self.ask(purpose, &game, &[], 0)?;
+                let best = values.iter().map(|value| value.chance).fold(0.0, f64::max);
+                Outlook::sure(if seat == 0 { best } else { 1.0 - best })
+            }
+            (Phase::Chance(_), _) if rolls > 0 => {
+                let is_lost = |&(chance, _): &(Chance, f64)| {
+                    let mut after = game.clone();
+                    after.resolve(chance);
+                    !matches!(after.phase(), Phase::Move(_)) || must_pass(&after)
+                };
+                let lost = game.chances().into_iter().filter(is_lost);
+                let is_rare = lost.map(|(_, probability)| probability).sum::<f64>() <= RARE_PASS;
+                let rolls = if is_rare { 0 } else { rolls - 1 };
+                let results = self.each_result(&game, |session, after| {
+                    session.outlook(purpose, after, rolls)
+                })?;
+                Outlook::of(&results)
+            }
+            _ => Outlook::default(),
+        })
     }
 }
 
-struct ValuedResult {
-    chance: Chance,
-    probability: f64,
-    value: f64,
+/// The first seat's chance, over those ways of going on that were followed to a value.
+#[derive(Clone, Copy, Default)]
+struct Outlook {
+    /// Of each way's probability times its value.
+    sum: f64,
+    /// Their probability.
+    weight: f64,
 }
 
-fn mean(results: &[ValuedResult]) -> Option<f64> {
-    let weight: f64 = results.iter().map(|result| result.probability).sum();
-    let weighted = results
-        .iter()
-        .map(|result| result.probability * result.value);
-    (weight > 0.0).then(|| weighted.sum::<f64>() / weight)
+impl Outlook {
+    fn sure(value: f64) -> Self {
+        let (sum, weight) = (value, 1.0);
+        Self { sum, weight }
+    }
+
+    fn of(results: &[(Chance, Self)]) -> Self {
+        Self {
+            sum: results.iter().map(|(_, outlook)| outlook.sum).sum(),
+            weight: results.iter().map(|(_, outlook)| outlook.weight).sum(),
+        }
+    }
+
+    fn mean(self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.sum / self.weight)
+    }
+}
+
+fn must_pass(game: &Position) -> bool {
+    matches!(game.phase(), Phase::Move(_)) && game.moves().is_empty()
 }
 
 /// The text of the position that follows, if the mover must pass and the game has such a text.
 fn position_after_pass(game: &Position) -> Option<String> {
-    let must_pass = matches!(game.phase(), Phase::Move(_)) && game.moves().is_empty();
-    let mut after = must_pass.then(|| game.clone())?;
+    let mut after = must_pass(game).then(|| game.clone())?;
     after.pass();
     after.position()
 }

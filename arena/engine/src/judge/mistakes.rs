@@ -6,8 +6,9 @@ use arena_core::retrace::retrace;
 use arena_core::rules::{Rules, Step};
 use game_api::position::{Move, Position};
 
-use super::session::{Session, Timeline, best_index, solved_values};
+use super::session::{Session, Timeline};
 use super::solved::Solution;
+use super::verdict::best_index;
 
 /// The same chance, worked out from each side, can differ by this much.
 const ROUNDING: f64 = 1e-12;
@@ -22,10 +23,14 @@ pub struct Assessment {
 /// What one seat gave away in one game.
 pub struct SeatLoss {
     pub loss: f64,
+    /// The part of it that is proved.
+    pub proved_loss: f64,
+    /// In the order of the game.
     pub mistakes: Vec<Mistake>,
 }
 
 /// A move that the judge rates below another.
+#[derive(Clone)]
 pub struct Mistake {
     /// From 1.
     pub turn: u32,
@@ -33,29 +38,26 @@ pub struct Mistake {
     pub played: Move,
     pub best: Move,
     pub loss: f64,
+    /// Whether the loss is exact.
+    pub proved: bool,
+    /// Whether the mover could have forced a win, and now cannot.
+    pub threw_away_win: bool,
 }
 
 impl SeatLoss {
     fn none(seats: usize) -> Vec<Self> {
         let none = |_| Self {
             loss: 0.0,
+            proved_loss: 0.0,
             mistakes: Vec::new(),
         };
         (0..seats).map(none).collect()
     }
 }
 
-/// What the judge makes of one move.
-pub(super) struct Verdict {
-    /// The mover's chance to win after it.
-    pub value: f64,
-    pub best: Move,
-    pub loss: f64,
-}
-
 impl Session<'_> {
-    /// Judges a recorded game. A seat's mistakes are listed only if they lose more than its floor.
-    /// No bot chose the moves of a random opening, so they lose nothing.
+    /// Judges a recorded game. A seat's mistakes are listed if they lose more than its floor, or
+    /// are proved by search. No bot chose the moves of a random opening, so they lose nothing.
     pub fn assess(
         &mut self,
         rules: &Rules,
@@ -69,16 +71,20 @@ impl Session<'_> {
         let timeline = Timeline::of(rules, deal, record)?;
         let luck = self.estimate_luck(rules, deal, &timeline)?;
         let mut seats = SeatLoss::none(rules.start.seats());
-        for timed in &timeline.steps {
+        // Proving a late position helps with the earlier ones that lead to it.
+        for timed in timeline.steps.iter().rev() {
             if let Step::Move { seat, played } = timed.step
                 && timed.turns >= rules.opening_moves
                 && timed.before.moves().len() > 1
             {
-                let Verdict { best, loss, .. } =
-                    self.verdict(&timed.before, timeline.history(timed), played)?;
+                let verdict = self.verdict(&timed.before, timeline.history(timed), played)?;
+                let (best, loss, proved) = (verdict.best, verdict.loss, verdict.proved);
                 seats[seat].loss += loss;
-                if loss > floors[seat] {
+                seats[seat].proved_loss += if proved { loss } else { 0.0 };
+                if loss > if proved { 0.0 } else { floors[seat] } {
                     seats[seat].mistakes.push(Mistake {
+                        proved,
+                        threw_away_win: verdict.threw_away_win,
                         turn: timed.turns + 1,
                         before: timed.before.clone(),
                         played,
@@ -88,26 +94,8 @@ impl Session<'_> {
                 }
             }
         }
+        seats.iter_mut().for_each(|seat| seat.mistakes.reverse());
         Ok(Assessment { luck, seats })
-    }
-
-    pub(super) fn verdict(
-        &mut self,
-        before: &Position,
-        history: &[Move],
-        played: Move,
-    ) -> Result<Verdict> {
-        let (moves, values) = (before.moves(), self.move_values(before, history)?);
-        let played = moves.iter().position(|&legal| legal == played);
-        let (value, best) = (
-            values[played.expect("a recorded move is legal")],
-            best_index(&values),
-        );
-        Ok(Verdict {
-            value,
-            best: moves[best],
-            loss: values[best] - value,
-        })
     }
 }
 
@@ -134,12 +122,17 @@ fn assess_solved(
                 let loss = [earlier - chance, chance - earlier][seat];
                 let loss = if loss > ROUNDING { loss } else { 0.0 };
                 seats[seat].loss += loss;
+                seats[seat].proved_loss += loss;
                 if loss > floors[seat] {
+                    let moves = before.moves();
+                    let chance = |&legal| solution.win_chance(&before.after(legal), seat);
                     seats[seat].mistakes.push(Mistake {
+                        proved: true,
+                        threw_away_win: false,
                         turn,
                         before: before.clone(),
                         played,
-                        best: before.moves()[best_index(&solved_values(solution, before))],
+                        best: moves[best_index(moves.iter().map(chance))],
                         loss,
                     });
                 }

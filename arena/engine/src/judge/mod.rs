@@ -1,16 +1,18 @@
 //! The judge: what says how good a position is, for reviews and for scores with the luck taken out.
 //!
-//! It is the solved table of Ur, which is exact, or a bot that offers win chances, which is an
-//! estimate. `docs/review.md` gives the methods.
+//! Ur with its table, and Connect Four on the standard board, are exact. Elsewhere it proves what it
+//! can, and a bot that offers win chances estimates the rest. `docs/review.md` gives the methods.
 
 mod about;
 mod for_run;
 mod luck;
 mod mistakes;
 mod playouts;
+mod proofs;
 mod session;
 mod solved;
 mod turns;
+mod verdict;
 
 use std::sync::{Arc, Mutex};
 
@@ -27,23 +29,27 @@ use rayon::prelude::*;
 pub use about::{About, LuckSource};
 pub use for_run::RunJudge;
 pub use mistakes::{Assessment, Mistake, SeatLoss};
-pub use session::{Session, best_index};
+pub use session::{Session, Value};
 pub use turns::{Commentary, TurnReview};
 
-use session::Advisors;
+use session::{Advisors, Purpose};
 use solved::Solution;
 
 /// Values the positions of one game, with one set of options.
 pub struct Judge {
     about: About,
     method: Method,
+    start: Position,
     /// Those that no session is using, so that a bot's processes serve many games.
     idle: Mutex<Vec<Advisors>>,
 }
 
 enum Method {
     Solved(Box<dyn Solution>),
+    /// Every position can be proved.
+    Proved,
     Bot {
+        bot: Box<Bot>,
         for_moves: Arc<Launcher>,
         /// Luck asks about every roll that might have come, so it may have a quicker bot.
         for_rolls: Option<Arc<Launcher>>,
@@ -51,23 +57,34 @@ enum Method {
 }
 
 impl Judge {
-    /// The judge of games that begin at `start`. Without a `bot`, it is the solved table if there
+    /// The judge of games that begin at `start`. Without a `bot`, it is the solved game if there
     /// is one, and otherwise the strongest house bot.
     pub fn new(start: &Position, bot: Option<&Bot>, hosting: &Hosting) -> Result<Self> {
-        if let Some(bot) = bot {
+        let is_perfect = |bot: &Bot| {
+            matches!(&bot.source, Source::Builtin(name) if name == "perfect")
+                && bot.options.is_empty()
+        };
+        if let Some(bot) = bot.filter(|bot| !is_perfect(bot)) {
             return Self::of_bots(start, bot, None, hosting);
         }
+        let exact = |method, luck| Self {
+            about: About::solved(luck),
+            method,
+            start: start.clone(),
+            idle: Mutex::default(),
+        };
+        if proofs::of_everything(start).is_some() {
+            return Ok(exact(Method::Proved, LuckSource::None));
+        }
         let remedy = match solved::look_up(start)? {
-            solved::Lookup::Found(solution) => {
-                let (about, method) = (About::solved(), Method::Solved(solution));
-                return Ok(Self {
-                    about,
-                    method,
-                    idle: Mutex::default(),
-                });
+            solved::Lookup::Found(table) => {
+                return Ok(exact(Method::Solved(table), LuckSource::Judge));
             }
             solved::Lookup::Missing { remedy } => remedy,
         };
+        if let Some(bot) = bot {
+            return Self::of_bots(start, bot, None, hosting);
+        }
         let strongest = arena_house::strongest(AnyGame::of(&**start).argument());
         let quick = (strongest == "neural").then_some("builtin:neural:plies=0");
         let (bot, quick) = (
@@ -93,8 +110,14 @@ impl Judge {
         let cannot = || format!("{} cannot be the judge", printable(&bot.argument));
         for_moves.probe().with_context(cannot)?;
         let judge = Self {
-            about: About::bot(name_of(bot), playouts::luck_source(start)),
+            about: About::bot(
+                name_of(bot),
+                playouts::luck_source(start),
+                proofs::of_endgames(start).is_some(),
+            ),
+            start: start.clone(),
             method: Method::Bot {
+                bot: Box::new(bot.clone()),
                 for_moves,
                 for_rolls: quick.map(launcher),
             },
@@ -109,7 +132,10 @@ impl Judge {
         let can_move =
             |game: &Position| matches!(game.phase(), Phase::Move(_)) && !game.moves().is_empty();
         match playouts::sample_game(start).find(can_move) {
-            Some(game) => self.session().move_values(&game, &[]).map(drop),
+            Some(game) => self
+                .session()
+                .estimates(Purpose::Moves, &game, &[])
+                .map(drop),
             None => Ok(()),
         }
     }
@@ -117,6 +143,11 @@ impl Judge {
     /// Who the judge is, and how far to trust it.
     pub fn about(&self) -> &About {
         &self.about
+    }
+
+    /// Whether this is the bot whose estimates the judge gives.
+    pub fn is(&self, other: &Bot) -> bool {
+        matches!(&self.method, Method::Bot { bot, .. } if bot.is_same_build(other))
     }
 
     /// A way to ask the judge from one thread.

@@ -1,4 +1,4 @@
-//! Games whose every position has a known value. Ur is the only one.
+//! Games whose every position has its value in a table. Ur is the only one.
 
 use anyhow::Result;
 use game_api::position::Position;

@@ -7,7 +7,7 @@ use arena_core::rules::{Rules, Step};
 use game_api::position::{Move, Position};
 use games::Rng;
 
-use super::session::{Purpose, Session};
+use super::session::{DOUBT, Purpose, Session};
 use super::{LuckSource, playouts};
 
 /// A smaller loss would show as 0.0 %.
@@ -22,6 +22,13 @@ pub struct TurnReview {
     pub loss: f64,
     /// The judge's own move with its text, unless the loss is too small to show.
     pub better: Option<(Move, String)>,
+    /// Whether the chances are exact, and whether the loss is too.
+    pub proved: bool,
+    pub loss_proved: bool,
+    /// Whether the judge proves every turn, so that none needs a mark.
+    pub judge_is_exact: bool,
+    /// Whether the mover could have forced a win, and now cannot.
+    pub threw_away_win: bool,
 }
 
 /// Reviews a game step by step, as it is played or retraced.
@@ -79,7 +86,10 @@ impl Commentary {
             }
             Step::Move { seat, played } => {
                 let is_needed = !plays_out || self.game.moves().len() > 1;
-                let verdict = is_needed.then(|| session.verdict(&self.game, &self.history, played));
+                let verdict = is_needed.then(|| match self.turns < self.opening_moves {
+                    true => session.verdict_in_opening(&self.game, &self.history, played),
+                    false => session.verdict(&self.game, &self.history, played),
+                });
                 let verdict = verdict.transpose()?;
                 better = verdict
                     .as_ref()
@@ -90,17 +100,30 @@ impl Commentary {
             }
         };
         self.turns += 1;
+        let mut proved = verdict.as_ref().is_some_and(|verdict| verdict.value_proved);
         if let Some(outcome) = self.game.outcome() {
             self.chances = playouts::scores(outcome, self.game.seats());
+            proved = true;
         } else if plays_out {
             self.chances = playouts::values(&self.game, self.turns, &mut self.rng);
+            // Playouts that all end alike are still only a sample.
+            let doubt = DOUBT * self.chances.len() as f64;
+            self.chances
+                .iter_mut()
+                .for_each(|chance| *chance = DOUBT + (1.0 - doubt) * *chance);
+            proved = false;
         } else {
-            let first = match (session.solution(), &verdict) {
-                (Some(solution), _) => Some(solution.win_chance(&self.game, 0)),
-                (None, Some(verdict)) => Some([verdict.value, 1.0 - verdict.value][seat]),
-                (None, None) => session.value(Purpose::Moves, &self.game, 1)?,
+            let first = if let Some(verdict) = &verdict {
+                [verdict.value, 1.0 - verdict.value][seat]
+            } else if let Some(exact) = session.exact_value(&self.game) {
+                proved = true;
+                exact
+            } else {
+                let estimate = session.value(Purpose::Moves, &self.game)?;
+                estimate
+                    .unwrap_or(self.chances[0])
+                    .clamp(DOUBT, 1.0 - DOUBT)
             };
-            let first = first.unwrap_or(self.chances[0]);
             self.chances = vec![first, 1.0 - first];
         }
         let chosen = verdict.filter(|_| self.turns > self.opening_moves);
@@ -110,6 +133,10 @@ impl Commentary {
             chances: self.chances.clone(),
             loss,
             better: better.filter(|_| loss >= LEAST_SHOWN),
+            proved,
+            loss_proved: proved && chosen.as_ref().is_none_or(|verdict| verdict.proved),
+            judge_is_exact: session.judge.about.exact,
+            threw_away_win: chosen.is_some_and(|verdict| verdict.threw_away_win),
         }))
     }
 }

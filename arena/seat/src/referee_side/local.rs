@@ -1,9 +1,10 @@
 //! A seat in the referee's own process: the fastest, and with no guard at all.
 
 use std::sync::atomic::AtomicU32;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use arena_core::limits::clock_nanoseconds;
+use cpu_time::ThreadTime;
 
 use super::seat::{Batch, Seat, SeatError};
 use crate::bot_side::host::Host;
@@ -13,7 +14,7 @@ pub struct LocalSeat(pub Host);
 
 impl Seat for LocalSeat {
     fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError> {
-        let (started, running) = (Instant::now(), AtomicU32::new(0));
+        let (started, running) = (ThreadTime::now(), AtomicU32::new(0));
         let time_left = clock_nanoseconds(batch.time_left);
         match self
             .0

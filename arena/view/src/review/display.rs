@@ -7,7 +7,7 @@ use arena_engine::judge::LuckSource;
 use arena_stats::{Column, write_table};
 
 use super::mistakes::{BotReview, WorstMove};
-use super::{PairingReview, Review};
+use super::{PairingReview, Ranking, Review};
 
 const PAIRINGS: &[Column<PairingReview>] = &[
     ("Pairing", |line| {
@@ -33,7 +33,13 @@ const BOTS: &[Column<BotReview>] = &[
         Some(error) => measured(line.loss_per_game, error),
         None => percent(line.loss_per_game),
     }),
+    ("Score %", |line| percent(line.score)),
+    ("Proved loss %", |line| percent(line.proved_loss_per_game)),
+    ("Wins thrown away", |line| line.wins_thrown_away.to_string()),
 ];
+
+/// How many of those columns a game without proofs fills, with the score left out.
+const COLUMNS_WITHOUT_PROOFS: usize = 3;
 
 const WORST_MOVES: &[Column<WorstMove>] = &[
     ("Loss %", |line| percent(line.loss)),
@@ -45,6 +51,15 @@ const WORST_MOVES: &[Column<WorstMove>] = &[
     }),
     ("Played", |line| line.played.clone()),
     ("Best", |line| line.best.clone()),
+    ("Verdict", |line| {
+        let words = match (line.proved, line.threw_away_win) {
+            (false, _) => "estimate",
+            (true, false) => "proved",
+            (true, true) if line.loss < 1.0 => "proved: a win became a draw",
+            (true, true) => "proved: a win became a loss",
+        };
+        words.to_owned()
+    }),
 ];
 
 fn percent(share: f64) -> String {
@@ -55,6 +70,29 @@ fn measured(share: f64, error: f64) -> String {
     format!("{} ± {}", percent(share), percent(error))
 }
 
+impl Review {
+    /// Says why the bots are not in the order of their losses, if they are not.
+    fn write_doubts(&self, f: &mut Formatter) -> fmt::Result {
+        if self.ranked_by == Ranking::Loss {
+            return Ok(());
+        }
+        for bot in &self.bots {
+            if let Some(beaten) = &bot.beats {
+                let (name, beaten) = (printable(&bot.bot), printable(beaten));
+                writeln!(
+                    f,
+                    "The estimated losses of {name} are not to be trusted: it beats {beaten}, whose play the judge prefers."
+                )?;
+            }
+        }
+        let why = match self.judge.exact {
+            true => ", as no move loses anything in a position that is already lost.",
+            false => ". Name a stronger judge with --judge.",
+        };
+        writeln!(f, "The bots are ranked by score, not by loss{why}\n")
+    }
+}
+
 impl Display for Review {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let columns = match self.judge.luck {
@@ -62,12 +100,28 @@ impl Display for Review {
             _ => PAIRINGS,
         };
         write_table(f, columns, &self.pairings)?;
+        let has_proofs =
+            self.judge.proves_endgames || self.judge.exact && self.judge.luck == LuckSource::None;
+        let columns = match (has_proofs, self.ranked_by) {
+            (true, _) => BOTS,
+            (false, Ranking::Score) => &BOTS[..=COLUMNS_WITHOUT_PROOFS],
+            (false, Ranking::Loss) => &BOTS[..COLUMNS_WITHOUT_PROOFS],
+        };
         if !self.bots.is_empty() {
-            write_table(f, BOTS, &self.bots)?;
+            write_table(f, columns, &self.bots)?;
         }
+        self.write_doubts(f)?;
         for bot in self.bots.iter().filter(|bot| !bot.worst_moves.is_empty()) {
             writeln!(f, "The worst moves of {}:", printable(&bot.bot))?;
             write_table(f, WORST_MOVES, &bot.worst_moves)?;
+            if !bot.thrown_away.is_empty() {
+                writeln!(
+                    f,
+                    "Where {} threw away a won game for good:",
+                    printable(&bot.bot)
+                )?;
+                write_table(f, WORST_MOVES, &bot.thrown_away)?;
+            }
         }
         if self.games < self.recorded_games {
             let [some, all] = [self.games, self.recorded_games].map(with_commas);

@@ -5,8 +5,10 @@ mod mistakes;
 mod sample;
 mod scores;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
-use arena_engine::judge::{About, Judge};
+use arena_engine::judge::{About, Judge, LuckSource};
 use arena_run::Run;
 use serde::Serialize;
 
@@ -35,8 +37,18 @@ pub struct Review {
     pub recorded_games: u64,
     pub judge: About,
     pub pairings: Vec<PairingReview>,
-    /// The one that gave away least comes first.
+    pub ranked_by: Ranking,
+    /// The best comes first.
     pub bots: Vec<BotReview>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ranking {
+    Loss,
+    /// Where losses mislead: a bot has shown the judge to be wrong, or all moves of a lost position
+    /// are equal to it.
+    Score,
 }
 
 impl Request {
@@ -63,7 +75,7 @@ pub fn review(
 ) -> Result<Review> {
     let (rules, mut stored) = (run.manifest.rules()?, run.games()?);
     let (mut sample, mut scores) = (Sample::new(request.sample), ScoreSums::default());
-    let no_losses = |_| Losses::new(request.worst, judge.about().exact);
+    let no_losses = |_| Losses::new(request.worst, judge.about());
     let mut losses: Vec<Losses> = run.manifest.bots.iter().map(no_losses).collect();
     let (mut games, mut recorded_games) = (0, 0);
     loop {
@@ -88,26 +100,46 @@ pub fn review(
         })?;
         for (Recorded { scheduled, record }, assessment) in batch.iter().zip(assessments) {
             games += 1;
-            scores.add(scheduled, record, &assessment.luck);
+            scores.add(scheduled, record, &assessment);
             // A disqualified bot's games are recorded but never played.
             if record.turns > 0 {
-                for (&bot, seat) in scheduled.bots.iter().zip(assessment.seats) {
-                    losses[bot].add(scheduled.id, seat);
+                for (seat, lost) in assessment.seats.into_iter().enumerate() {
+                    losses[scheduled.bots[seat]].add(scheduled.id, record.score(seat), lost);
                 }
             }
         }
     }
     let name = |bot: usize| run.manifest.bots[bot].name.clone();
-    let bots = scores.mentioned.iter();
-    let mut bots: Vec<_> = bots
-        .filter_map(|&bot| losses[bot].review(name(bot)))
-        .collect();
+    let (about, is_judge) = (judge.about(), |bot: usize| {
+        judge.is(&run.manifest.bots[bot].bot)
+    });
+    let upsets = if about.exact {
+        BTreeMap::new()
+    } else {
+        scores.upsets(is_judge)
+    };
+    let line = |&bot: &usize| {
+        let beats = upsets.get(&bot).copied().map(name);
+        Some(BotReview {
+            trusted: beats.is_none(),
+            beats,
+            ..losses[bot].review(name(bot))?
+        })
+    };
+    let mut bots: Vec<_> = scores.mentioned.iter().filter_map(line).collect();
     bots.sort_by(|a, b| a.loss_per_game.total_cmp(&b.loss_per_game));
+    let ranked_by = if !upsets.is_empty() || about.exact && about.luck == LuckSource::None {
+        bots.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ranking::Score
+    } else {
+        Ranking::Loss
+    };
     Ok(Review {
         games,
         recorded_games,
         judge: judge.about().clone(),
         pairings: scores.review(name),
+        ranked_by,
         bots,
     })
 }

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use arena_core::plan::ScheduledGame;
 use arena_core::record::GameRecord;
+use arena_engine::judge::Assessment;
 use arena_stats::{LuckSums, Scores};
 use serde::Serialize;
 
 /// Stands for a bot's opponents, in a game of more than two seats.
 const OTHERS: &str = "the others";
+/// A bot beats another if its score is this many standard errors above a half: 95 %, one-sided.
+const ERRORS_TO_BEAT: f64 = 1.645;
 
 #[derive(Debug, Serialize)]
 pub struct PairingReview {
@@ -25,18 +28,22 @@ pub struct ScoreSums {
     pub mentioned: Vec<usize>,
     /// By two places in `mentioned`, the lower first.
     pairings: BTreeMap<[usize; 2], LuckSums>,
+    /// By the same places, how much more the first gave away than the second.
+    extra_losses: BTreeMap<[usize; 2], f64>,
     /// By place in `mentioned`, each game's deal, score and luck. A bot meets a deal at several
     /// tables, which lie far apart in the record, and those games must count as one sample.
     games_of_bots: BTreeMap<usize, Vec<(u64, f64, f64)>>,
 }
 
 impl ScoreSums {
-    /// `luck` is by seat.
-    pub fn add(&mut self, scheduled: &ScheduledGame, record: &GameRecord, luck: &[f64]) {
+    pub fn add(&mut self, scheduled: &ScheduledGame, record: &GameRecord, assessment: &Assessment) {
+        let Assessment { luck, seats } = assessment;
         if let [first, second] = scheduled.bots[..] {
             let places = [self.mention(first), self.mention(second)];
             let a = usize::from(places[0] > places[1]);
-            let pairing = self.pairings.entry([places[a], places[a ^ 1]]).or_default();
+            let places = [places[a], places[a ^ 1]];
+            *self.extra_losses.entry(places).or_default() += seats[a].loss - seats[a ^ 1].loss;
+            let pairing = self.pairings.entry(places).or_default();
             return pairing.add(scheduled.deal, record.score(a), luck[a]);
         }
         for (seat, &bot) in scheduled.bots.iter().enumerate() {
@@ -52,6 +59,20 @@ impl ScoreSums {
             self.mentioned.push(bot);
             self.mentioned.len() - 1
         })
+    }
+
+    /// The bots that show the judge to be wrong, each with a bot that it beats: the judge itself,
+    /// or one that the judge found to play better in those very games.
+    pub fn upsets(&self, is_judge: impl Fn(usize) -> bool) -> BTreeMap<usize, usize> {
+        let upset = |(places, sums): (&[usize; 2], &LuckSums)| {
+            let (scores, [a, b]) = (sums.scores(), places.map(|place| self.mentioned[place]));
+            let lead = scores.adjusted_score - 0.5;
+            let [winner, loser] = if lead > 0.0 { [a, b] } else { [b, a] };
+            let is_clear = lead.abs() > ERRORS_TO_BEAT * scores.adjusted_error;
+            let is_charged_more = lead * self.extra_losses[places] > 0.0;
+            (is_clear && (is_charged_more || is_judge(loser))).then_some((winner, loser))
+        };
+        self.pairings.iter().filter_map(upset).collect()
     }
 
     pub fn review(self, name: impl Fn(usize) -> String) -> Vec<PairingReview> {

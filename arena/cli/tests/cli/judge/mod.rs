@@ -1,1 +1,6 @@
 //! Proved values, and the engines of others.
+
+mod gtp;
+mod kaggle;
+mod proofs;
+mod suites;

@@ -116,6 +116,7 @@ fn check(failure: &abi::Failure) -> Result<(), Fault> {
             abi::FAILURE_DECLINED => {
                 unfit(format!("declined: {}", failure.text())).because(Cause::Declined)
             }
+            abi::FAILURE_SITS_OUT => unfit(failure.text()).because(Cause::OtherGame),
             _ => Fault::new(FaultKind::Panic, failure.text()),
         }
     }

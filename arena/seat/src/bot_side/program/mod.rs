@@ -1,6 +1,8 @@
 //! Drives bots that are programs. A seat's child process starts the program and talks to it over
 //! pipes, so the program is under all the guards that the seat is under.
 
+mod engine;
+mod gtp;
 mod json;
 mod message;
 mod player;
@@ -15,12 +17,14 @@ use std::process::Command;
 
 use arena_core::end::{Cause, Fault, FaultKind};
 use arena_entrants::{CommandLine, Interpreter, Protocol};
-use games::quoridor::Quoridor;
 use games::{Game, MoveError};
+use games::{othello::Othello, quoridor::Quoridor};
 
 use super::driver::unfit;
 use super::driver::{Driver, Loader};
 use crate::wire::config::SeatConfig;
+use engine::Engine;
+use gtp::GtpDriver;
 use json::JsonDriver;
 use message::Ready;
 use process::Process;
@@ -47,16 +51,20 @@ pub fn load_command(
     config: &SeatConfig,
     seat: usize,
 ) -> Result<Box<dyn Driver>, Fault> {
-    if line.protocol == Protocol::Qtp && config.game != Quoridor::NAME {
-        return Err(unfit(format!(
-            "a QTP engine plays quoridor, not {}",
-            config.game
-        )));
+    let (protocol, game) = match line.protocol {
+        Protocol::Qtp => ("QTP", Quoridor::NAME),
+        Protocol::Gtp => ("GTP", Othello::NAME),
+        Protocol::Exec => ("", &*config.game),
+    };
+    if config.game != game {
+        let message = format!("a {protocol} engine plays {game}, not {}", config.game);
+        return Err(unfit(message));
     }
     let python = config.python.clone().map_err(unfit)?;
     let mut process = Process::start(command_of(line, python.as_ref()))?;
     match line.protocol {
-        Protocol::Qtp | Protocol::Gtp => Ok(Box::new(QtpDriver::load(process, config, seat)?)),
+        Protocol::Qtp => Ok(Box::new(QtpDriver::load(Engine(process), config, seat)?)),
+        Protocol::Gtp => Ok(Box::new(GtpDriver::load(Engine(process), config, seat)?)),
         Protocol::Exec => match json::exchange(&mut process, &json::load_message(config, seat))? {
             Ready { ready: true, wants } => Ok(Box::new(JsonDriver::new(
                 process,

@@ -42,6 +42,7 @@ fn modules() -> BTreeMap<&'static str, &'static str> {
         "arena_game_turn",
         "arena_host",
         "arena_imports",
+        "arena_kaggle",
         "arena_libraries",
         "arena_locks",
         "arena_options",

@@ -1,5 +1,8 @@
 //! What a bot and a judge make of one position.
 
+mod suite;
+mod suite_file;
+
 use std::fmt::{self, Display, Formatter};
 
 use anyhow::Result;
@@ -8,6 +11,9 @@ use arena_stats::{Column, write_table};
 use game_api::position::Move;
 use games::Phase;
 use serde::Serialize;
+
+pub use suite::{Answer, SuiteResult};
+pub use suite_file::{Case, read_suite};
 
 use crate::gnubg::GnubgId;
 use crate::replay::StartingPoint;
@@ -38,6 +44,8 @@ pub struct ValuedMove {
     /// By the bot, if it offers win chances.
     pub value: Option<f64>,
     pub judge_value: Option<f64>,
+    /// Whether `judge_value` is exact.
+    pub proved: bool,
 }
 
 /// What a bot said of a position in which it has a legal move.
@@ -48,21 +56,26 @@ pub struct Opinion {
 }
 
 impl Analysis {
-    /// Sets a bot's opinion beside the judge's. There is no opinion where the seat must pass.
+    /// Sets a bot's opinion beside the judge's. There is no opinion where the seat must pass, or
+    /// the bot failed.
     pub fn new(
         point: &StartingPoint,
         bot: String,
         opinion: Option<Opinion>,
         judge: Option<&Judge>,
     ) -> Result<Self> {
-        let (game, judge) = (&point.game, judge.filter(|_| opinion.is_some()));
-        let judged = judge.map(|judge| judge.session().move_values(game, &point.moves));
+        let (game, judge) = (
+            &point.game,
+            judge.filter(|_| !point.game.moves().is_empty()),
+        );
+        let judged = judge.map(|judge| judge.session().judged_moves(game, &point.moves));
         let judged = judged.transpose()?;
         let values = opinion.as_ref().and_then(|opinion| opinion.values.as_ref());
         let valued = |(index, &legal): (usize, &Move)| ValuedMove {
             r#move: game.move_text(legal),
             value: values.map(|values| values[index]),
-            judge_value: judged.as_ref().map(|values| values[index]),
+            judge_value: judged.as_ref().map(|values| values[index].chance),
+            proved: judged.as_ref().is_some_and(|values| values[index].proved),
         };
         let Phase::Move(seat) = game.phase() else {
             anyhow::bail!("the game is over in this position");
@@ -86,13 +99,14 @@ impl Analysis {
 /// The best moves are listed, and any other that the bot chose or the game went on with.
 const MOVES_SHOWN: usize = 20;
 
-type Row = [String; 4];
+type Row = [String; 5];
 
 const COLUMNS: &[Column<Row>] = &[
     ("Move", |row| row[0].clone()),
     ("Bot's chance %", |row| row[1].clone()),
     ("Judge's chance %", |row| row[2].clone()),
     ("", |row| row[3].clone()),
+    ("", |row| row[4].clone()),
 ];
 
 impl Analysis {
@@ -112,7 +126,14 @@ impl Analysis {
                 (false, false) => return None,
             };
             let [value, judge_value] = [valued.value, valued.judge_value].map(percent);
-            Some([valued.r#move.clone(), value, judge_value, remark.to_owned()])
+            let proved = if valued.proved { "proved" } else { "" };
+            Some([
+                valued.r#move.clone(),
+                value,
+                judge_value,
+                proved.to_owned(),
+                remark.to_owned(),
+            ])
         };
         moves.into_iter().enumerate().filter_map(row).collect()
     }

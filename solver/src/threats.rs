@@ -1,10 +1,17 @@
-//! Connect Four: cells that would complete a line count most, then discs near the middle.
+//! An estimate for Connect Four, where there is no proof or several moves have one result.
 
-use bot_api::games::connect_four::{ConnectFour, Move};
+use games::connect_four::{ConnectFour, Move};
 use search::negamax::{Guide, zobrist};
 
-#[derive(Clone)]
+/// A guide for [`search::negamax`] in Connect Four. Cells that would complete a line count most,
+/// then discs near the middle.
+#[derive(Clone, Copy, Debug)]
 pub struct Threats;
+
+impl Threats {
+    /// The value that multiplies the odds of winning by e, in the search's games against itself.
+    pub const SCALE: f64 = 100.0;
+}
 
 /// For an empty cell that would complete a line.
 const THREAT: i32 = 40;
@@ -44,16 +51,19 @@ fn standing(game: &ConnectFour, seat: usize) -> i32 {
 }
 
 impl Guide<ConnectFour> for Threats {
+    #[inline]
     fn evaluate(&self, game: &ConnectFour, seat: usize) -> i32 {
         standing(game, seat) - standing(game, 1 - seat)
     }
 
+    #[inline]
     fn key(&self, game: &ConnectFour) -> u64 {
         let thirds = |seat| [0, 32, 64].map(|shift| (game.discs(seat) >> shift) as u32);
         zobrist([0, 1].into_iter().flat_map(thirds))
     }
 
     /// A win, or else a block, is the only move worth a search. Otherwise the middle goes first.
+    #[inline]
     fn arrange(&self, game: &ConnectFour, moves: &mut [Move]) -> usize {
         for seat in [game.mover(), 1 - game.mover()] {
             let cells = game.winning_cells(seat);

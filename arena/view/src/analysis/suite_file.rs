@@ -1,0 +1,151 @@
+//! Reads a file of positions. `docs/analyse.md` has its forms.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use arena_core::line::parse_moves;
+use arena_sheet::Sheet;
+use game_api::position::{Move, Position};
+use games::Phase;
+use games::connect_four::ConnectFour;
+use serde::Deserialize;
+
+use crate::gnubg::read_position;
+use crate::replay::StartingPoint;
+
+const MAX_POSITIONS: usize = 100_000;
+const MAX_BYTES: u64 = 64 << 20;
+
+/// One position of a suite.
+pub struct Case {
+    /// In the file, from 1.
+    pub line: usize,
+    pub point: StartingPoint,
+    /// The right moves, if the file says.
+    pub best: Option<Vec<Move>>,
+}
+
+/// What a line says.
+#[derive(Default, Deserialize)]
+struct Written {
+    position: Option<String>,
+    after: Option<String>,
+    best: Option<Vec<String>>,
+    values: Option<BTreeMap<String, f64>>,
+}
+
+/// The positions of a file, of which there is at least one. `seed` decides any roll that they lack.
+pub fn read_suite(path: &Path, start: &Position, seed: &str) -> Result<Vec<Case>> {
+    let (mut text, mut cases) = (Sheet::open(path)?.text()?.take(MAX_BYTES + 1), Vec::new());
+    let lines: Vec<Vec<u8>> = (&mut text).split(b'\n').collect::<Result<_, _>>()?;
+    ensure!(
+        text.limit() > 0,
+        "it is over {} MiB; split it",
+        MAX_BYTES >> 20
+    );
+    for (line, bytes) in (1..).zip(lines) {
+        let read = read_line(&String::from_utf8_lossy(&bytes), start);
+        let case = read.and_then(|read| read.map(|read| read.case(line, start, seed)).transpose());
+        cases.extend(case.with_context(|| format!("line {line}"))?);
+        ensure!(
+            cases.len() <= MAX_POSITIONS,
+            "it has over {MAX_POSITIONS} positions; split it"
+        );
+    }
+    let options = |case: &Case| case.point.game.options();
+    let first = cases.first().context("it has no position")?;
+    if let Some(other) = cases.iter().find(|case| options(case) != options(first)) {
+        let ([one, another], [line, other_line]) =
+            ([first, other].map(options), [first.line, other.line]);
+        anyhow::bail!(
+            "line {line} has {one}, but line {other_line} has {another}; give each its own file"
+        );
+    }
+    Ok(cases)
+}
+
+/// `None` for a line that is empty or a comment.
+fn read_line(line: &str, start: &Position) -> Result<Option<Written>> {
+    if line.trim_start().starts_with('{') {
+        let written: Written = serde_json::from_str(line)?;
+        ensure!(
+            written.position.is_some() || written.after.is_some(),
+            "it has neither `after` nor `position`"
+        );
+        return Ok(Some(written));
+    }
+    let text = line.split(['#', ';']).next().unwrap_or_default();
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == ',');
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let is_position =
+        start.info().has_chance || text.contains('/') || start.with_position(text).is_ok();
+    let (position, after) = match is_position {
+        true => (Some(text.to_owned()), None),
+        false => (None, Some(without_score(text, start).to_owned())),
+    };
+    Ok(Some(Written {
+        position,
+        after,
+        ..Written::default()
+    }))
+}
+
+/// The public test sets of Connect Four have the moves run together, and then a score: `4453 -2`.
+fn without_score<'a>(text: &'a str, start: &Position) -> &'a str {
+    let is_one_digit = start
+        .typed::<ConnectFour>()
+        .is_some_and(|game| game.columns() < 10);
+    match text.split_once([' ', '\t', ',']) {
+        Some((moves, score))
+            if is_one_digit
+                && moves.len() > 1
+                && score
+                    .trim()
+                    .parse::<i8>()
+                    .is_ok_and(|score| score.abs() <= 21) =>
+        {
+            moves
+        }
+        _ => text,
+    }
+}
+
+impl Written {
+    fn case(self, line: usize, start: &Position, seed: &str) -> Result<Case> {
+        let start = match &self.position {
+            Some(text) => read_position(start, text)?,
+            None => start.clone(),
+        };
+        let played = parse_moves(&start, self.after.as_deref().unwrap_or_default())?;
+        ensure!(
+            played.game.phase() != Phase::Over,
+            "the game is over in this position"
+        );
+        let mut point = StartingPoint::new(start, seed.to_owned());
+        if played.turns > 0 {
+            (point.moves, point.game) = (played.moves, played.game);
+        }
+        let highest = |values: BTreeMap<String, f64>| {
+            let most = values.values().copied().fold(f64::MIN, f64::max);
+            let best = values.into_iter().filter(|&(_, value)| value == most);
+            best.map(|(text, _)| text).collect()
+        };
+        let parse = |texts: Vec<String>| -> Result<Vec<Move>> {
+            ensure!(!texts.is_empty(), "it names no move as the best");
+            texts
+                .iter()
+                .map(|text| Ok(point.game.parse_move(text)?))
+                .collect()
+        };
+        let best = self
+            .best
+            .or(self.values.map(highest))
+            .map(parse)
+            .transpose()?;
+        Ok(Case { line, point, best })
+    }
+}

@@ -1,0 +1,5 @@
+//! Prints `src/connect_four/book.txt`, which takes a few minutes.
+
+fn main() {
+    print!("{}", solver::compute_book());
+}
