@@ -21,6 +21,8 @@
 //! ```
 
 pub mod abi;
+#[cfg(unix)]
+mod clock;
 mod event;
 #[doc(hidden)]
 pub mod export;
@@ -28,6 +30,8 @@ mod player;
 mod setup;
 mod turn;
 
+#[cfg(unix)]
+pub use clock::Stopwatch;
 pub use event::{Event, GameOver};
 pub use games;
 pub use games::{Game, Random, Rng};

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from time import process_time
 
 TYPE_CHECKING = False  # Importing `typing` would add a third to the time of every start.
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ class Channel:
         # A byte written here says that the next request of a frame has begun, which pins a crash
         # or a hang on its game. Nothing waits on this pipe, so a write wakes no process.
         self.progress = progress
+        # The CPU clock at the last answer. All that is spent since is charged to the next one.
+        self.answered_at = process_time()
 
     def receive(self) -> Record:
         """The next line of JSON. The process ends when there is none."""
@@ -62,9 +65,14 @@ class Channel:
         self._requests.readinto(array)  # type: ignore[attr-defined, unused-ignore]
 
     def send(self, **fields: object) -> None:
-        self.send_line(json.dumps(fields))
+        self._write(json.dumps(fields))
 
     def send_line(self, line: str) -> None:
+        """Sends the answers to a frame."""
+        self.answered_at = process_time()
+        self._write(line)
+
+    def _write(self, line: str) -> None:
         self._answers.write(f"{line}\n".encode())
         self._answers.flush()
 

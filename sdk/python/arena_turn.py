@@ -7,6 +7,7 @@ import json
 import operator
 import random
 import sys
+from time import process_time
 
 from arena_channel import Channel, IllegalMove, Record, decode
 
@@ -58,6 +59,7 @@ class Turn:
     seats: int
     seat: int
     move_time: float | None
+    increment: float
     _channel: Channel
 
     # The legal moves in the arena's order, once the bot has seen them. It may reorder `moves`.
@@ -71,6 +73,7 @@ class Turn:
     def set_up(cls, setup: Record, channel: Channel) -> None:
         cls.game, cls.game_options, cls.move_time = setup.game, setup.game_options, setup.move_time
         cls.seats, cls.seat, cls._channel = setup.seats, setup.seat, channel
+        cls.increment = setup.get("increment", 0.0)
 
     @lazy
     def view(self) -> Any:
@@ -89,6 +92,10 @@ class Turn:
     @lazy
     def time_left(self) -> float | None:
         return float(self._fields[TIME_LEFT]) or None
+
+    def time_used(self) -> float:
+        """The CPU seconds charged to this move so far, less those of processes that the bot started."""
+        return process_time() - self._channel.answered_at
 
     def after(self, move: Any) -> Record:
         """Where one of the legal moves leads. The arena works it out at the first call."""

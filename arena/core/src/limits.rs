@@ -12,12 +12,62 @@ pub struct Limits {
     pub move_time: Option<Duration>,
     #[serde(with = "nanoseconds", rename = "game_time_ns")]
     pub game_time: Option<Duration>,
+    /// What each decision adds to the time that is left for the game.
+    #[serde(with = "nanoseconds", rename = "increment_ns")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub increment: Option<Duration>,
     #[serde(rename = "memory_bytes")]
     pub memory: Option<u64>,
     /// It decides no game that is played, so it may change when a run is resumed.
     #[serde(with = "nanoseconds", rename = "load_time_ns")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub load_time: Option<Duration>,
+}
+
+impl Limits {
+    /// Takes one of a bot's options, and says whether it is a clock of that bot's own.
+    pub fn take_option(&mut self, key: &str, value: &str) -> Result<bool, String> {
+        match key {
+            "move-time" => self.move_time = Some(parse_time(value)?),
+            "game-time" => {
+                let (time, increment) = parse_game_time(value)?;
+                (self.game_time, self.increment) = (Some(time), increment);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The time left for the game after a decision that took `spent` of `left`.
+    pub fn left_after(&self, left: Duration, spent: Duration) -> Duration {
+        left.saturating_sub(spent) + self.increment.unwrap_or_default()
+    }
+
+    /// Such as `10s+100ms`.
+    pub fn game_time_text(&self) -> Option<String> {
+        let time = humantime::format_duration(self.game_time?);
+        Some(match self.increment {
+            Some(increment) => format!("{time}+{}", humantime::format_duration(increment)),
+            None => time.to_string(),
+        })
+    }
+}
+
+/// A clock, such as `100ms`.
+pub fn parse_time(text: &str) -> Result<Duration, String> {
+    let allowed = Duration::from_millis(1)..=Duration::from_secs(30 * 24 * 3600);
+    let time = humantime::parse_duration(text.trim())
+        .ok()
+        .filter(|time| allowed.contains(time));
+    time.ok_or("write a time from 1ms to 30days with its unit, such as 100ms, 2s or 3m".to_owned())
+}
+
+/// A game's clock with its increment, if it has one: `10s` or `10s+100ms`.
+pub fn parse_game_time(text: &str) -> Result<(Duration, Option<Duration>), String> {
+    let (time, increment) = text.split_once('+').unwrap_or((text, "0s"));
+    let is_zero = humantime::parse_duration(increment.trim()).is_ok_and(|time| time.is_zero());
+    let increment = (!is_zero).then(|| parse_time(increment)).transpose()?;
+    Ok((parse_time(time)?, increment))
 }
 
 /// What catches a hang or a hog where the user set no limit. Bots are not told of it, so that

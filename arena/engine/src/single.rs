@@ -73,7 +73,9 @@ pub fn play_single(
     });
     match referee.play(places.collect(), rotation, &mut queue) {
         Ok(()) => Ok((queue.record.context("the game did not end")?, None)),
-        Err(Interruption::Fault { deal, seat, fault }) => {
+        Err(Interruption::Fault {
+            deal, seat, fault, ..
+        }) => {
             let record = referee.forfeit(deal, seat, fault.kind).clone();
             Ok((record, Some(fault.message)))
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use arena_core::limits::Limits;
 use games::Options;
 
 pub const MAX_NAME_CHARS: usize = 64;
@@ -58,6 +59,11 @@ impl BotOptions {
             "a bot takes at most {MAX_OPTIONS} options"
         );
         for_bot.remove("with");
+        // A bot's own clocks stay among its options, as they make it another entrant.
+        for (key, value) in &for_bot {
+            let taken = Limits::default().take_option(key, value);
+            taken.map_err(|rule| anyhow!("`{key}` is this bot's clock: {rule}"))?;
+        }
         let name = for_bot.remove("name");
         let fits = |name: &String| (1..=MAX_NAME_CHARS).contains(&name.chars().count());
         ensure!(

@@ -61,6 +61,7 @@ impl Common {
             limits: Limits {
                 move_time: self.move_time.map(Duration::from_secs_f64),
                 game_time: self.game_time.map(Duration::from_secs_f64),
+                increment: None,
                 load_time: self.load_time.map(Duration::from_secs_f64),
                 memory: self.memory,
             },

@@ -95,7 +95,7 @@ impl Settings {
             ("--games", self.games.to_string()),
             ("--opening-moves", self.opening_moves.to_string()),
             ("--move-time", time(self.limits.move_time)),
-            ("--game-time", time(self.limits.game_time)),
+            ("--game-time", or_none(self.limits.game_time_text())),
             (
                 "--memory",
                 or_none(self.limits.memory.map(|bytes| bytes.to_string())),

@@ -27,7 +27,12 @@ impl Message {
             let name = exception.split([':', '\n']).next().unwrap_or_default();
             whole.contains('\n') && first_line.contains(name)
         };
-        let exception = python_exception(&whole).filter(|exception| !names_it(exception));
+        // What the bot printed follows, and may hold the traceback of an error that it caught.
+        let own = whole
+            .split("\nThe end of what it printed:")
+            .next()
+            .unwrap_or_default();
+        let exception = python_exception(own).filter(|exception| !names_it(exception));
         let mut cause = printable(exception.unwrap_or(first_line));
         if let Some((cut, _)) = cause.char_indices().nth(MAX_CAUSE_CHARS) {
             cause.replace_range(cut.., "…");

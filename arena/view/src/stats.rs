@@ -46,7 +46,7 @@ pub fn summarize(request: &Request, progress: &mut dyn FnMut(Progress)) -> Resul
     let mut warnings = Vec::new();
     let inputs = distinct_inputs(&request.inputs, &mut warnings)?;
     let runs: Vec<&Run> = inputs.iter().flat_map(|input| &input.run).collect();
-    warnings.extend(mixtures(&runs));
+    refuse_mixtures(&runs)?;
 
     let sets = sets_by_deals(&inputs);
     let open = |set: &Vec<&Input>| set.iter().map(|input| open(input, request)).collect();
@@ -133,9 +133,10 @@ fn share_deals(a: &Manifest, b: &Manifest) -> bool {
     a.seed == b.seed && ours.game == theirs.game && !other_shard
 }
 
-/// Warnings of runs that should perhaps not count together.
-fn mixtures(runs: &[&Run]) -> Vec<String> {
-    let mut warnings = Vec::new();
+/// Runs count together only if a name means one bot, in one game.
+fn refuse_mixtures(runs: &[&Run]) -> Result<()> {
+    const REMEDY: &str =
+        "name one run at a time or, to add them up on purpose, copies of their games.csv";
     let game = |run: &Run| {
         let settings = &run.manifest.settings;
         (
@@ -144,21 +145,22 @@ fn mixtures(runs: &[&Run]) -> Vec<String> {
             settings.options.clone(),
         )
     };
-    if runs.iter().any(|run| game(run) != game(runs[0])) {
-        warnings.push("these runs differ in their game or its options, yet count together".into());
+    if let Some(other) = runs.iter().find(|run| game(run) != game(runs[0])) {
+        let (first, other) = (shown(&runs[0].path), shown(&other.path));
+        bail!("{first} and {other} differ in their game or its options; {REMEDY}");
     }
     let mut builds: BTreeMap<&str, Vec<&Bot>> = BTreeMap::new();
     for entrant in runs.iter().flat_map(|run| &run.manifest.bots) {
         builds.entry(&entrant.name).or_default().push(&entrant.bot);
     }
     builds.retain(|_, builds| builds.iter().any(|build| !build.is_same_build(builds[0])));
-    for name in builds.keys() {
-        let name = printable(name);
-        warnings.push(format!(
-            "{name} is not the same build in every run, yet counts as one bot"
-        ));
+    if let Some(name) = builds.keys().next() {
+        bail!(
+            "{} is not the same build in every run; {REMEDY}",
+            printable(name)
+        );
     }
-    warnings
+    Ok(())
 }
 
 /// Adds options and think times, and which bots retired or were disqualified.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use arena_run::Run;
 use arena_view::report::{Destination, Report, Request, render};
 use arena_view::web::Judging;
@@ -55,12 +55,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     // With a handler, a write past the limit on a file's size is an error that can be explained.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    run.mark_deals_shown(report.first_unshown_deal).context(
+        "no report is written, as a bot that joins this run later could be dealt what it shows; mend this, or report on a copy of the folder",
+    )?;
     destination.write(&report.html)?;
-    if let Err(error) = run.mark_deals_shown(report.first_unshown_deal) {
-        eprintln!(
-            "warning: {error:#}\nA bot that joins this run later will be dealt the dice that the report shows."
-        );
-    }
     if args.json {
         let path = path.to_string_lossy();
         println!("{:#}", json!({"path": path, "game_ids": report.game_ids}));

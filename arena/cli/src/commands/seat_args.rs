@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stderr, stdin};
 use std::sync::Once;
 use std::time::Duration;
 
-use arena_core::limits::Limits;
+use arena_core::limits::{Limits, parse_game_time, parse_time};
 use arena_entrants::Consent;
 use arena_seat::{Hosting, Isolation, own_program, sandbox_is_whole};
 
@@ -14,9 +14,9 @@ pub struct SeatArgs {
     /// CPU time for one move, such as 100ms. Bots are told of it [default: a guard of 5s, untold]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     move_time: Option<Duration>,
-    /// CPU time for all of a bot's moves in one game, such as 3m
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    game_time: Option<Duration>,
+    /// CPU time for all of a bot's moves in one game, such as 3m. With 10s+100ms, each move adds 100ms
+    #[arg(long, value_name = "TIME", value_parser = parse_game_time)]
+    game_time: Option<(Duration, Option<Duration>)>,
     /// CPU time for a bot to start and load, such as 60s [default: 10s, or --move-time if longer]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     load_time: Option<Duration>,
@@ -35,7 +35,8 @@ impl SeatArgs {
     pub fn limits(&self) -> Limits {
         Limits {
             move_time: self.move_time,
-            game_time: self.game_time,
+            game_time: self.game_time.map(|(time, _)| time),
+            increment: self.game_time.and_then(|(_, increment)| increment),
             memory: self.memory,
             load_time: self.load_time,
         }
@@ -45,7 +46,10 @@ impl SeatArgs {
     pub fn limits_or(&self, stored: Limits) -> Limits {
         Limits {
             move_time: self.move_time.or(stored.move_time),
-            game_time: self.game_time.or(stored.game_time),
+            game_time: self.limits().game_time.or(stored.game_time),
+            increment: self
+                .game_time
+                .map_or(stored.increment, |(_, increment)| increment),
             load_time: self.load_time.or(stored.load_time),
             memory: self.memory.or(stored.memory),
         }
@@ -99,14 +103,6 @@ fn ask_for_consent() {
             Err(error) => eprintln!("warning: cannot remember that: {error}"),
         }
     }
-}
-
-fn parse_time(text: &str) -> Result<Duration, String> {
-    let allowed = Duration::from_millis(1)..=Duration::from_secs(30 * 24 * 3600);
-    let time = humantime::parse_duration(text)
-        .ok()
-        .filter(|time| allowed.contains(time));
-    time.ok_or("write a time from 1ms to 30days with its unit, such as 100ms, 2s or 3m".to_owned())
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {

@@ -62,14 +62,16 @@ fn each_fault_is_named_with_its_remedy() {
 
 #[test]
 fn global_state_is_found() {
-    assert_unfit("fault=counter,at=moves", "", "in a batch", "global");
+    let ran = check("fault=counter,at=moves", "").ok();
+    ran.prints("in a batch").prints("global");
     assert_unfit("fault=abort,after=2", "", "among other games", "global");
 }
 
 #[test]
-fn moves_that_do_not_repeat_are_found_with_a_clock_or_without() {
+fn moves_that_do_not_repeat_are_fit_and_noted_with_a_clock_or_without() {
     for flags in ["", "--move-time 1s"] {
-        assert_unfit("fault=entropy,at=moves", flags, "second try", "generator");
+        let ran = check("fault=entropy,at=moves", flags).ok();
+        ran.prints("second try").prints("generator");
     }
 }
 

@@ -198,7 +198,7 @@ fn a_fault_that_does_not_recur_alone_is_reported_and_costs_nothing() {
 #[test]
 fn hangs_that_do_not_recur_alone_cannot_stall_a_run() {
     let dir = Scratch::with_bots(&["faulty"]);
-    let bots = "faulty.so:fault=sleep,after=1 builtin:random";
+    let bots = "faulty.so:fault=sleep,at=create,after=1 builtin:random";
     let flags = "--game ur --set pieces=2 --games 40 --threads 1 --batch 1 --out run --strict";
     dir.arena(&format!("run {bots} {flags} {QUICK}")).ok();
     // Were it always given a second game, it would hang in 19.

@@ -1,5 +1,6 @@
 //! Finds out whether a bot is fit to enter a run.
 
+mod numbers;
 mod problem;
 mod trial;
 mod verdict;
@@ -14,8 +15,9 @@ use arena_entrants::{Bot, Lineup};
 use arena_seat::{Hosting, Isolation};
 use game_api::position::Position;
 
+pub(crate) use numbers::NumberTest;
 pub use problem::Problem;
-pub use verdict::{Fitness, Verdict};
+pub use verdict::{Fitness, Variation, Verdict};
 
 use crate::request::start_of;
 use trial::{Halt, Trial};
@@ -108,31 +110,7 @@ fn check(
     start: &Position,
     settings: &CheckSettings,
 ) -> Result<Result<Fitness, Problem>> {
-    let untimed = Limits {
-        memory: settings.limits.memory,
-        load_time: settings.limits.load_time,
-        ..Limits::default()
-    };
-    let mut found = examine(bot, start, settings);
-    // A bot that searches until its time is up is right not to repeat.
-    if let Err(Halt::Unfit(Problem::Unrepeatable | Problem::SharedState)) = found
-        && untimed != settings.limits
-    {
-        let limits = untimed;
-        found = examine(
-            bot,
-            start,
-            &CheckSettings {
-                limits,
-                ..settings.clone()
-            },
-        )
-        .map(|fitness| Fitness {
-            follows_clock: true,
-            ..fitness
-        });
-    }
-    match found {
+    match examine(bot, start, settings) {
         Ok(fitness) => Ok(Ok(fitness)),
         Err(Halt::Unfit(problem)) => Ok(Err(problem)),
         Err(Halt::System(error)) => Err(error),
@@ -151,9 +129,11 @@ fn examine(bot: &Bot, start: &Position, settings: &CheckSettings) -> Result<Fitn
         }
         alone.push(trial.alone(game)?);
     }
+    let mut variation = None;
     for (game, first) in (0..).zip(&alone) {
         if trial.alone(game)? != *first {
-            return Err(Problem::Unrepeatable.into());
+            variation = Some(Variation::OnEachTry);
+            break;
         }
     }
 
@@ -164,14 +144,15 @@ fn examine(bot: &Bot, start: &Position, settings: &CheckSettings) -> Result<Fitn
             alone.get(*game as usize).is_some_and(|lone| lone != record)
         };
         if together.iter().any(differs) {
-            return Err(Problem::SharedState.into());
+            variation.get_or_insert(Variation::AmongOtherGames);
         }
         games += together.len() as u64;
     }
     Ok(Fitness {
         games,
         thinking: trial.thinking,
-        follows_clock: false,
+        games_played: trial.games_played,
+        variation,
     })
 }
 

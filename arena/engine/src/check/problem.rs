@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use arena_core::end::{Cause, Fault, FaultKind};
-use arena_core::text::printable;
+use arena_core::text::printable_lines;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Problem {
@@ -16,8 +16,8 @@ pub enum Problem {
     },
     /// A fault that does not recur alone.
     FaultInCompany(Fault),
-    Unrepeatable,
-    SharedState,
+    /// It answers with a number of the move's own where an index is due, as this explains.
+    MoveNumber(String),
 }
 
 impl Problem {
@@ -35,15 +35,14 @@ impl Problem {
         match self {
             Self::Load(_) => "load",
             Self::Fault { fault, .. } | Self::FaultInCompany(fault) => fault.kind.name(),
-            Self::Unrepeatable => "unrepeatable",
-            Self::SharedState => "shared_state",
+            Self::MoveNumber(_) => "move_number",
         }
     }
 
     pub fn remedy(&self) -> &'static str {
         match self {
             Self::Load(fault) | Self::Fault { fault, .. } if fault.cause == Cause::Forbidden => {
-                "keep its data files in its own folder, and do not write files, use the network or start programs; the sandbox forbids that"
+                "the sandbox lets it read only its own files, so put its data in its folder and enter the folder, or add :with=PATH; and it cannot write files or use the network"
             }
             Self::Load(fault) => match fault.kind {
                 FaultKind::Timeout => {
@@ -58,12 +57,10 @@ impl Problem {
             Self::FaultInCompany(fault) if fault.kind == FaultKind::Memory => {
                 "free what a game takes when that game ends, and put a bound on any cache"
             }
-            Self::FaultInCompany(_) | Self::SharedState => {
+            Self::FaultInCompany(_) => {
                 "keep what changes in the player, and none of it in global or static variables: one process plays many games at once"
             }
-            Self::Unrepeatable => {
-                "take random numbers only from the generator or seed that the arena gives, and let no move depend on the time, on threads' timing or on the order of a hash table"
-            }
+            Self::MoveNumber(_) => remedy(FaultKind::IllegalMove),
         }
     }
 }
@@ -88,8 +85,11 @@ fn remedy(kind: FaultKind) -> &'static str {
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = self.kind();
-        f.write_str(&printable(&match self {
+        // A run's files call any error that a bot reports a panic, which is only Rust's word for it.
+        let kind = Some(self.kind())
+            .filter(|&kind| kind != FaultKind::Panic.name())
+            .unwrap_or("an error");
+        f.write_str(&printable_lines(&match self {
             Self::Load(fault) => format!("it does not load: {}", fault.message),
             Self::Fault { fault, seat, turn } => {
                 let (seat, message) = (seat + 1, &fault.message);
@@ -102,8 +102,7 @@ impl Display for Problem {
                 "{kind} among other games, but not when that game is played alone: {}",
                 fault.message
             ),
-            Self::Unrepeatable => "it plays other moves on a second try of the same game".into(),
-            Self::SharedState => "it plays other moves in a batch of games than alone".into(),
+            Self::MoveNumber(explanation) => explanation.clone(),
         }))
     }
 }

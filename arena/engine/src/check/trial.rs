@@ -12,7 +12,7 @@ use arena_entrants::{Bot, gather};
 use arena_seat::{LaunchError, Launcher};
 use game_api::position::Position;
 
-use super::{CheckSettings, Problem};
+use super::{CheckSettings, NumberTest, Problem};
 use crate::referee::{self, BatchSize, GameQueue, Interruption, Participant, Referee};
 
 /// Fixed, so that a check gives the same answer twice.
@@ -62,10 +62,11 @@ impl GameQueue for Sitting<'_> {
 pub struct Trial {
     referee: Box<dyn Referee>,
     seats: usize,
-    bot: Launcher,
+    bot: Arc<Launcher>,
     opponent: Launcher,
     /// The bot's, in all its games so far.
     pub thinking: ThinkTime,
+    pub games_played: u64,
 }
 
 impl Trial {
@@ -80,13 +81,16 @@ impl Trial {
             )
         };
         let random = gather(&["builtin:random".to_owned()], false).map_err(Halt::System)?;
-        let (bot, opponent) = (launcher(bot), launcher(&random.bots[0]));
-        bot.probe()?;
+        let (own, opponent) = (Arc::new(launcher(bot)), launcher(&random.bots[0]));
+        if let Some(explanation) = NumberTest::new(start).probe(bot, &own)? {
+            return Err(Problem::MoveNumber(explanation).into());
+        }
         Ok(Self {
             referee: referee::for_rules(&Rules::usual(start.clone(), SEED)),
             seats: start.seats(),
-            bot,
+            bot: own,
             opponent,
+            games_played: 0,
             thinking: ThinkTime::default(),
         })
     }
@@ -122,6 +126,12 @@ impl Trial {
                     .map(|(deal, record)| (game_of(deal), record));
                 Ok(Some(numbered.collect()))
             }
+            Err(Interruption::Fault {
+                deal,
+                fault,
+                is_late_move: true,
+                ..
+            }) => Err(self.fault_at(deal, seat, fault).into()),
             Err(Interruption::Fault { deal, fault, .. }) => {
                 self.alone(game_of(deal))?;
                 match fault.kind {
@@ -148,7 +158,7 @@ impl Trial {
         let mut places = Vec::new();
         for (place, (batch_size, thinking)) in habits.iter_mut().enumerate() {
             let launcher = if place == seat {
-                &self.bot
+                &*self.bot
             } else {
                 &self.opponent
             };
@@ -162,6 +172,7 @@ impl Trial {
         let mut sitting = Sitting { deals, records };
         let result = self.referee.play(places, seat, &mut sitting);
         self.thinking += habits[seat].1;
+        self.games_played += sitting.records.len() as u64;
         Ok(result.map(|()| sitting.records))
     }
 }

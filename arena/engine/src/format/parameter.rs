@@ -99,8 +99,10 @@ impl FromStr for Parameter {
         {
             return Err(FORM.to_owned());
         }
-        if name == "name" {
-            return Err("`name` is the arena's own option, and never reaches the bot".to_owned());
+        if ["name", "with", "move-time", "game-time"].contains(&name) {
+            return Err(format!(
+                "`{name}` is the arena's own option, and never reaches the bot"
+            ));
         }
         let (low, high) = match range.split_once("..") {
             Some((low, high)) if !high.starts_with('.') => (low, high),

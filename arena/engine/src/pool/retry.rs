@@ -1,7 +1,8 @@
 //! Decides whether a fault costs its game.
 //!
 //! In a batch, a fault may have been caused by another game, so it only makes its own a suspect.
-//! That game is then played alone in fresh processes, which decides it.
+//! That game is then played alone in fresh processes, which decides it. A late move is its
+//! own game's fault: a second try would forgive a bot whose time varies.
 
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ pub struct Failure {
     pub fault: Fault,
     /// How long the attempt had taken.
     pub wasted: Duration,
-    /// The game had the processes to itself, and the bot has forfeited before. It gets no second try.
+    /// It gets no second try: a move was late, or the game had the processes to itself and the bot
+    /// has forfeited before.
     pub is_proven: bool,
 }
 

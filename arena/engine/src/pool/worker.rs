@@ -146,10 +146,16 @@ impl<'a> Worker<'a> {
             let failure = match result {
                 Ok(()) | Err(Interruption::SlowBatch { .. }) => None,
                 Err(Interruption::Cancelled) => break,
-                Err(Interruption::Fault { deal, seat, fault }) => {
+                Err(Interruption::Fault {
+                    deal,
+                    seat,
+                    fault,
+                    is_late_move,
+                }) => {
                     let was_alone = self.referee.started() <= 1 && deal == first;
-                    let is_proven = was_alone
-                        && dispatcher.profile(bots[seat], |profile| profile.has_forfeited);
+                    let is_proven = is_late_move
+                        || was_alone
+                            && dispatcher.profile(bots[seat], |profile| profile.has_forfeited);
                     Some(Failure {
                         deal,
                         seat,
@@ -233,7 +239,12 @@ impl<'a> Worker<'a> {
                 Err(LaunchError::Bot(mut fault)) => {
                     fault.message = format!("while loading: {}", fault.message);
                     let deal = queue.take().expect("an attempt begins with a deal to play");
-                    return Ok(Err(Interruption::Fault { deal, seat, fault }));
+                    return Ok(Err(Interruption::Fault {
+                        deal,
+                        seat,
+                        fault,
+                        is_late_move: false,
+                    }));
                 }
                 Err(error) => return Err(error.into()),
             };

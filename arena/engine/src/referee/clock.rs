@@ -36,18 +36,22 @@ impl Clock {
             .map_or(u64::MAX, |allowance| allowance.memory())
     }
 
-    /// The CPU time that any one request of a batch may take.
-    pub fn allowance(&self, only: Option<&Request>) -> Duration {
+    /// The CPU time that any one request of a batch may take. A bot that `takes_arrays` answers them
+    /// all in one call.
+    pub fn allowance(&self, only: Option<&Request>, takes_arrays: bool) -> Duration {
         match (self.enforced, only) {
             (None, _) => Duration::MAX,
             (Some(allowance), Some(Request::Choose(_))) => allowance.for_move(self.time_left),
+            (Some(allowance), None) if !takes_arrays => allowance.for_move(None),
             (Some(allowance), _) => allowance.for_player(),
         }
     }
 
     pub fn charge(&mut self, only: Option<&Request>, spent: Duration) {
         self.time_left = match only {
-            Some(Request::Choose(_)) => self.time_left.map(|left| left.saturating_sub(spent)),
+            Some(Request::Choose(_)) => self
+                .time_left
+                .map(|left| self.limits.left_after(left, spent)),
             _ => self.limits.game_time,
         };
     }

@@ -58,11 +58,13 @@ pub trait GameQueue {
 /// Why the referee stopped with games unfinished. Its bots are of no further use.
 #[derive(Debug)]
 pub enum Interruption {
-    /// A bot failed. Unless the game was played alone, the deal is only a suspect.
+    /// A bot failed. Unless the game was played alone or the move was late, the deal is only a suspect.
     Fault {
         deal: u64,
         seat: usize,
         fault: Fault,
+        /// One move passed its clock by itself, so no other game is to blame.
+        is_late_move: bool,
     },
     /// A batch took longer than one move may, so it might hold a late move.
     SlowBatch {
@@ -326,8 +328,23 @@ impl<G: Playable> RefereeOf<G> {
             Ok(spent) => spent,
             Err(SeatError::Stopped) => return Err(Interruption::Cancelled),
             Err(SeatError::Fault { request, fault }) => {
-                let deal = self.table.games[requests.slot(request.min(count - 1))].deal;
-                return Err(Interruption::Fault { deal, seat, fault });
+                let request = request.min(count - 1);
+                // One call of `choose_batch` makes many moves, whose times cannot be told apart.
+                let is_late = fault.kind == FaultKind::Timeout
+                    && (count == 1 || !state.abilities.takes_arrays);
+                let is_late_move = is_late && matches!(requests.get(request), Request::Choose(_));
+                if is_late && !is_late_move && count > 1 {
+                    // Alone, making or dropping a player may take longer than a move.
+                    state.has_failed = true;
+                    return Err(Interruption::SlowBatch { seat });
+                }
+                let deal = self.table.games[requests.slot(request)].deal;
+                return Err(Interruption::Fault {
+                    deal,
+                    seat,
+                    fault,
+                    is_late_move,
+                });
             }
         };
         state.thinking.time += spent;
@@ -360,7 +377,12 @@ impl<G: Playable> RefereeOf<G> {
                         let fault = no_such_move(answer, choice.move_count());
                         let (deal, fault) =
                             (self.table.games[slot].deal, state.seat.explain(fault));
-                        return Err(Interruption::Fault { deal, seat, fault });
+                        return Err(Interruption::Fault {
+                            deal,
+                            seat,
+                            fault,
+                            is_late_move: false,
+                        });
                     };
                     self.chosen.insert(slot, played);
                     decisions += 1;
@@ -455,7 +477,9 @@ impl<'a> SeatState<'a> {
         let only = (count == 1).then(|| self.sent.requests().get(0));
         let batch = Batch {
             page: &self.sent,
-            allowance: self.clock.allowance(only.as_ref()),
+            allowance: self
+                .clock
+                .allowance(only.as_ref(), self.abilities.takes_arrays),
             time_left: self.clock.time_left(),
         };
         self.seat.answer(&batch, &mut self.answers[..count])

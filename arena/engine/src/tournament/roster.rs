@@ -1,16 +1,17 @@
 //! The bots that turned out able to play, ready to be seated.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
-use arena_core::end::Cause;
-use arena_entrants::{Bot, LeftOut, identical_bots};
+use arena_core::end::{Cause, Fault, FaultKind};
+use arena_entrants::{Bot, LeftOut, Source, identical_bots};
 use arena_run::{Folder, Manifest};
 use arena_seat::{LaunchError, Launcher, Log};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
+use crate::check::NumberTest;
 use crate::event::{Event, Events};
 use crate::request::Request;
 
@@ -34,10 +35,28 @@ impl Roster {
         stop: &Arc<AtomicBool>,
         events: Events,
     ) -> Result<Self> {
+        // A bot that has played in a stored run goes on as it began.
+        let stored = request
+            .out
+            .as_deref()
+            .map(Folder::stored_manifest)
+            .transpose()?
+            .flatten();
+        let entered = stored.map(|run| run.bots).unwrap_or_default();
+        let (start, numbers) = (request.settings.start()?, OnceLock::new());
         let probe = |bot: &Bot| {
-            request
-                .launcher(bot, stop)
-                .map(|launcher| launcher.probe().map(|()| launcher))
+            let launcher = Arc::new(request.launcher(bot, stop)?);
+            let is_new = !entered.iter().any(|entrant| entrant.bot.is_same_as(bot));
+            let found = if is_new && !matches!(bot.source, Source::Builtin(_)) {
+                let numbers = numbers.get_or_init(|| NumberTest::new(&start));
+                numbers.probe(bot, &launcher)
+            } else {
+                launcher.probe().map(|()| None)
+            };
+            anyhow::Ok(found.and_then(|found| match found {
+                Some(cause) => Err(LaunchError::Bot(Fault::new(FaultKind::IllegalMove, cause))),
+                None => Ok(Arc::into_inner(launcher).expect("the probe keeps no copy")),
+            }))
         };
         let threads = ThreadPoolBuilder::new()
             .num_threads(request.threads)

@@ -33,8 +33,9 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(self._state.seats)]
         self.agents: list[str] = []
         self._size, self._count = len(self._state.observation()), len(self._state.action_mask())
-        self.action_spaces = {
-            agent: spaces.Discrete[np.int64](self._count) for agent in self.possible_agents
+        # The Gymnasium that Python 3.9 gets takes no type in brackets at run time.
+        self.action_spaces: dict[str, spaces.Discrete[np.int64]] = {
+            agent: spaces.Discrete(self._count) for agent in self.possible_agents
         }
         self.observation_spaces = {
             agent: spaces.Dict(

@@ -145,8 +145,9 @@ impl ChildSeat {
                 break fault;
             }
         };
+        let running = self.reply.running.load(Relaxed);
         Err(SeatError::Fault {
-            request: self.reply.running.load(Relaxed) as usize,
+            request: watchdog.late_request().unwrap_or(running) as usize,
             fault: self.explain(fault),
         })
     }
@@ -277,11 +278,7 @@ impl Seat for ChildSeat {
     fn explain(&mut self, mut fault: Fault) -> Fault {
         self.process.kill();
         self.poll(Duration::ZERO);
-        let last_output = self.tail.text();
-        // A panic's own message says more than the backtrace that follows it.
-        if !last_output.is_empty() && fault.kind != FaultKind::Panic {
-            fault.message = format!("{}; its last output: {last_output}", fault.message);
-        }
+        self.tail.add_to(&mut fault);
         // The kernel tells only the bot of a refusal, so its own words are all that there is to go by.
         let refusals = ["Permission denied", "Operation not permitted"];
         if matches!(fault.cause, Cause::Unknown | Cause::Declined)

@@ -189,9 +189,11 @@ impl Launcher {
         hosting: &Hosting,
         stop: Arc<AtomicBool>,
     ) -> Self {
+        let config = SeatConfig::new(bot, game, limits);
+        let limits = config.limits;
         let default_limits = bot.source.default_limits();
         Self {
-            config: SeatConfig::new(bot, game, limits),
+            config,
             // If its file is gone, loading it says so.
             files: bot.files().unwrap_or_default(),
             allowance: Allowance {

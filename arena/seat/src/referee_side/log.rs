@@ -5,12 +5,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use arena_core::end::{Fault, FaultKind};
 use arena_core::text::{printable, printable_lines};
 
 /// The most that a bot's log holds, in bytes.
 const LOG_BYTES: u64 = 1 << 20;
 /// How much of a bot's last output goes with its fault, in bytes.
 const TAIL_BYTES: usize = 8 << 10;
+
+/// The line of a fault's message above what the bot printed.
+const OUTPUT_HEADING: &str = "The end of what it printed:";
 
 /// Where a bot's output goes.
 pub enum Log {
@@ -147,5 +151,27 @@ impl Tail {
 
     pub fn text(&self) -> String {
         printable_lines(&String::from_utf8_lossy(&self.0))
+    }
+
+    /// Adds the output to a fault's message, whose first line must do as a summary.
+    pub fn add_to(&self, fault: &mut Fault) {
+        let text = self.text();
+        let mut lines: Vec<&str> = text.lines().collect();
+        if fault.kind == FaultKind::Panic {
+            // Rust has printed the panic, and Python the traceback, that the message already holds.
+            let panic =
+                |line: &&str| line.starts_with("thread '") && line.contains(" panicked at ");
+            lines.truncate(lines.iter().rposition(panic).unwrap_or(lines.len()));
+            let told = printable_lines(&fault.message);
+            let is_told = |line: &mut &str| {
+                line.is_empty() || told.lines().any(|told| told.trim() == line.trim())
+            };
+            while lines.pop_if(is_told).is_some() {}
+        } else if let Some(last) = lines.last() {
+            fault.message += &format!("; its last output: {}", last.trim());
+        }
+        if lines.len() > usize::from(fault.kind != FaultKind::Panic) {
+            fault.message += &format!("\n{OUTPUT_HEADING}\n{}", lines.join("\n"));
+        }
     }
 }

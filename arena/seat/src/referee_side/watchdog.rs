@@ -50,6 +50,10 @@ impl Watchdog {
 
     /// How often to [`check`](Self::check).
     pub fn tick(&self) -> Duration {
+        if self.requests > 1 && self.allowance < Duration::from_secs(1) {
+            // A request is timed from when it is first seen, so this much of an overrun can hide.
+            return Duration::from_millis(1);
+        }
         (self.allowance / 4).clamp(Duration::from_millis(5), Duration::from_millis(20))
     }
 
@@ -62,7 +66,11 @@ impl Watchdog {
         Fault::new(FaultKind::Timeout, message)
     }
 
-    /// Only a request that is alone is waited for: it alone can decide a game.
+    /// The request that passed its allowance, once one has. Later ones may have begun since.
+    pub fn late_request(&self) -> Option<u32> {
+        self.growth.map(|_| self.running.0)
+    }
+
     fn may_be_running_away(
         &mut self,
         meter: &mut UsageMeter,
@@ -76,7 +84,7 @@ impl Watchdog {
             self.growth = Some((cpu, used));
         }
         let is_growing = !is_measured || used >= used_then + bytes;
-        self.requests == 1 && spent < self.allowance + RUNAWAY_WAIT && is_growing
+        spent < self.allowance + RUNAWAY_WAIT && is_growing
     }
 
     /// Fails if the request in hand has passed a limit.
@@ -86,7 +94,7 @@ impl Watchdog {
             return Ok(());
         }
         // If the arena itself was suspended, that time says nothing about the bot.
-        let passed = passed.min(4 * self.tick());
+        let passed = passed.min(4 * self.tick().max(Duration::from_millis(5)));
         let cpu = meter.cpu();
         let worked = cpu.saturating_sub(self.last_cpu);
         (self.last_check, self.last_cpu) = (Instant::now(), cpu);
@@ -100,6 +108,9 @@ impl Watchdog {
 
         // The index may only rise, so a child that lies about it gains a bounded time.
         if (self.running.0 + 1..self.requests).contains(&running) {
+            if self.late_request().is_some() {
+                return Err(self.late(meter));
+            }
             self.running = (running, cpu);
             (self.asleep, self.elapsed) = (Duration::ZERO, Duration::ZERO);
             return Ok(());
@@ -126,6 +137,7 @@ impl Watchdog {
         let spent = cpu.saturating_sub(std::mem::replace(&mut meter.cpu_at_last_batch, cpu));
         meter.check_if_due(cpu)?;
         match self.requests {
+            _ if self.late_request().is_some() => Err(self.late(meter)),
             1 if spent > self.allowance => Err(self.late(meter)),
             1 => Ok(spent),
             // A batch that slept for long may hide a move that did, so it too must look slow.

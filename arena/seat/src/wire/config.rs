@@ -48,12 +48,15 @@ impl SeatConfig {
             .transpose()
     }
 
-    pub fn new(bot: &Bot, game: &Position, limits: Limits) -> Self {
+    /// A clock among the bot's options replaces that of `limits`.
+    pub fn new(bot: &Bot, game: &Position, mut limits: Limits) -> Self {
+        let mut bot_options = Vec::from_iter(bot.options.clone());
+        bot_options.retain(|(key, value)| limits.take_option(key, value) != Ok(true));
         let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
         Self {
             source: bot.source.clone(),
             python: bot.source.python(),
-            bot_options: bot.options.clone().into_iter().collect(),
+            bot_options,
             game: game.info().name.to_owned(),
             game_version: game.info().version,
             game_file: AnyGame::of(&**game).file().cloned(),

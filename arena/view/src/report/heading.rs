@@ -36,7 +36,9 @@ fn conditions(settings: &Settings) -> Vec<String> {
     let others = [
         opening.map(|moves| format!("{moves} random opening moves")),
         (limits.move_time).map(|limit| format!("{} a move", time(limit))),
-        (limits.game_time).map(|limit| format!("{} a game", time(limit))),
+        limits
+            .game_time_text()
+            .map(|limit| format!("{limit} a game")),
         limits.memory.map(|bytes| format!("{} MiB", bytes >> 20)),
         settings.shard.map(|shard| format!("shard {shard}")),
     ];

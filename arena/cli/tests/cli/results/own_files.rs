@@ -59,3 +59,13 @@ fn a_report_leaves_a_page_that_a_person_wrote_or_edited() {
     dir.arena(report).ok();
     assert!(dir.text("page.html.1.bak") == unsealed(&page));
 }
+
+#[test]
+fn no_report_is_written_unless_the_run_can_note_which_deals_it_shows() {
+    let dir = with_backgammon();
+    dir.write("run/shown.json", "damaged");
+    dir.arena("report run --no-judge")
+        .exits(2)
+        .warns("shown.json");
+    assert!(!dir.path("run/report.html").exists());
+}

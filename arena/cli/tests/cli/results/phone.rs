@@ -6,6 +6,8 @@ use crate::support::Scratch;
 /// Plays a run, and opens its report at this address.
 fn open(browser: &mut Browser, command: &str, address: &str) -> Scratch {
     let dir = Scratch::new();
+    let any = "import random\nclass Bot:\n def __init__(self, x=0.0): pass\n def choose(self, turn): return random.choice(turn.moves)";
+    dir.write("any.py", any);
     dir.arena(&format!("{command} --seed 1 --out run")).ok();
     dir.arena("report run --no-judge --game-id 0").ok();
     let url = format!("file://{}{address}", dir.path("run/report.html").display());
@@ -31,7 +33,7 @@ fn nothing_is_cut_off() {
     let long = |n| format!("builtin:random:name={}{n} ", "Wolfeschlegel".repeat(4));
     let names: String = (1..=4).map(long).collect();
     let knockout = format!("run {names} --game ur --games 2 --format knockout");
-    let tune = "tune builtin:heuristic --game othello --param reply=-98765.0..0.0@-1 --games 16";
+    let tune = "tune any.py --game ur --set pieces=2 --param x=0.0..0.00001 --games 32";
     for (command, inner, outer) in [
         ("run --game dominoes --games 2", "#board text", "svg"),
         (

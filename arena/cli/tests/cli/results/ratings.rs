@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::stats::stats;
+use crate::support::Scratch;
 
 fn standings(file: &str, flags: &str) -> Vec<Value> {
     let summary = stats(file, &format!("--json {flags}")).json();
@@ -53,4 +54,25 @@ fn ratings_add_up_to_zero_even_when_results_are_one_sided() {
     let elos: Vec<f64> = lines.iter().map(|l| l["elo"].as_f64().unwrap()).collect();
     assert!(elos[0] > elos[1] && elos[1] > elos[2], "{elos:?}");
     assert!(elos.iter().sum::<f64>().abs() < 1e-6, "{elos:?}");
+}
+
+#[test]
+fn runs_of_two_games_or_two_builds_are_not_rated_as_one() {
+    let dir = Scratch::new();
+    for (out, answer, game) in [("a", "0", "ur"), ("b", "0", "kalah"), ("c", "1", "ur")] {
+        dir.write(
+            "mine.py",
+            format!("class Bot:\n def choose(self, turn): return {answer}"),
+        );
+        dir.arena(&format!(
+            "run mine.py builtin:random --game {game} --games 2 --out {out}"
+        ))
+        .ok();
+    }
+    dir.arena("stats a b")
+        .exits(2)
+        .warns("differ in their game");
+    dir.arena("stats a c")
+        .exits(2)
+        .warns("mine is not the same build");
 }

@@ -103,7 +103,9 @@ fn play(
             }
         });
         match referee.play(places.collect(), 0, &mut queue) {
-            Err(Interruption::Fault { deal, seat, fault }) => {
+            Err(Interruption::Fault {
+                deal, seat, fault, ..
+            }) => {
                 queue.finished(deal, referee.forfeit(deal, seat, fault.kind));
             }
             result => result.unwrap(),

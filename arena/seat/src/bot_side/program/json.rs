@@ -42,6 +42,7 @@ pub fn load_message(config: &SeatConfig, seat: usize) -> Load<'_> {
         seat,
         options: by_key(&config.bot_options),
         move_time: config.limits.move_time.map(|time| time.as_secs_f64()),
+        increment: config.limits.increment.map(|time| time.as_secs_f64()),
         game_time: config.limits.game_time.map(|time| time.as_secs_f64()),
     }
 }

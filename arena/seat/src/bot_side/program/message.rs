@@ -29,6 +29,8 @@ pub struct Load<'a> {
     pub options: BTreeMap<&'a str, &'a str>,
     pub move_time: Option<f64>,
     pub game_time: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment: Option<f64>,
 }
 
 #[derive(Serialize)]

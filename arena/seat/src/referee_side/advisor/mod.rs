@@ -159,6 +159,22 @@ impl Advisor {
         Ok(moves[legal_index(index, moves.len())?])
     }
 
+    /// The number that the bot gives for its move, whether or not that is a valid index. It is asked
+    /// as in [`choose`](Self::choose).
+    pub fn answer(
+        &mut self,
+        game: &Position,
+        history: &[Move],
+        seed: &[u8; 32],
+    ) -> Result<u32, AskError> {
+        Ok(self.ask_once(Purpose::Play, game, &game.moves(), history, seed)?[0])
+    }
+
+    /// Ends the bot, and lets its launcher use its seats again.
+    pub fn release(self) {
+        self.seats.into_iter().flatten().for_each(Players::release);
+    }
+
     /// The mover's chance to win after each of `game.moves()`, or `None` if the bot offers none.
     /// It is asked as in [`choose`](Self::choose).
     pub fn win_chances(

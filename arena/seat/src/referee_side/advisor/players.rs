@@ -79,6 +79,10 @@ impl Players {
         self.bot.seat.abilities()
     }
 
+    pub fn release(self) {
+        self.bot.release();
+    }
+
     pub fn abandon(&mut self) {
         (self.players.iter_mut().flatten()).for_each(|player| player.game = None);
     }
@@ -151,7 +155,7 @@ impl Players {
             }
         })?;
         if let Some(player) = &mut self.players[first] {
-            player.time_left = time_left.map(|left| left.saturating_sub(spent));
+            player.time_left = time_left.map(|left| self.bot.limits.left_after(left, spent));
         }
         Ok((&self.answers, making + spent))
     }
