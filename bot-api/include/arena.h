@@ -22,6 +22,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #ifdef __cplusplus
 #include <exception>
@@ -591,6 +592,12 @@ static inline uint64_t arena_rng_next(arena_rng *rng) {
     s[2] ^= shifted;
     s[3] = s[3] << 45 | s[3] >> 19;
     return (sum << 23 | sum >> 41) + first;
+}
+
+/* The CPU time of all the bot's threads so far, in nanoseconds. `move_time` and `time_left` count
+ * this, and not the time in which a busy machine ran others. A reading takes a system call. */
+static inline uint64_t arena_cpu_time(void) {
+    return (uint64_t)clock() * (1000000000 / CLOCKS_PER_SEC);
 }
 
 /* A number from 0 to `bound - 1`, each as likely. `bound` is at least 1. */
