@@ -132,14 +132,17 @@ def fill_index(teams: int, versions: int, games: int) -> None:
                     " needs_build, state, bot) VALUES (?, ?, 'bot.py', ?, 0, 0, 0, 'accepted', ?)",
                     (team, number, f"{rng.getrandbits(256):064x}", "builtin:random"),
                 ).lastrowid
+                db.execute("INSERT INTO hand_ins VALUES (NULL, ?, 'team', 0, 0)", (version,))
             playing.append(version)
         length = 2 * -(-games // (teams * (teams - 1)))
         outcomes = [b"".join(rng.choices([b"\1\0", b"\2\0"], k=length)) for _ in range(997)]
-        rules = "--game ur --move-time 200ms --memory 1G"
+        rules = "--game ur --move-time 200ms"
         match_ids = itertools.count(1)
         for index, a in enumerate(playing):
             round_id = db.execute(
-                "INSERT INTO rounds VALUES (NULL, 'round', 'gone', ?, '[]', 0, 0)", (rules,)
+                "INSERT INTO rounds (kind, folder, rules, arguments, started, games)"
+                " VALUES ('round', 'gone', ?, '[]', 0, 0)",
+                (rules,),
             ).lastrowid
             for place, b in enumerate(playing[index + 1 :]):
                 match, pair = next(match_ids), struct.pack("<qq", a, b)

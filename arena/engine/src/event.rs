@@ -1,6 +1,6 @@
 //! What a tournament reports as it goes.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Takes each event, on the thread that plays the tournament.
 pub type Events<'a> = &'a mut dyn FnMut(Event);
@@ -9,7 +9,7 @@ pub type Events<'a> = &'a mut dyn FnMut(Event);
 ///
 /// As JSON it is an object whose `event` field names the kind, such as `left_out`. Names and
 /// messages hold no control characters.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {

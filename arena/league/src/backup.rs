@@ -31,7 +31,8 @@ pub fn backup(folder: &Path, copy: &Path) -> Result<()> {
     builder.permissions(fs::Permissions::from_mode(0o700));
     let unfinished = builder.tempdir_in(parent).with_context(context)?;
 
-    // The database goes first. Every file that it names was whole by then, and never changes.
+    // The database goes first. Every file that it names was whole by then. A run that began later
+    // is copied too, and is cleared away when its folder's name is next given out.
     let database = unfinished.path().join(DATABASE);
     store.copy_to(&database).with_context(context)?;
     for entry in fs::read_dir(&folder)? {

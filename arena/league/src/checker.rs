@@ -18,6 +18,8 @@ use crate::{child, files, lineup};
 
 /// A bot is never blamed for a failure with less free space than this.
 const MIN_FREE_BYTES: u64 = 1 << 20;
+/// What starting a bot's process takes on a busy machine.
+const MOST_START_SECONDS: f64 = 0.2;
 
 /// What `arena check --json` prints.
 #[derive(Deserialize)]
@@ -30,6 +32,8 @@ struct Check {
     bot: String,
     fit: bool,
     games: Option<u64>,
+    seconds_a_game: Option<f64>,
+    note: Option<String>,
     message: Option<String>,
     remedy: Option<String>,
 }
@@ -39,16 +43,26 @@ struct Accepted {
     seconds_a_game: f64,
 }
 
-/// Gives an upload its verdict. It is `false` if another thread or process has the team in hand.
+/// What came of a turn at checking an upload.
+#[derive(PartialEq, Eq)]
+pub enum Turn {
+    Done,
+    /// Another thread or process has the team in hand.
+    Taken,
+    /// It takes longer than this turn allows, and still waits.
+    TooShort,
+}
+
+/// Gives an upload its verdict, if that takes no longer than `allowed`.
 ///
 /// An error is the machine's and not the bot's, and leaves the upload waiting.
-pub fn check_upload(league: &League, version: &Version) -> Result<bool> {
+pub fn check_upload(league: &League, version: &Version, allowed: Duration) -> Result<Turn> {
     // One check for each team at a time, so that a team's slow uploads hold up only its own.
     let Some(_lock) = league.try_lock(&format!("team-{}", version.team))? else {
-        return Ok(false);
+        return Ok(Turn::Taken);
     };
     if versions::get(&*league.db()?, version.id)?.state != State::Waiting {
-        return Ok(true);
+        return Ok(Turn::Done);
     }
     let mut trial = Trial {
         league,
@@ -56,6 +70,8 @@ pub fn check_upload(league: &League, version: &Version) -> Result<bool> {
         version,
         folder: format!("{BOTS}/{}", version.id),
         log: String::new(),
+        began: Instant::now(),
+        allowed,
     };
     let verdict = trial.run();
     let free_bytes = files::free_bytes(&league.path(BOTS))?;
@@ -63,16 +79,15 @@ pub fn check_upload(league: &League, version: &Version) -> Result<bool> {
         files::remove_folder_if_any(&league.path(&trial.folder))?;
     }
     if league.is_stopping() && verdict.is_err() {
-        return Ok(true);
+        return Ok(Turn::Done);
+    }
+    if trial.began.elapsed() >= allowed && verdict.is_err() {
+        return Ok(Turn::TooShort);
     }
     let mut db = league.db()?;
     let db = db.transaction()?;
     match verdict {
-        Ok(accepted) => {
-            versions::accept(&db, version.id, &accepted.bot, accepted.seconds_a_game)?;
-            // A team that chose a version and then uploads another means the new one to play.
-            teams::set_chosen(&db, version.team, None)?;
-        }
+        Ok(accepted) => versions::accept(&db, version.id, &accepted.bot, accepted.seconds_a_game)?,
         Err(error) => {
             let reason = trial.without_paths(&error.downcast::<Refusal>()?.message);
             ensure!(free_bytes >= MIN_FREE_BYTES, "the disk is full");
@@ -83,7 +98,7 @@ pub fn check_upload(league: &League, version: &Version) -> Result<bool> {
     versions::set_check_log(&db, version.id, &trial.without_paths(&trial.log))?;
     db.commit()?;
     league.wake();
-    Ok(true)
+    Ok(Turn::Done)
 }
 
 /// Unpacks a file into a folder, builds it if it is source, and gives the bot's file.
@@ -94,11 +109,22 @@ pub(crate) fn prepare(
     folder: &Path,
     log: &mut String,
 ) -> Result<PathBuf> {
+    prepare_within(league, file, file_name, folder, Duration::MAX, log)
+}
+
+fn prepare_within(
+    league: &League,
+    file: &Path,
+    file_name: &str,
+    folder: &Path,
+    time: Duration,
+    log: &mut String,
+) -> Result<PathBuf> {
     let limits = &league.settings().uploads;
     files::remove_folder_if_any(folder)?;
     let entry = unpack(file, file_name, folder, limits)?;
     if entry.is_dir() {
-        return build(league, &entry, limits.build_time, log);
+        return build(league, &entry, limits.build_time.min(time), log);
     }
     Ok(entry)
 }
@@ -133,6 +159,8 @@ struct Trial<'a> {
     /// Where the bot is to stay, within the league's folder.
     folder: String,
     log: String,
+    began: Instant,
+    allowed: Duration,
 }
 
 impl Trial<'_> {
@@ -140,7 +168,14 @@ impl Trial<'_> {
         let (league, version) = (self.league, self.version);
         let folder = league.path(&self.folder);
         let file = league.path(UPLOADS).join(&version.hash);
-        let entry = prepare(league, &file, &version.file_name, &folder, &mut self.log)?;
+        let entry = prepare_within(
+            league,
+            &file,
+            &version.file_name,
+            &folder,
+            self.allowed,
+            &mut self.log,
+        )?;
         let bot = entry.strip_prefix(league.path(""))?.to_string_lossy();
         let seconds_a_game = self.check(&bot)?;
         files::sync_tree(&folder)?;
@@ -150,15 +185,17 @@ impl Trial<'_> {
         })
     }
 
-    /// Runs `arena check`, and gives the time that a game took, or somewhat more.
+    /// Runs `arena check`, and gives the time that the bot takes in a game.
     fn check(&mut self, bot: &str) -> Result<f64> {
         let (league, settings) = (self.league, self.settings);
         let name = teams::get(&*league.db()?, self.version.team)?.pseudonym;
         self.log += &format!("$ arena check {bot} {}\n", settings.rules());
         let mut command = league.arena();
-        command.args(["check", "--json", &lineup::named(bot, &name)]);
+        command.args(["check", "--json", &lineup::entered(bot, &name)]);
         let (began, limit) = (Instant::now(), settings.uploads.check_time);
-        let should_stop = || league.is_stopping() || began.elapsed() > limit;
+        let should_stop = || {
+            league.is_stopping() || began.elapsed() > limit || self.began.elapsed() > self.allowed
+        };
         let ended = child::run(command.args(settings.flags()), &should_stop)?;
         if ended.was_stopped {
             bail!(Refusal::unusable(format!(
@@ -181,8 +218,14 @@ impl Trial<'_> {
         );
         let games = check.games.unwrap_or(1).max(1);
         self.log += &format!("Accepted: it played {games} legal games.\n");
-        // The check also plays its first dozen games alone, twice.
-        Ok(began.elapsed().as_secs_f64() / (games + 2 * games.min(12)) as f64)
+        self.log.extend(check.note.map(|note| note + "\n"));
+        // A bot that sleeps uses no CPU time. The check also plays its first dozen games alone, twice.
+        let alone = 2.0 * games.min(12) as f64;
+        let playing = began.elapsed().as_secs_f64() - (alone + 4.0) * MOST_START_SECONDS;
+        Ok(check
+            .seconds_a_game
+            .unwrap_or_default()
+            .max(playing / (games as f64 + alone)))
     }
 
     /// An error if even the simplest bot cannot be checked now.

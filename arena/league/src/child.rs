@@ -1,13 +1,14 @@
 //! Child `arena` processes.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use arena_engine::Event;
 use rustix::process::{Pid, Signal, kill_process};
 
 /// How long a child has to save its games once it is asked to stop.
@@ -23,13 +24,22 @@ pub struct Ended {
     pub stderr: String,
 }
 
+/// The last line that the arena prints when it fails, if `ARENA_ERROR_EVENT` is set.
+#[derive(serde::Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum Failure {
+    Error { message: String },
+}
+
 impl Ended {
     /// What it said was wrong.
     pub fn error(&self) -> String {
-        let lines = self.stderr.lines().map(str::trim);
-        let mut errors = lines.filter_map(|line| line.strip_prefix("error: "));
-        let silent = || format!("the arena ended with {}", self.status);
-        errors.next().map_or_else(silent, str::to_owned)
+        match self.stdout.lines().last().map(serde_json::from_str) {
+            Some(Ok(Failure::Error { message })) => {
+                message.lines().next().unwrap_or_default().to_owned()
+            }
+            _ => format!("the arena ended with {}", self.status),
+        }
     }
 }
 
@@ -39,6 +49,7 @@ pub fn command(program: &Path, folder: &Path) -> Command {
     command.current_dir(folder).env_remove("ARENA_TOKEN");
     // A bot may read what is on that path, and a relative entry would be the league's own folder.
     command.env_remove("PYTHONPATH");
+    command.env("ARENA_ERROR_EVENT", "1");
     // The user wrote these paths from another folder.
     for name in ["ARENA_PYTHON", "ARENA_DATA"] {
         let path = std::env::var(name).ok().filter(|path| path.contains('/'));
@@ -79,12 +90,44 @@ pub fn lower_priority(command: &mut Command) {
 
 /// Runs a [`command`] to its end, or until `should_stop` says so.
 pub fn run(command: &mut Command, should_stop: &dyn Fn() -> bool) -> Result<Ended> {
+    run_reading(command, should_stop, read)
+}
+
+/// The same for a command with `--events`. Each is shown to `take` as it comes, and is not kept.
+pub fn follow(
+    command: &mut Command,
+    should_stop: &dyn Fn() -> bool,
+    mut take: impl FnMut(Event) + Send,
+) -> Result<Ended> {
+    run_reading(command, should_stop, move |pipe| {
+        let mut last = String::new();
+        for line in pipe
+            .into_iter()
+            .flat_map(|pipe| BufReader::new(pipe).lines().map_while(Result::ok))
+        {
+            match serde_json::from_str(&line) {
+                Ok(event) => take(event),
+                Err(_) => last = line,
+            }
+        }
+        last
+    })
+}
+
+fn run_reading(
+    command: &mut Command,
+    should_stop: &dyn Fn() -> bool,
+    read_stdout: impl FnOnce(Option<ChildStdout>) -> String + Send,
+) -> Result<Ended> {
     let program = Path::new(command.get_program()).display().to_string();
     let child = command.spawn();
     let mut child = child.with_context(|| format!("cannot start {program}"))?;
     let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
     thread::scope(|scope| {
-        let (stdout, stderr) = (scope.spawn(|| read(stdout)), scope.spawn(|| read(stderr)));
+        let (stdout, stderr) = (
+            scope.spawn(|| read_stdout(stdout)),
+            scope.spawn(|| read(stderr)),
+        );
         let (status, was_stopped) = wait(&mut child, should_stop)?;
         Ok(Ended {
             status,

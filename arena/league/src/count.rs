@@ -16,7 +16,6 @@ use crate::store::versions;
 /// The referee's own time for a game, and what a fault takes to find and confirm.
 const GAME_SECONDS: f64 = 1e-5;
 const FAULT_SECONDS: f64 = 0.1;
-const TIMEOUT_SECONDS: f64 = 2.0;
 
 /// Gathers games into matches. A deal that was not played from every seat is left out.
 #[derive(Default)]
@@ -59,16 +58,18 @@ struct Effort {
 
 /// The version of each of a run's bots.
 fn versions_of(run: &Run, players: &[Player]) -> Result<Vec<i64>> {
-    let by_name = players.iter().map(|p| (&*p.team.pseudonym, p.version.id));
-    let by_name: HashMap<&str, i64> = by_name.collect();
+    let by_name = players.iter().map(|p| (&*p.team.pseudonym, &p.version));
+    let by_name: HashMap<&str, _> = by_name.collect();
     let version = |bot: &arena_run::Entrant| {
         let stranger = || format!("the league did not enter `{}` in it", bot.name);
-        by_name.get(&*bot.name).copied().with_context(stranger)
+        let is_it = |version: &&&versions::Version| bot.bot.argument.starts_with(&version.bot);
+        let version = by_name.get(&*bot.name).filter(is_it);
+        version.map(|version| version.id).with_context(stranger)
     };
     run.manifest.bots.iter().map(version).collect()
 }
 
-fn read(run: &Run, versions: &[i64]) -> Result<(Vec<Match>, Vec<Effort>)> {
+fn read(run: &Run, versions: &[i64], hang_seconds: f64) -> Result<(Vec<Match>, Vec<Effort>)> {
     let (mut gatherer, mut table) = (Gatherer::default(), Vec::new());
     let mut efforts = vec![Effort::default(); versions.len()];
     let mut games = run.games()?;
@@ -86,7 +87,7 @@ fn read(run: &Run, versions: &[i64]) -> Result<(Vec<Match>, Vec<Effort>)> {
             if record.at_fault == Some(seat) {
                 outcome.at_fault |= bit;
                 efforts[bot].fault_seconds += match record.end {
-                    End::Forfeit(FaultKind::Timeout) => TIMEOUT_SECONDS,
+                    End::Forfeit(FaultKind::Timeout) => hang_seconds,
                     _ => FAULT_SECONDS,
                 };
             }
@@ -101,7 +102,7 @@ fn read(run: &Run, versions: &[i64]) -> Result<(Vec<Match>, Vec<Effort>)> {
 pub fn count(league: &League, round: &Round, run: &Run) -> Result<()> {
     let mut db = league.db()?;
     let versions = versions_of(run, &lineup::of_round(&db, round.id)?)?;
-    let (mut found, efforts) = read(run, &versions)?;
+    let (mut found, efforts) = read(run, &versions, league.settings().limits.hang_seconds())?;
     // The index must never name a game that a loss of power took from the folder.
     files::sync_tree(&run.path)?;
 

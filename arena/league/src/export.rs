@@ -43,6 +43,7 @@ impl AddedTeam {
     }
 }
 
+/// The live standings, with team names.
 pub fn standings(standings: &Standings, out: &mut dyn Write) -> Result<()> {
     let header = "rank,team,pseudonym,staff,version,games,forfeits,\
         score,score_low,score_high,elo,elo_low,elo_high";

@@ -8,12 +8,12 @@ use anyhow::Result;
 use zip::write::SimpleFileOptions;
 
 /// Puts a file, or a folder's list of entries, on the disk.
-pub fn sync(path: &Path) -> io::Result<()> {
+pub(crate) fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
 }
 
 /// Puts a folder with all that it holds, and its own name, on the disk.
-pub fn sync_tree(folder: &Path) -> io::Result<()> {
+pub(crate) fn sync_tree(folder: &Path) -> io::Result<()> {
     fn sync_entries(folder: &Path) -> io::Result<()> {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
@@ -30,6 +30,7 @@ pub fn sync_tree(folder: &Path) -> io::Result<()> {
     sync(&folder.join(".."))
 }
 
+/// Removes a folder with all that it holds. It is no error if there is none.
 pub fn remove_folder_if_any(folder: &Path) -> io::Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -38,7 +39,7 @@ pub fn remove_folder_if_any(folder: &Path) -> io::Result<()> {
 }
 
 /// Locks a file against other threads and processes until it is dropped, unless one holds it.
-pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
+pub(crate) fn try_lock(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().append(true).create(true).open(path)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
@@ -47,6 +48,7 @@ pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
+/// The room on a folder's disk.
 pub fn free_bytes(folder: &Path) -> io::Result<u64> {
     let disk = rustix::fs::statvfs(folder)?;
     Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
@@ -77,6 +79,42 @@ fn bot_files(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Every file under a folder, in order, but for what systems and interpreters leave behind.
+pub(crate) fn authored_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    const LEFT_BEHIND: [&str; 6] = [
+        ".DS_Store",
+        ".git",
+        "__MACOSX",
+        "__pycache__",
+        "Thumbs.db",
+        "desktop.ini",
+    ];
+    let (mut found, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            match entry.file_type()?.is_dir() {
+                _ if LEFT_BEHIND.iter().any(|name| entry.file_name() == *name) => {}
+                true => folders.push(entry.path()),
+                false => found.push(entry.path()),
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// The same for the same unpacked files, whatever a lone file is called.
+pub(crate) fn content_hash(folder: &Path) -> Result<String> {
+    let files = authored_files(folder)?;
+    let mut listing = String::new();
+    for file in &files {
+        let name = (files.len() > 1).then_some(file.strip_prefix(folder)?);
+        listing += &format!("{name:?} {}\n", crate::secret::hash_file(file)?);
+    }
+    Ok(crate::secret::hash(&listing))
 }
 
 /// Writes a bot's folder as a zip, with `prefix` before each path. Equal files give equal bytes.

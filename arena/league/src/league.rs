@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, RwLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use games::Options;
@@ -16,10 +16,12 @@ use tempfile::TempDir;
 use crate::settings::Settings;
 use crate::staff_bots::enter_staff_bots;
 use crate::store::matches::MAX_SEATS;
-use crate::store::{Db, Store};
+use crate::store::{Connection, Db, Store};
 use crate::{child, files, secret, time};
 
+/// The file of settings.
 pub const SETTINGS: &str = "league.toml";
+/// The database.
 pub const DATABASE: &str = "league.db";
 /// Each upload as it came, named for its hash.
 pub const UPLOADS: &str = "uploads";
@@ -31,6 +33,8 @@ pub const WORK: &str = "work";
 pub const RUST_KIT: &str = "work/rust-kit";
 const SCRATCH_PREFIX: &str = "scratch-";
 const MAX_PROBLEMS: usize = 20;
+/// Settings that are not sound are tried again, as what they lack may be a file.
+const RETRY_SETTINGS: Duration = Duration::from_secs(10);
 
 /// The settings in force.
 #[derive(Clone)]
@@ -38,6 +42,14 @@ struct Loaded {
     settings: Arc<Settings>,
     seats: usize,
     game_summary: &'static str,
+    code_bits: u32,
+}
+
+/// The text of the settings that was last read.
+struct Read {
+    text: String,
+    /// When it was first and last found unsound, and why.
+    problem: Option<(i64, Instant, String)>,
 }
 
 /// A league, which many threads and processes may use at once.
@@ -46,8 +58,7 @@ pub struct League {
     program: PathBuf,
     store: Store,
     loaded: RwLock<Loaded>,
-    /// The text of the settings that was last read, sound or not.
-    settings_text: Mutex<String>,
+    read: Mutex<Read>,
     problems: Mutex<VecDeque<(i64, String)>>,
     warn: Box<dyn Fn(&str) + Send + Sync>,
     stop: Arc<AtomicBool>,
@@ -76,8 +87,13 @@ impl League {
         fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
         let mut game = game.to_owned();
         if Path::new(&game).is_file() {
-            fs::copy(&game, folder.join("game.so"))?;
-            game = "./game.so".to_owned();
+            let copy = if game.to_lowercase().ends_with(".py") {
+                "./game.py"
+            } else {
+                "./game.so"
+            };
+            fs::copy(&game, folder.join(copy))?;
+            game = copy.to_owned();
         }
         let title = folder.canonicalize()?;
         let title = title.file_name().unwrap_or_default().to_string_lossy();
@@ -86,6 +102,19 @@ impl League {
         Store::create(&folder.join(DATABASE), &token)?;
         files::sync_tree(folder)?;
         Ok(token)
+    }
+
+    /// Makes a league with the teams, the students and all the tokens of the league in `earlier`.
+    pub fn create_for_class(
+        folder: &Path,
+        program: &Path,
+        game: &str,
+        options: &[String],
+        earlier: &Path,
+    ) -> Result<()> {
+        open_store(earlier)?;
+        Self::create(folder, program, game, options)?;
+        open_store(folder)?.take_class_of(&earlier.join(DATABASE))
     }
 
     /// Opens a league. All work on it ends soon after `stop` is set, and `warn` is told of each
@@ -115,7 +144,10 @@ impl League {
             program: program.into(),
             store,
             loaded: RwLock::new(loaded),
-            settings_text: Mutex::new(text),
+            read: Mutex::new(Read {
+                text,
+                problem: None,
+            }),
             problems: Mutex::default(),
             warn: Box::new(warn),
             stop,
@@ -125,25 +157,69 @@ impl League {
 
     /// Takes up a change to the settings. If they are not sound, the old ones stay in force.
     pub fn reload_settings(&self) {
-        let mut known = self.settings_text.lock().unwrap();
+        let mut read = self.read.lock().unwrap();
         // An editor may empty or remove the file for a moment while it saves.
         let text = fs::read_to_string(self.path(SETTINGS)).unwrap_or_default();
-        if text.is_empty() || text == *known {
+        let is_due = read
+            .problem
+            .as_ref()
+            .is_some_and(|(_, tried, _)| tried.elapsed() > RETRY_SETTINGS);
+        if text.is_empty() || text == read.text && !is_due {
             return;
         }
         let loaded = load(&self.folder, &self.program, &text).and_then(|loaded| {
             enter_staff_bots(&self.folder, &self.store, &loaded.settings)?;
             Ok(loaded)
         });
+        let earlier = read.problem.take();
         match loaded {
             Ok(loaded) => *self.loaded.write().unwrap() = loaded,
-            Err(error) => self.report(format!(
-                "the change to {SETTINGS} is not in force: {error:#}"
-            )),
+            Err(error) => {
+                let problem = format!("the change to {SETTINGS} is not in force: {error:#}");
+                let since = earlier
+                    .filter(|(.., known)| *known == problem)
+                    .map(|(since, ..)| since);
+                if since.is_none() {
+                    (self.warn)(&problem);
+                }
+                read.problem = Some((since.unwrap_or_else(time::now), Instant::now(), problem));
+            }
         }
-        *known = text;
+        read.text = text;
     }
 
+    /// An error unless this text could be the settings.
+    pub(crate) fn try_settings(&self, text: &str) -> Result<()> {
+        let settings = load(&self.folder, &self.program, text)?.settings;
+        let find = |bot: &String| arena_entrants::bot_in(&self.folder, bot).map(drop);
+        settings.staff_bots.values().try_for_each(find)
+    }
+
+    /// Does some work in one transaction, and wakes the workers.
+    pub fn change<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut db = self.db()?;
+        let db = db.transaction()?;
+        let result = work(&db)?;
+        db.commit()?;
+        self.wake();
+        Ok(result)
+    }
+
+    /// The width of a move's code in a run's record.
+    pub(crate) fn code_bits(&self) -> u32 {
+        self.loaded.read().unwrap().code_bits
+    }
+
+    /// The cores that games are played on.
+    pub(crate) fn cores(&self) -> usize {
+        let all = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.settings()
+            .rounds
+            .threads
+            .map_or_else(all, |threads| threads.get().into())
+    }
+
+    /// The settings in force.
     pub fn settings(&self) -> Arc<Settings> {
         self.loaded.read().unwrap().settings.clone()
     }
@@ -158,18 +234,22 @@ impl League {
         Ok(())
     }
 
+    /// The seats of its game.
     pub fn seats(&self) -> usize {
         self.loaded.read().unwrap().seats
     }
 
+    /// One line that describes its game.
     pub fn game_summary(&self) -> &'static str {
         self.loaded.read().unwrap().game_summary
     }
 
+    /// A connection to its database.
     pub fn db(&self) -> Result<Db> {
         self.store.connect()
     }
 
+    /// The whole path of something in its folder.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.join(name)
     }
@@ -179,6 +259,7 @@ impl League {
         child::command(&self.program, &self.folder)
     }
 
+    /// The path of the `arena` command.
     pub fn program(&self) -> &Path {
         &self.program
     }
@@ -230,13 +311,18 @@ impl League {
 
     /// The latest problems with their times, newest first.
     pub fn problems(&self) -> Vec<(i64, String)> {
-        self.problems.lock().unwrap().iter().cloned().collect()
+        let of_settings = self.read.lock().unwrap().problem.clone();
+        let of_settings = of_settings.map(|(since, _, problem)| (since, problem));
+        let others = self.problems.lock().unwrap().clone();
+        of_settings.into_iter().chain(others).collect()
     }
 
+    /// What is set to end all work on it.
     pub fn stop_flag(&self) -> &Arc<AtomicBool> {
         &self.stop
     }
 
+    /// Whether work on it is to end.
     pub fn is_stopping(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
@@ -253,18 +339,20 @@ impl League {
     }
 }
 
+/// A folder that is removed when this is dropped, or by the next server after a kill.
 pub struct Scratch {
     folder: TempDir,
     _lock: File,
 }
 
 impl Scratch {
+    /// The path of something in it.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 }
 
-pub fn open_store(folder: &Path) -> Result<Store> {
+pub(crate) fn open_store(folder: &Path) -> Result<Store> {
     let (path, shown) = (folder.join(DATABASE), folder.display());
     ensure!(
         path.exists(),
@@ -300,19 +388,22 @@ fn game_hash(folder: &Path, game: &str) -> Result<Option<String>> {
 fn load(folder: &Path, program: &Path, text: &str) -> Result<Loaded> {
     let mut settings = Settings::parse(text)?;
     settings.game_hash = game_hash(folder, &settings.game)?;
-    let mut check = child::command(program, folder);
-    check.args(["check", "builtin:random", "--games", "1"]);
-    let ended = child::run(check.args(settings.flags()), &|| false)?;
-    ensure!(ended.status.code() != Some(2), ended.error());
     let options = Options::parse(settings.options())?;
     let game = game_argument(folder, &settings.game);
     let game = arena_game_loader::AnyGame::load(&game)?;
-    let (seats, game_summary) = (game.start(&options)?.seats(), game.info().summary);
+    let seats =
+        arena_game_loader::catch_failure(|| game.start(&options).map(|start| start.seats()));
+    let (seats, game_summary) = (seats.map_err(anyhow::Error::msg)??, game.info().summary);
     ensure!(
         seats <= MAX_SEATS,
         "a league's game has at most {MAX_SEATS} seats"
     );
+    let mut check = child::command(program, folder);
+    check.args(["check", "builtin:random", "--games", "1"]);
+    let ended = child::run(check.args(settings.flags()), &|| false)?;
+    ensure!(ended.status.code() != Some(2), ended.error());
     Ok(Loaded {
+        code_bits: game.info().code_bits,
         settings: Arc::new(settings),
         seats,
         game_summary,

@@ -5,19 +5,21 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Teams | `class_list`, `roster` |
-//! | From an upload to its verdict | `receive`, `import`, `unpack`, `queue`, `checker` |
-//! | From bots to standings | `schedule`, `rounds`, `count`, `standings` |
-//! | The end of term | `final_run`, `marks` |
-//! | The running site | `workers` |
-#![allow(missing_docs)]
+//! | Teams and students | [`class_list`], [`roster`] |
+//! | From an upload to its verdict | [`receive`], [`import`], `unpack`, `queue`, `checker` |
+//! | From bots to standings | [`lineup`], `schedule`, [`rounds`], `count`, [`standings`] |
+//! | The end of term | [`final_run`], [`marks`], [`copies`], [`sources`] |
+//! | The running site | [`workers`] |
 
 mod backup;
 mod checker;
 mod child;
 pub mod class_list;
+pub mod copies;
 mod count;
+mod default_marks;
 mod demo;
+pub mod edit_settings;
 pub mod export;
 pub mod files;
 pub mod final_run;
@@ -34,6 +36,7 @@ pub mod rounds;
 mod schedule;
 pub mod secret;
 pub mod settings;
+pub mod sources;
 mod staff_bots;
 pub mod standings;
 pub mod starter;
@@ -44,11 +47,6 @@ mod unpack;
 pub mod workers;
 
 pub use backup::backup;
-pub use class_list::{ListedTeam, read_class_list};
 pub use demo::add_demo_teams;
-pub use final_run::{FinalOptions, FinalResult, Place, play_final};
-pub use import::{Imported, import};
 pub use league::League;
-pub use marks::Marks;
 pub use queue::check_waiting_uploads;
-pub use roster::{AddedTeam, add_teams, replace_token};

@@ -55,8 +55,38 @@ pub fn key(name: &str) -> String {
 
 /// A name's words in lower case, without accents or punctuation, as course systems spell them.
 pub fn plain_words(name: &str) -> Vec<String> {
-    let plain: String = name.nfd().filter(|&c| !is_combining_mark(c)).collect();
+    let mut plain = String::new();
+    for letter in name.nfd().filter(|&c| !is_combining_mark(c)).nfc() {
+        // Only Latin letters, such as `Ł`: in other scripts, names that differ can sound alike.
+        match deunicode::deunicode_char(letter) {
+            Some(ascii) if letter.is_alphabetic() && letter < '\u{250}' => plain += ascii,
+            _ => plain.push(letter),
+        }
+    }
     let words = plain.split(|c: char| !c.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
+}
+
+/// The same for `Ann Lee` and `Lee, Ann`.
+pub fn sorted_words(name: &str) -> Vec<String> {
+    let mut words = plain_words(name);
+    words.sort();
+    words
+}
+
+/// Gives each team a folder's name that is safe on any system, and is its own.
+#[derive(Default)]
+pub struct FolderNames(std::collections::HashSet<String>);
+
+impl FolderNames {
+    pub fn of(&mut self, team: &crate::store::teams::Team) -> String {
+        let is_safe = |c: char| c.is_alphanumeric() || " -_".contains(c);
+        let name: String = team.name.chars().take(50).collect();
+        let name = name.replace(|c| !is_safe(c), "_");
+        if self.0.insert(name.to_lowercase()) {
+            return name;
+        }
+        format!("{name} ({})", team.pseudonym)
+    }
 }

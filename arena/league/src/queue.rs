@@ -1,13 +1,18 @@
 //! The order in which waiting uploads are checked.
+//!
+//! The team whose checks have had the least time goes first. While slow uploads fill every ordinary
+//! lane, an express lane gives each other upload a short turn, which is all that most need.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::checker::check_upload;
+use crate::checker::{Turn, check_upload};
 use crate::league::{League, ensure_sandbox};
-use crate::store::versions;
+use crate::store::versions::{self, Version};
 
 /// Whether a worker's step found anything to do.
 pub enum Step {
@@ -15,35 +20,109 @@ pub enum Step {
     Idle,
 }
 
-/// Checks the upload that has waited longest, of those that need a build or not, or of all. A
-/// team's uploads go in order.
-pub fn check_next(league: &League, needs_build: Option<bool>) -> Result<Step> {
-    let waiting = versions::waiting(&*league.db()?)?;
-    let (mut teams, mut step) = (HashSet::new(), Ok(Step::Idle));
-    for version in waiting.iter().filter(|version| teams.insert(version.team)) {
-        if needs_build.is_some_and(|wanted| wanted != version.needs_build) {
-            continue;
-        }
-        // An upload that the machine fails on must not hold up those behind it.
-        match check_upload(league, version) {
-            Ok(true) => return Ok(Step::Worked),
-            Ok(false) => {}
-            Err(error) => step = Err(error).context(format!("cannot check upload {}", version.id)),
-        }
+/// The lanes for uploads that need a build, or for those that do not.
+#[derive(Clone, Copy)]
+pub struct Lanes {
+    needs_build: bool,
+    pub ordinary: usize,
+    pub express: usize,
+    express_time: Duration,
+}
+
+pub const LANES: [Lanes; 2] = [
+    Lanes {
+        needs_build: false,
+        ordinary: 3,
+        express: 3,
+        express_time: Duration::from_secs(30),
+    },
+    Lanes {
+        needs_build: true,
+        ordinary: 2,
+        express: 1,
+        express_time: Duration::from_secs(90),
+    },
+];
+
+#[derive(Default)]
+struct History {
+    /// By team: the time that its checks have had.
+    spent: HashMap<i64, Duration>,
+    /// The uploads that an express turn was too short for.
+    slow: HashSet<i64>,
+    /// The ordinary lanes that are at work, without a build and with one.
+    busy: [usize; 2],
+}
+
+#[derive(Default)]
+pub struct Queue(Mutex<History>);
+
+impl Queue {
+    /// Each team's oldest waiting upload, in the order of their turns.
+    fn next_up(&self, league: &League) -> Result<Vec<Version>> {
+        let (mut waiting, mut teams) = (versions::waiting(&*league.db()?)?, HashSet::new());
+        waiting.retain(|version| teams.insert(version.team));
+        let history = self.0.lock().unwrap();
+        waiting.sort_by_key(|version| history.spent.get(&version.team).copied());
+        Ok(waiting)
     }
-    step
+
+    /// Takes one turn in an ordinary lane, or in an express one.
+    pub fn check_next(&self, league: &League, lanes: Lanes, is_express: bool) -> Result<Step> {
+        let kind = usize::from(lanes.needs_build);
+        if is_express && self.0.lock().unwrap().busy[kind] < lanes.ordinary {
+            return Ok(Step::Idle);
+        }
+        let mut waiting = self.next_up(league)?;
+        waiting.retain(|version| version.needs_build == lanes.needs_build);
+        if is_express {
+            let history = self.0.lock().unwrap();
+            waiting.retain(|version| !history.slow.contains(&version.id));
+            drop(history);
+            return self.check_first(league, &waiting, lanes.express_time);
+        }
+        self.0.lock().unwrap().busy[kind] += 1;
+        let step = self.check_first(league, &waiting, Duration::MAX);
+        self.0.lock().unwrap().busy[kind] -= 1;
+        step
+    }
+
+    fn check_first(&self, league: &League, waiting: &[Version], allowed: Duration) -> Result<Step> {
+        let mut step = Ok(Step::Idle);
+        for version in waiting {
+            let began = Instant::now();
+            // An upload that the machine fails on must not hold up those behind it.
+            match check_upload(league, version, allowed) {
+                Ok(Turn::Taken) => {}
+                Ok(turn) => {
+                    let mut history = self.0.lock().unwrap();
+                    *history.spent.entry(version.team).or_default() += began.elapsed();
+                    history
+                        .slow
+                        .extend((turn == Turn::TooShort).then_some(version.id));
+                    return Ok(Step::Worked);
+                }
+                Err(error) => {
+                    step = Err(error).context(format!("cannot check upload {}", version.id))
+                }
+            }
+        }
+        step
+    }
 }
 
 /// Returns once no upload is waiting. It shares the work with a server, if one is running.
 pub fn check_waiting_uploads(league: &League) -> Result<()> {
     ensure_sandbox()?;
-    let work = || {
-        while !league.is_stopping() && !versions::waiting(&*league.db()?)?.is_empty() {
-            if let Step::Idle = check_next(league, None)? {
-                league.wait_for_work();
-            }
+    let queue = Queue::default();
+    let work = || loop {
+        let waiting = queue.next_up(league)?;
+        if league.is_stopping() || waiting.is_empty() {
+            return anyhow::Ok(());
         }
-        anyhow::Ok(())
+        if let Step::Idle = queue.check_first(league, &waiting, Duration::MAX)? {
+            league.wait_for_work();
+        }
     };
     thread::scope(|scope| {
         let helper = scope.spawn(work);

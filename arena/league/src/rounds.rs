@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::fs;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::files::MANIFEST;
+use arena_engine::Event;
 use arena_run::Run;
+use rusqlite::Connection;
 
 use crate::child::{self, Ended};
 use crate::count::count;
-use crate::files;
 use crate::league::League;
 use crate::lineup::Player;
 use crate::schedule::{Bot, Field, Plan};
@@ -19,6 +21,7 @@ use crate::settings::{Settings, show_size};
 use crate::standings::Standings;
 use crate::store::rounds::{self, Kind, Round};
 use crate::store::versions;
+use crate::{files, final_run};
 
 /// What `arena run` said, in the run's folder.
 pub const LOG: &str = "arena.log";
@@ -37,6 +40,7 @@ impl Resting {
         resting.insert(player.version.id, (Instant::now(), cause));
     }
 
+    /// Why a version sits out, if it does.
     pub fn cause(&self, version: i64) -> Option<String> {
         let resting = self.0.lock().unwrap();
         let lately = resting
@@ -48,7 +52,7 @@ impl Resting {
 
 /// The arguments of `arena run`, but for the folder and the threads. No bot is disqualified: a
 /// forfeit is a loss, in the standings as in the marks.
-pub fn run_arguments<'a>(
+pub(crate) fn run_arguments<'a>(
     settings: &Settings,
     players: impl IntoIterator<Item = &'a Player>,
     runners: impl IntoIterator<Item = &'a Player>,
@@ -63,30 +67,73 @@ pub fn run_arguments<'a>(
     arguments
 }
 
-/// Plays a round's games, or the rest of them, and keeps what the arena said.
-pub fn run(
+/// Adds a run that is about to be played, with a folder that is its own.
+pub(crate) fn add(
+    league: &League,
+    db: &Connection,
+    kind: Kind,
+    folder: Option<&str>,
+    arguments: &[String],
+    players: &[&Player],
+) -> Result<Round> {
+    let (rules, ids) = (
+        league.settings().exact_rules(),
+        players.iter().map(|p| p.version.id),
+    );
+    let round = rounds::add(db, kind, folder, &rules, arguments, ids)?;
+    // A backup can hold runs that began after its database was copied. Their games are of other versions.
+    files::remove_folder_if_any(&league.path(&round.folder))?;
+    Ok(round)
+}
+
+/// How a run ended.
+pub(crate) struct Ran {
+    pub ended: Ended,
+    /// The argument of each bot that did not load, and the cause.
+    pub left_out: Vec<(String, String)>,
+}
+
+impl Ran {
+    pub fn cause_for(&self, player: &Player) -> Option<&str> {
+        let own = self
+            .left_out
+            .iter()
+            .find(|(bot, _)| *bot == player.argument());
+        own.map(|(_, cause)| &**cause)
+    }
+}
+
+/// Plays a round's games, or the rest of them, and keeps what the arena said. `played` follows the
+/// number of games that it has.
+pub(crate) fn run(
     league: &League,
     round: &Round,
     is_urgent: bool,
     stop: &dyn Fn() -> bool,
-) -> Result<Ended> {
+    played: &AtomicU64,
+) -> Result<Ran> {
     let mut command = league.arena();
     command.arg("run").args(&round.arguments);
-    command.args(["--out", &round.folder]);
-    if let Some(threads) = league.settings().rounds.threads {
-        command.args(["--threads", &threads.to_string()]);
-    }
-    command.args((round.kind == Kind::Round).then_some("--events"));
+    command.args(["--out", &round.folder, "--events"]);
+    command.args(["--threads", &league.cores().to_string()]);
     if !is_urgent {
         child::lower_priority(&mut command);
     }
-    let ended = child::run(&mut command, &|| league.is_stopping() || stop())?;
+    let mut left_out = Vec::new();
+    let take = |event| match event {
+        Event::LeftOut { bot, cause, .. } => left_out.push((bot, cause)),
+        Event::Started { played: games, .. } | Event::Progress { played: games, .. } => {
+            played.store(games, Ordering::Relaxed)
+        }
+        _ => {}
+    };
+    let ended = child::follow(&mut command, &|| league.is_stopping() || stop(), take)?;
     // The games matter more than the log, which a full disk may have no room for.
     let _ = fs::write(league.path(&round.folder).join(LOG), &ended.stderr);
-    Ok(ended)
+    Ok(Ran { ended, left_out })
 }
 
-pub fn field<'a>(
+pub(crate) fn field<'a>(
     league: &League,
     standings: &Standings,
     resting: &Resting,
@@ -109,7 +156,7 @@ pub fn field<'a>(
 }
 
 /// Plays and counts one round among some of `players`.
-pub fn play(
+pub(crate) fn play(
     league: &League,
     players: &[Player],
     plan: &Plan,
@@ -129,58 +176,36 @@ pub fn play(
     let entered: Vec<&Player> = indices.map(|&index| &players[index]).collect();
     let runners = entered[..plan.runners.len()].iter().copied();
     let arguments = run_arguments(&settings, entered.iter().copied(), runners, plan.games);
-    let round = {
-        let mut db = league.db()?;
-        let db = db.transaction()?;
-        let ids = entered.iter().map(|player| player.version.id);
-        let round = rounds::add(
-            &db,
-            Kind::Round,
-            None,
-            &settings.exact_rules(),
-            &arguments,
-            ids,
-        )?;
-        db.commit()?;
-        round
-    };
+    let round = league.change(|db| add(league, db, Kind::Round, None, &arguments, &entered))?;
 
     let began = Instant::now();
     let seconds = || began.elapsed().as_secs_f64();
     let is_late = || plan.max_seconds.is_some_and(|limit| seconds() > limit);
-    let ended = run(league, &round, is_urgent, &is_late);
+    // A final has a budget of time, and so has the machine to itself.
+    let stop = || is_late() || final_run::is_being_played(league);
+    let ran = run(league, &round, is_urgent, &stop, &AtomicU64::default());
     let (seconds, lead) = (seconds(), entered[0].version.id);
     let note_time = || {
-        if ended.as_ref().is_ok_and(|ended| ended.was_stopped) && !league.is_stopping() {
+        if ran.as_ref().is_ok_and(|ran| ran.ended.was_stopped) && is_late() {
             blame_for_lateness(league, &round, &entered, seconds)?;
         }
         versions::add_seconds_led(&*league.db()?, lead, seconds)
     };
     let timed = note_time();
     uncounted.count_or_keep(league, round)?;
-    let ended = timed.and(ended)?;
-    let events = ended.stdout.lines().flat_map(serde_json::from_str::<Event>);
-    let left_out: Vec<Event> = events.filter(|event| event.event == "left_out").collect();
-    let mut is_explained = false;
+    let (ran, mut is_explained) = (timed.and(ran)?, false);
     for player in entered {
-        if let Some(event) = left_out.iter().find(|event| event.bot == player.argument()) {
-            resting.add(league, player, &event.cause);
+        if let Some(cause) = ran.cause_for(player) {
+            resting.add(league, player, cause);
             is_explained = true;
         }
     }
+    let ended = ran.ended;
     // A run is refused outright if too few of its bots load.
     if !(ended.status.success() || ended.was_stopped || is_explained) {
         bail!("a round failed: {}", ended.error());
     }
     Ok(())
-}
-
-/// A line of `arena run --events` about a bot.
-#[derive(serde::Deserialize)]
-struct Event {
-    event: String,
-    bot: String,
-    cause: String,
 }
 
 /// Raises the cost of the bots whose games a round was cut short in, so that their next round is
@@ -229,7 +254,7 @@ fn close(league: &League, round: &Round) -> Result<()> {
 }
 
 /// The rounds that have ended and are not counted yet, as when the disk was full.
-pub struct Uncounted(Mutex<Vec<Round>>);
+pub(crate) struct Uncounted(Mutex<Vec<Round>>);
 
 impl Uncounted {
     /// Those that a crash cut short. No round may be running.

@@ -16,6 +16,7 @@ fn random_bytes<const N: usize>() -> [u8; N] {
     bytes.expect("the system gives random bytes").expose()
 }
 
+/// A number from the system's own source of chance.
 pub fn random_number() -> usize {
     usize::from_le_bytes(random_bytes())
 }
@@ -30,6 +31,7 @@ pub fn hash(secret: &str) -> String {
     hash_bytes(secret.as_bytes())
 }
 
+/// The SHA-256 of some bytes, as hexadecimal digits.
 pub fn hash_bytes(bytes: &[u8]) -> String {
     hex(digest(&SHA256, bytes).as_ref())
 }

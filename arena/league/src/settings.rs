@@ -1,27 +1,32 @@
-//! `league.toml`. Its comments, in `templates/league.toml`, say what each setting means.
+//! `league.toml`. Its comments, in the template beside this file, say what each setting means.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use arena_core::limits::DefaultLimits;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::time;
+use crate::{default_marks, time};
 
 const FORMAT: i64 = 1;
 const MAX_GAMES: u64 = 1_000_000;
 
+/// All of `league.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     #[serde(default, rename = "format")]
     _format: i64,
+    /// The contest's name.
     pub title: String,
+    /// Text for the page of rules.
     #[serde(default)]
     pub about: String,
+    /// The game's name, or the path of its plugin from the league's folder.
     pub game: String,
     /// Of the game's plugin, if it is one. The league fills it in.
     #[serde(skip)]
@@ -30,18 +35,25 @@ pub struct Settings {
     options: BTreeMap<String, toml::Value>,
     #[serde(default, deserialize_with = "deadline")]
     deadline: Option<Zoned>,
+    /// What a bot may spend.
     #[serde(default)]
     pub limits: Limits,
+    /// The limits on uploads.
     #[serde(default)]
     pub uploads: Uploads,
+    /// The games behind the live standings.
     #[serde(default)]
     pub rounds: Rounds,
+    /// The table `[final]`.
     #[serde(default, rename = "final")]
     pub final_run: Final,
+    /// Each staff bot's argument for `arena run`, by its name.
     #[serde(default)]
     pub staff_bots: BTreeMap<String, String>,
+    /// One for each staff bot that gives marks.
     #[serde(default)]
     pub marks: Vec<Scale>,
+    /// What teams can do in the browser.
     #[serde(default)]
     pub students: crate::students::StudentSettings,
 }
@@ -50,23 +62,73 @@ pub struct Settings {
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Limits {
+    /// CPU time for one move.
     pub move_time: Option<String>,
+    /// CPU time for all of a bot's moves in one game.
     pub game_time: Option<String>,
+    /// CPU time to start and load.
     pub load_time: Option<String>,
+    /// For all of a bot's processes in one seat.
     pub memory: Option<String>,
 }
 
+impl Limits {
+    fn check(&self) -> Result<()> {
+        let times = [
+            ("move_time", &self.move_time),
+            ("game_time", &self.game_time),
+            ("load_time", &self.load_time),
+        ];
+        let allowed = Duration::from_millis(1)..=Duration::from_secs(30 * time::DAY as u64);
+        for (name, text) in times {
+            let mut parts = text.iter().flat_map(|text| text.split('+'));
+            ensure!(
+                parts.all(|part| humantime::parse_duration(part)
+                    .is_ok_and(|time| allowed.contains(&time))),
+                "write `{name}` as a time from 1ms to 30days with its unit, such as \"200ms\""
+            );
+        }
+        ensure!(
+            self.memory
+                .iter()
+                .all(|text| parse_size(text)
+                    .is_some_and(|bytes| (8 << 20..=1 << 44).contains(&bytes))),
+            "write `memory` as a size from 8M to 16T with its unit, such as \"512M\""
+        );
+        Ok(())
+    }
+
+    /// About how long it takes to find and confirm that a bot hangs.
+    pub(crate) fn hang_seconds(&self) -> f64 {
+        let clocks = [&self.move_time, &self.game_time].into_iter().flatten();
+        let clock = clocks
+            .filter_map(|text| humantime::parse_duration(text).ok())
+            .min();
+        let seconds = clock
+            .unwrap_or(DefaultLimits::USUAL.move_time)
+            .as_secs_f64();
+        2.0 * (seconds + (4.0 * seconds).clamp(0.1, 1.0))
+    }
+}
+
+/// The table `[uploads]`.
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Uploads {
+    /// The most bytes of a file.
     #[serde(deserialize_with = "size")]
     pub size: u64,
+    /// The most bytes in a zip.
     #[serde(deserialize_with = "size")]
     pub unpacked_size: u64,
+    /// The most files in a zip.
     pub files: usize,
+    /// For each team, in any 24 hours.
     pub per_day: usize,
+    /// How long source may take to build.
     #[serde(deserialize_with = "duration")]
     pub build_time: Duration,
+    /// How long a bot may take to pass its check.
     #[serde(deserialize_with = "duration")]
     pub check_time: Duration,
 }
@@ -84,12 +146,17 @@ impl Default for Uploads {
     }
 }
 
+/// The table `[rounds]`.
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rounds {
+    /// For each pair of teams.
     pub games: u64,
+    /// For each team against each staff bot.
     pub staff_games: u64,
+    /// The cores to play on, if not all.
     pub threads: Option<std::num::NonZeroU16>,
+    /// No round starts with fewer bytes free.
     #[serde(deserialize_with = "size")]
     pub keep_free: u64,
 }
@@ -105,20 +172,55 @@ impl Default for Rounds {
     }
 }
 
+/// How a final ranks the teams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
+    /// Every bot meets every other.
     RoundRobin,
+    /// In each round, teams with equal points meet.
     Swiss,
+    /// The loser of each match is out.
     Knockout,
 }
 
+/// The table `[final]`.
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Final {
+    /// How it ranks the teams.
     pub format: Format,
+    /// The most games of a pairing or match.
     pub games: u64,
+    /// The rounds of a Swiss.
     pub rounds: Option<u32>,
+    /// The most that it may take.
+    #[serde(deserialize_with = "budget")]
+    pub time: Duration,
+    /// With this, its runs go to a cluster.
+    pub slurm: Option<Slurm>,
+}
+
+/// How a final's runs are submitted.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slurm {
+    /// The tasks of one core that share each run.
+    pub shards: std::num::NonZeroU16,
+    /// More flags of `arena submit`.
+    #[serde(default)]
+    pub flags: Vec<String>,
+}
+
+impl Final {
+    /// The flags of `arena run` that set a cup's format. Empty for a round robin.
+    pub(crate) fn format_flags(&self) -> String {
+        match self.format {
+            Format::RoundRobin => String::new(),
+            Format::Swiss => format!("--format swiss --rounds {}", self.rounds.unwrap_or(1)),
+            Format::Knockout => "--format knockout".to_owned(),
+        }
+    }
 }
 
 impl Default for Final {
@@ -127,22 +229,29 @@ impl Default for Final {
             format: Format::RoundRobin,
             games: 1000,
             rounds: None,
+            time: Duration::from_secs(12 * time::HOUR as u64),
+            slurm: None,
         }
     }
 }
 
 /// The marks for the score against one staff bot.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scale {
+    /// The staff bot's name.
     pub against: String,
+    /// In any order.
     pub thresholds: Vec<Threshold>,
 }
 
-#[derive(Debug, Deserialize)]
+/// One step of a [`Scale`].
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Threshold {
+    /// The score that reaches it.
     pub percent: f64,
+    /// What it gives.
     pub marks: f64,
 }
 
@@ -153,6 +262,20 @@ impl Scale {
         let reached = |threshold: &&Threshold| 100.0 * score + 1e-9 >= threshold.percent;
         let marks = self.thresholds.iter().filter(reached).map(|t| t.marks);
         marks.fold(0.0, f64::max)
+    }
+
+    /// A score times `unit`, with at least this many decimals, and as many more as keep it on its
+    /// side of every threshold.
+    pub fn show(&self, score: f64, unit: f64, decimals: usize) -> String {
+        let shown = |decimals: usize| format!("{:.decimals$}", score * unit);
+        let is_true = |text: &String| {
+            text.parse()
+                .is_ok_and(|shown: f64| self.marks(shown / unit) == self.marks(score))
+        };
+        (decimals..12)
+            .map(shown)
+            .find(is_true)
+            .unwrap_or_else(|| shown(12))
     }
 
     fn check(&self) -> Result<()> {
@@ -172,7 +295,7 @@ impl Scale {
 
 impl Settings {
     /// The text of a new league's file. Each of `options` is `KEY=VALUE`.
-    pub fn template(title: &str, game: &str, options: &[String]) -> Result<String> {
+    pub(crate) fn template(title: &str, game: &str, options: &[String]) -> Result<String> {
         let quote = |text: &str| serde_json::Value::from(text).to_string();
         let mut pairs = Vec::new();
         for option in options.iter().flat_map(|option| option.split(',')) {
@@ -181,11 +304,13 @@ impl Settings {
             pairs.push(format!(" {} = {} ", quote(key), quote(value)));
         }
         Ok(include_str!("league.toml")
+            .replacen("{marks}\n", &default_marks::settings(game), 1)
             .replacen("{options}", &format!("{{{}}}", pairs.join(",")), 1)
             .replacen("{game}", &quote(game), 1)
             .replacen("{title}", &quote(title), 1))
     }
 
+    /// Reads the file's text. An error names what is wrong with it.
     pub fn parse(text: &str) -> Result<Self> {
         let format = text.parse::<toml::Table>()?.remove("format");
         if let Some(format) = format.and_then(|format| format.as_integer()) {
@@ -201,6 +326,8 @@ impl Settings {
 
     fn check(&self) -> Result<()> {
         let Final { format, rounds, .. } = self.final_run;
+        self.limits.check()?;
+        self.students.check(&self.staff_bots)?;
         let (live, last) = (&self.rounds, &self.final_run);
         for games in [live.games, live.staff_games, last.games] {
             ensure!(
@@ -267,12 +394,13 @@ impl Settings {
 
     /// The flags, and the build of a game that is a plugin. Rounds are rated together only if this is equal.
     pub fn exact_rules(&self) -> String {
-        match &self.game_hash {
+        one_spelling(&match &self.game_hash {
             Some(hash) => format!("{} # {hash}", self.rules()),
             None => self.rules(),
-        }
+        })
     }
 
+    /// The last second at which teams can upload, if there is one.
     pub fn deadline(&self) -> Option<i64> {
         Some(self.deadline.as_ref()?.timestamp().as_second())
     }
@@ -289,11 +417,48 @@ impl Settings {
         zone.cloned().unwrap_or(TimeZone::UTC)
     }
 
+    /// A time as pages show it.
     pub fn show_time(&self, time: i64) -> String {
         time::format(time, &self.zone(), "%Y-%m-%d %H:%M:%S %Z")
     }
 }
 
+/// Rules with each limit written in one way, so that `0.2s` is `200ms`.
+pub(crate) fn one_spelling(rules: &str) -> String {
+    let words: Vec<&str> = rules.split(" --").collect();
+    let respell = |flag: &str| {
+        let (name, rest) = flag.split_once(' ')?;
+        let (value, after) = rest.split_at(rest.find(" # ").unwrap_or(rest.len()));
+        let value = value.trim_matches('\'');
+        let time = |part| {
+            humantime::parse_duration(part)
+                .ok()
+                .map(|time| format!("{time:?}"))
+        };
+        Some(match name {
+            "memory" if parse_size(value)? == DefaultLimits::USUAL.memory => after.to_owned(),
+            "memory" => format!(" --memory {}{after}", parse_size(value)?),
+            _ if name.ends_with("-time") => {
+                let parts: Option<Vec<_>> = value.split('+').map(time).collect();
+                format!(" --{name} {}{after}", parts?.join("+"))
+            }
+            _ => return None,
+        })
+    };
+    let rest = words[1..]
+        .iter()
+        .map(|flag| respell(flag).unwrap_or(format!(" --{flag}")));
+    words[0].to_owned() + &rest.collect::<String>()
+}
+
+fn parse_size(text: &str) -> Option<u64> {
+    parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .ok()
+}
+
+/// Words as they are typed in a shell.
 pub fn shell_words(words: &[String]) -> String {
     let words = words.iter().map(|word| arena_core::text::shell_word(word));
     words.collect::<Vec<_>>().join(" ")
@@ -319,8 +484,7 @@ fn deadline<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Zoned>, D::Erro
 }
 
 fn size<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
-    let parser = parse_size::Config::new().with_binary();
-    let bytes = parser.parse_size(String::deserialize(from)?).ok();
+    let bytes = parse_size(&String::deserialize(from)?);
     let bytes = bytes.filter(|&bytes| bytes <= 1 << 60);
     bytes.ok_or_else(|| D::Error::custom("write a size with its unit, such as \"50M\""))
 }
@@ -330,6 +494,14 @@ fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
     let time = time.filter(|time| time.as_secs() <= time::DAY as u64);
     time.ok_or_else(|| {
         D::Error::custom("write a time of up to a day with its unit, such as \"5m\"")
+    })
+}
+
+fn budget<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+    let time = humantime::parse_duration(&String::deserialize(from)?).ok();
+    let time = time.filter(|time| (1..=365 * time::DAY as u64).contains(&time.as_secs()));
+    time.ok_or_else(|| {
+        D::Error::custom("write a time from a second to a year with its unit, such as \"12h\"")
     })
 }
 
@@ -353,6 +525,30 @@ mod tests {
             settings.rules(),
             "--game ur --set pieces=3 --move-time 200ms --memory 1G"
         );
+    }
+
+    #[test]
+    fn another_spelling_of_a_limit_is_the_same_rules() {
+        let rules = |from, to| edited(from, to).unwrap().exact_rules();
+        let usual = rules("200ms", "200ms");
+        for (from, to) in [
+            ("200ms", "0.2s"),
+            ("200ms", "200 ms"),
+            ("\"1G\"", "\"1024M\""),
+            ("memory =", "# "),
+        ] {
+            assert_eq!(rules(from, to), usual);
+        }
+        assert_ne!(rules("200ms", "201ms"), usual);
+        assert_ne!(rules("\"1G\"", "\"1025M\""), usual);
+    }
+
+    #[test]
+    fn a_score_is_never_shown_across_a_threshold() {
+        let settings = edited("percent = 60", "percent = 66.63").unwrap();
+        let shown = [0.5, 0.66629, 0.6664].map(|score| settings.marks[0].show(score, 100.0, 1));
+        assert_eq!(shown, ["50.0", "66.6", "66.64"]);
+        assert_eq!(settings.marks[1].show(0.69996, 1.0, 4), "0.69996");
     }
 
     #[test]
@@ -383,7 +579,7 @@ mod tests {
     #[test]
     fn a_score_on_a_threshold_reaches_it() {
         let settings = edited("percent = 60", "percent = 57").unwrap();
-        let marks = [0.569, 57.0 / 100.0, 0.749, 1.0].map(|s| settings.marks[0].marks(s));
-        assert_eq!(marks, [0.0, 2.0, 2.0, 4.0]);
+        let marks = [0.569, 57.0 / 100.0, 1.0].map(|s| settings.marks[0].marks(s));
+        assert_eq!(marks, [0.0, 2.0, 2.0]);
     }
 }

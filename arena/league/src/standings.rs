@@ -12,20 +12,37 @@ use rusqlite::Connection;
 use crate::league::League;
 use crate::lineup::{self, Player};
 use crate::settings::Settings;
+use crate::store::finals::{self, Final};
 use crate::store::matches::{self, MAX_SEATS, Match};
+use crate::store::rounds::{self, Round};
 use crate::store::{self, ratings, versions};
 use crate::time;
+
+/// What a final's standings are wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    /// They rest on all its games.
+    Marks,
+    /// They rest on its whole passes alone, if it has any, in which all have met all equally often.
+    Ranking,
+}
 
 /// One bot's results against another.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Meeting {
+    /// The games in which both played.
     pub games: u64,
+    /// Its share of the wins, from 0 to 1.
     pub score: Interval,
+    /// The games that it forfeited, and that the other did.
+    pub forfeits: [u64; 2],
 }
 
 /// A line's figures as pages show them. They are written once, for all readers.
 pub struct LineText {
+    /// Its Elo, with the interval.
     pub elo: String,
+    /// Its score in percent, with the interval.
     pub score: String,
     /// The variables of `site.css` that draw its Elo as a bar.
     pub bar: String,
@@ -46,15 +63,19 @@ fn texts(lines: &[Standing]) -> Vec<LineText> {
     lines.iter().map(text).collect()
 }
 
+/// Some players, rated by their games among themselves.
 #[derive(Default)]
 pub struct Standings {
-    /// By pseudonym.
+    /// By pseudonym, or for a final in the order of seeding.
     pub players: Vec<Player>,
     /// Best first, each with its index in `players`. A bot with no games has no line.
     pub lines: Vec<(usize, Standing)>,
     /// For each of `lines`.
     pub texts: Vec<LineText>,
+    /// All those games.
     pub games: u64,
+    /// Whether they are a final's.
+    pub is_final: bool,
     /// What a reader must know before trusting the figures.
     pub notes: Vec<String>,
     /// What `/api/standings` tells the public, written at the first request for it.
@@ -113,14 +134,23 @@ impl Counter {
         let mut meetings = vec![Meeting::default(); players.len().pow(2)];
         for pairing in &summary.pairings {
             let (a, b) = (index[&*pairing.a], index[&*pairing.b]);
-            let (games, score) = (pairing.games, pairing.score);
-            meetings[a * players.len() + b] = Meeting { games, score };
+            let (games, score, forfeits) = (pairing.games, pairing.score, pairing.faults);
+            meetings[a * players.len() + b] = Meeting {
+                games,
+                score,
+                forfeits,
+            };
             let score = Interval {
                 value: 1.0 - score.value,
                 low: 1.0 - score.high,
                 high: 1.0 - score.low,
             };
-            meetings[b * players.len() + a] = Meeting { games, score };
+            let forfeits = [forfeits[1], forfeits[0]];
+            meetings[b * players.len() + a] = Meeting {
+                games,
+                score,
+                forfeits,
+            };
         }
         let texts = texts(&summary.standings);
         let lines = summary.standings.into_iter();
@@ -128,6 +158,7 @@ impl Counter {
             texts,
             lines: lines.map(|line| (index[&*line.bot], line)).collect(),
             games: summary.games,
+            is_final: false,
             notes: summary.notes,
             public_json: OnceLock::new(),
             meetings,
@@ -150,16 +181,28 @@ impl Standings {
         Ok(counter.finish(players))
     }
 
-    pub fn of_round(db: &Connection, round: i64) -> Result<Self> {
-        let players = lineup::of_round(db, round)?;
+    /// From the games of a final so far. Its players are in the order of seeding.
+    pub fn of_final(db: &Connection, of: &Final, purpose: Purpose) -> Result<Self> {
+        let players = of.terms.versions.iter().map(|&id| lineup::player(db, id));
+        let players = players.collect::<Result<Vec<_>>>()?;
+        let mut runs = rounds::of_final(db, of.id)?;
+        if purpose == Purpose::Ranking && runs.iter().any(Round::is_whole_ranking) {
+            runs.retain(Round::is_whole_ranking);
+        }
         let mut counter = Counter::new(&players);
-        matches::visit_round(db, round, |found| {
-            counter.add(&found);
-            Ok(())
-        })?;
-        Ok(counter.finish(players))
+        for run in runs {
+            matches::visit_round(db, run.id, |found| {
+                counter.add(&found);
+                Ok(())
+            })?;
+        }
+        Ok(Self {
+            is_final: true,
+            ..counter.finish(players)
+        })
     }
 
+    /// The results of one of `players` against another.
     pub fn meeting(&self, a: usize, b: usize) -> Meeting {
         self.meetings[a * self.players.len() + b]
     }
@@ -167,6 +210,13 @@ impl Standings {
     /// The index of a team's player.
     pub fn find(&self, team: i64) -> Option<usize> {
         self.players.iter().position(|p| p.team.id == team)
+    }
+
+    /// The index of the staff bot of this name.
+    pub fn find_staff(&self, name: &str) -> Option<usize> {
+        self.players
+            .iter()
+            .position(|p| p.team.is_staff_bot && p.team.name == name)
     }
 
     /// Each line with its player, best first.
@@ -193,12 +243,12 @@ pub struct LiveStandings {
     latest: RwLock<Arc<Standings>>,
     /// The count of changes, the rules and the deadline that `latest` was made from.
     basis: Mutex<Option<(i64, String, Option<i64>)>>,
-    /// The standings of the finished final's runs, by round.
-    finals: Cache<i64, Arc<Standings>>,
+    /// The standings of finished finals, by id.
+    finals: Cache<(i64, Purpose), Arc<Standings>>,
 }
 
 impl LiveStandings {
-    pub fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         Ok(Self {
             rater: ThreadPoolBuilder::new().num_threads(1).build()?,
             latest: RwLock::default(),
@@ -207,6 +257,7 @@ impl LiveStandings {
         })
     }
 
+    /// The standings as they were last worked out.
     pub fn latest(&self) -> Arc<Standings> {
         self.latest.read().unwrap().clone()
     }
@@ -232,10 +283,24 @@ impl LiveStandings {
         Ok(self.latest())
     }
 
-    /// The standings of a counted round, which never change.
-    pub fn of_final(&self, league: &League, round: i64) -> Result<Arc<Standings>> {
-        let rate = || Standings::of_round(&*league.db()?, round);
-        (self.finals).get_or_insert_with(&round, || self.rater.install(rate).map(Arc::new))
+    /// The standings of a finished final, which never change.
+    pub fn of_final(
+        &self,
+        league: &League,
+        of: &Final,
+        purpose: Purpose,
+    ) -> Result<Arc<Standings>> {
+        let rate = || Standings::of_final(&*league.db()?, of, purpose);
+        (self.finals)
+            .get_or_insert_with(&(of.id, purpose), || self.rater.install(rate).map(Arc::new))
+    }
+
+    /// The standings that marks come from, and whether they are a final's.
+    pub fn marked(&self, league: &League) -> Result<(Arc<Standings>, bool)> {
+        Ok(match finals::finished(&*league.db()?)? {
+            Some(finished) => (self.of_final(league, &finished, Purpose::Marks)?, true),
+            None => (self.latest(), false),
+        })
     }
 }
 

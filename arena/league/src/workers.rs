@@ -3,34 +3,39 @@
 //! | Threads | Job |
 //! |---|---|
 //! | 1 | Takes up changes to the settings and the standings |
-//! | 3 | Check uploads that need no build |
-//! | 2 | Build and check source, which is slow and so has threads of its own |
+//! | 6 | Check uploads that need no build |
+//! | 3 | Build and check source, which is slow and so has threads of its own |
 //! | 1 | Plays newcomers' first rounds, beside whatever else is being played |
 //! | 1 | Plays all other rounds, and the final |
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
-use crate::final_run::{FinalOptions, play_final};
+use crate::final_run::{self, FinalOptions, play_final};
 use crate::league::{League, ensure_sandbox};
-use crate::queue::{Step, check_next};
+use crate::queue::{LANES, Queue, Step};
 use crate::rounds::{self, Resting, Uncounted};
 use crate::standings::LiveStandings;
 use crate::store;
 
-const CHECKERS: usize = 3;
-const BUILDERS: usize = 2;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(5);
 
 /// A league that is being served, with what its threads share.
 pub struct Site {
+    /// The league.
     pub league: League,
+    /// Its live standings, and those of its finals.
     pub standings: LiveStandings,
+    /// The bots that sit out.
     pub resting: Resting,
-    pub uncounted: Uncounted,
+    /// Why the last final that the staff started here failed, if it did.
+    pub final_failure: Mutex<Option<String>>,
+    uncounted: Uncounted,
+    queue: Queue,
 }
 
 impl Site {
@@ -42,6 +47,8 @@ impl Site {
             league,
             standings: LiveStandings::new()?,
             resting: Resting::default(),
+            queue: Queue::default(),
+            final_failure: Mutex::default(),
         };
         site.standings.refresh(&site.league)?;
         Ok(site)
@@ -58,12 +65,16 @@ pub fn start<'scope>(scope: &'scope Scope<'scope, '_>, site: &'scope Site) {
     if let Err(error) = ensure_sandbox() {
         return league.report(format!("{error:#}"));
     }
-    (0..CHECKERS).for_each(|_| spawn(|site| check_next(&site.league, Some(false))));
-    (0..BUILDERS).for_each(|_| spawn(|site| check_next(&site.league, Some(true))));
+    for lanes in LANES {
+        for lane in 0..lanes.ordinary + lanes.express {
+            let step = move || site.queue.check_next(league, lanes, lane >= lanes.ordinary);
+            scope.spawn(move || repeat(league, step));
+        }
+    }
     spawn(|site| play_round(site, true));
     spawn(|site| {
         if store::status(&*site.league.db()?)?.is_final_wanted {
-            return play_wanted_final(&site.league);
+            return play_wanted_final(site);
         }
         play_round(site, false)
     });
@@ -96,7 +107,7 @@ fn follow_changes(site: &Site) -> Result<Step> {
 
 fn play_round(site: &Site, is_first: bool) -> Result<Step> {
     let league = &site.league;
-    if store::status(&*league.db()?)?.is_paused {
+    if store::status(&*league.db()?)?.is_paused || final_run::is_being_played(league) {
         return Ok(Step::Idle);
     }
     let standings = site.standings.refresh(league)?;
@@ -121,7 +132,9 @@ fn play_round(site: &Site, is_first: bool) -> Result<Step> {
     Ok(Step::Worked)
 }
 
-fn play_wanted_final(league: &League) -> Result<Step> {
+fn play_wanted_final(site: &Site) -> Result<Step> {
+    let league = &site.league;
+    *site.final_failure.lock().unwrap() = None;
     // The page that asked for it has said what is early about it.
     let options = FinalOptions {
         early: true,
@@ -130,8 +143,13 @@ fn play_wanted_final(league: &League) -> Result<Step> {
     let played = play_final(league, options, &|_| {});
     // A final that the server's stop cut short goes on at the next start.
     if !league.is_stopping() {
-        store::set_final_wanted(&*league.db()?, false)?;
-        played.context("the final failed")?;
+        let db = league.db()?;
+        let is_cancelled = store::finals::latest(&db)?.is_some_and(|latest| latest.is_cancelled);
+        if let Some(error) = played.err().filter(|_| !is_cancelled) {
+            *site.final_failure.lock().unwrap() = Some(format!("{error:#}"));
+            league.report(format!("the final failed: {error:#}"));
+        }
+        store::set_final_wanted(&db, false)?;
     }
     Ok(Step::Worked)
 }

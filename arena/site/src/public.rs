@@ -7,9 +7,9 @@ use anyhow::bail;
 use arena_league::final_run::{self, FinalResult};
 use arena_league::lineup::Player;
 use arena_league::refusal::Refusal;
-use arena_league::standings::{Meeting, Standings};
+use arena_league::standings::{Meeting, Purpose, Standings};
 use arena_league::store;
-use arena_league::store::rounds::{self, Kind};
+use arena_league::store::finals;
 use arena_run::Run;
 use arena_view::web::{Linked, Viewer, draw_cup};
 use askama::Template;
@@ -42,7 +42,7 @@ pub async fn standings(visit: Visit) -> Page {
             frame: Frame::new(&visit, "Standings"),
             standings,
             is_paused: store::status(&db)?.is_paused,
-            has_final: !rounds::finished_final(&db)?.is_empty(),
+            has_final: finals::finished(&db)?.is_some(),
         })
     })
     .await
@@ -123,12 +123,16 @@ struct FinalPage<'a> {
 pub async fn final_result(visit: Visit) -> Page {
     blocking(move || {
         let db = visit.db()?;
-        let Some(run) = rounds::finished_final(&db)?.into_iter().next() else {
+        let Some(finished) = finals::finished(&db)? else {
             bail!(Refusal::not_found("the final has not been played yet"));
         };
-        let standings = visit.site().standings.of_final(visit.league(), run.id)?;
-        let result = final_run::result(visit.league(), &run, &standings)?;
-        let cup = (run.kind == Kind::Cup).then(|| cup_html(&visit, &Run::open(&result.folder)?));
+        let standings =
+            visit
+                .site()
+                .standings
+                .of_final(visit.league(), &finished, Purpose::Ranking)?;
+        let result = FinalResult::of(visit.league(), &finished, &standings)?;
+        let cup = (result.is_cup).then(|| cup_html(&visit, &Run::open(&result.first.folder)?));
         render(&FinalPage {
             frame: Frame::new(&visit, "The final"),
             result,

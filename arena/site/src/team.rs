@@ -1,11 +1,8 @@
 //! A team's own page, and what is done there.
 
-use std::sync::Arc;
-
 use arena_league::marks::TeamMarks;
 use arena_league::receive::{Upload, ensure_open, receive};
 use arena_league::settings::show_size;
-use arena_league::standings::Standings;
 use arena_league::store::rounds;
 use arena_league::store::teams::Team;
 use arena_league::store::versions::{self, Version};
@@ -61,17 +58,8 @@ impl TeamPage<'_> {
     }
 }
 
-/// The standings that marks come from, and whether they are the final's.
-pub fn marked_standings(visit: &Visit) -> anyhow::Result<(Arc<Standings>, bool)> {
-    let (db, standings) = (visit.db()?, &visit.site().standings);
-    Ok(match rounds::finished_final(&db)?.pop() {
-        Some(run) => (standings.of_final(visit.league(), run.id)?, true),
-        None => (standings.latest(), false),
-    })
-}
-
 fn marks(visit: &Visit, team: Team) -> anyhow::Result<(TeamMarks, bool)> {
-    let (standings, is_final) = marked_standings(visit)?;
+    let (standings, is_final) = visit.site().standings.marked(visit.league())?;
     let settings = visit.league().settings();
     let marks = TeamMarks::new(&*visit.db()?, &settings, &standings, team)?;
     Ok((marks, is_final))
@@ -143,7 +131,12 @@ pub fn receive_sent_file(visit: &Visit, team: &Team, file: &SentFile) -> anyhow:
         received: file.received,
         is_by_staff: visit.caller.is_staff(),
     };
-    receive(visit.league(), &upload)
+    let version = receive(visit.league(), &upload)?;
+    crate::staff::note(
+        visit,
+        &format!("uploaded version {} of {}", version.number, team.name),
+    )?;
+    Ok(version)
 }
 
 pub async fn upload(visit: Visit, Path(team): Path<String>, file: SentFile) -> Result<Redirect> {

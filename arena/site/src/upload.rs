@@ -9,10 +9,10 @@ use arena_league::lineup::{self, Player};
 use arena_league::receive::ensure_open;
 use arena_league::refusal::Refusal;
 use arena_league::standings::Meeting;
-use arena_league::store::Db;
 use arena_league::store::rounds::{self, Round};
 use arena_league::store::teams::{self, Team};
 use arena_league::store::versions::{self, State, Version};
+use arena_league::store::{Db, hand_ins};
 use arena_league::students::improvement::{self, Improvement};
 use arena_league::time;
 use askama::Template;
@@ -64,14 +64,16 @@ fn comparison(visit: &Visit, db: &Db, version: &Version) -> anyhow::Result<Optio
 }
 
 /// A refusal unless the caller may make this version the one that plays.
-fn ensure_choosable(visit: &Visit, team: &Team, version: &Version) -> Result<(), Refusal> {
+fn ensure_choosable(visit: &Visit, team: &Team, version: &Version) -> anyhow::Result<()> {
     let settings = visit.league().settings();
     if !version.can_play() {
-        return Err(Refusal::conflict(
+        bail!(Refusal::conflict(
             "only a version that was accepted, and is not withdrawn, can play",
         ));
     }
-    if !version.is_by_staff {
+    let deadline = settings.deadline_with(team.extension);
+    if team.is_withdrawn || !hand_ins::can_be_chosen(&*visit.db()?, team.id, version.id, deadline)?
+    {
         ensure_open(&settings, team, version.received)?;
     }
     if !visit.caller.is_staff() {
@@ -137,7 +139,11 @@ pub async fn choose(visit: Visit, Path(id): Path<i64>) -> Result<Redirect> {
         let (version, db) = (visit.version(id)?, visit.db()?);
         let team = teams::get(&db, version.team)?;
         ensure_choosable(&visit, &team, &version)?;
-        teams::set_chosen(&db, team.id, Some(version.id))?;
+        hand_ins::choose(&db, version.id)?;
+        crate::staff::note(
+            &visit,
+            &format!("chose version {} of {}", version.number, team.name),
+        )?;
         back_to(&visit, &team)
     })
     .await

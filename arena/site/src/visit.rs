@@ -41,7 +41,6 @@ pub struct App {
     pub comparisons: Comparisons,
     pub by_hand: ByHand,
     pub tables: Arc<Tables>,
-    #[allow(dead_code)]
     pub staff: crate::staff::Memory,
 }
 

@@ -1,12 +1,16 @@
 //! `arena serve`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use arena_core::text::printable_lines;
 use arena_league::League;
 use arena_site::Server;
 use serde_json::{Value, json};
+
+use super::conclusion::stop_flag;
 
 #[derive(clap::Args)]
 pub struct ListenArgs {
@@ -32,8 +36,21 @@ pub struct Args {
     json: bool,
 }
 
+/// Opens a league, whose work Ctrl-C stops.
+pub fn open(dir: &Path) -> Result<League> {
+    // A server must outlive a log that cannot be written.
+    let warn = |problem: &str| {
+        drop(writeln!(
+            io::stderr(),
+            "warning: {}",
+            printable_lines(problem)
+        ))
+    };
+    League::open(dir, &arena_seat::own_program()?, stop_flag()?, warn)
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
-    let league = super::league::open(&args.dir)?;
+    let league = open(&args.dir)?;
     serve(league, &args.listen, args.json.then(|| json!({})))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 pub use entry::find_entry;
-pub use owner::Tag;
+pub use owner::{System, Tag};
 pub(crate) use scratch::Scratch;
 pub use submission::{Submission, SubmissionFiles};
 

@@ -11,18 +11,24 @@ pub const MAX_SEATS: usize = 8;
 /// The games of whole deals among the same bots, with consecutive ids.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Match {
+    /// The id of its run.
     pub round: i64,
+    /// The id of its first game in that run.
     pub first_game: i64,
+    /// The deal of that game.
     pub first_deal: i64,
     /// In rising order. A bot's *place* is its index here, whichever seat it had.
     pub versions: Vec<i64>,
+    /// One for each game.
     pub outcomes: Vec<Outcome>,
 }
 
 /// How a game ended, with a bit for each place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
+    /// Those who share the win.
     pub winners: u8,
+    /// The one who forfeited, if any.
     pub at_fault: u8,
 }
 
@@ -32,6 +38,7 @@ impl Outcome {
         f64::from(self.winners >> place & 1) / f64::from(self.winners.count_ones())
     }
 
+    /// Whether the bot at this place forfeited.
     pub fn is_forfeit_by(self, place: usize) -> bool {
         self.at_fault >> place & 1 == 1
     }
@@ -62,7 +69,7 @@ const COLUMNS: &str = "round, first_game, first_deal, versions, outcomes";
 const BY_VERSION: &str = "matches_by_version CROSS JOIN matches ON matches.id = match";
 
 /// Adds a match, and its results to each version's totals.
-pub fn add(db: &Connection, new: &Match) -> Result<()> {
+pub(crate) fn add(db: &Connection, new: &Match) -> Result<()> {
     let versions = new.versions.iter().flat_map(|id| id.to_le_bytes());
     let outcomes = new.outcomes.iter().flat_map(|o| [o.winners, o.at_fault]);
     let (versions, outcomes): (Vec<u8>, Vec<u8>) = (versions.collect(), outcomes.collect());
@@ -97,7 +104,7 @@ fn visit(
 }
 
 /// Visits, oldest first, the matches of live rounds under these rules whose lowest version is this.
-pub fn visit_live(
+pub(crate) fn visit_live(
     db: &Connection,
     lowest_version: i64,
     rules: &str,
@@ -111,7 +118,7 @@ pub fn visit_live(
 }
 
 /// Visits a round's matches in the order of play.
-pub fn visit_round(
+pub(crate) fn visit_round(
     db: &Connection,
     round: i64,
     visitor: impl FnMut(Match) -> Result<()>,
@@ -130,6 +137,7 @@ pub fn with_game(db: &Connection, round: i64, game: i64) -> Result<Option<Match>
     Ok(found.filter(|found| game < found.first_game + found.outcomes.len() as i64))
 }
 
+/// The latest matches of the league, newest first.
 pub fn newest(db: &Connection, count: i64) -> Result<Vec<Match>> {
     let sql = format!("SELECT {COLUMNS} FROM matches ORDER BY id DESC LIMIT ?");
     all(db, &sql, [count], Match::read)
@@ -150,7 +158,7 @@ pub fn of_version(
 }
 
 /// The most seats that any match has had, as the game's options may have changed.
-pub fn max_seats(db: &Connection) -> Result<Option<usize>> {
+pub(crate) fn max_seats(db: &Connection) -> Result<Option<usize>> {
     let seats: Option<u32> = one(db, "SELECT max(length(versions)) / 8 FROM matches", [])?;
     Ok(seats.map(|seats| seats as usize))
 }

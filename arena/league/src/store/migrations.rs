@@ -3,14 +3,27 @@
 //! A step that has been released is never edited.
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::Connection;
-use rusqlite_migration::{M, Migrations};
+use rusqlite::{Connection, Transaction};
+use rusqlite_migration::{HookResult, M, Migrations};
 
 fn steps() -> Vec<M<'static>> {
     vec![
         M::up(include_str!("migrations/01-league.sql")),
         M::up(include_str!("migrations/02-drafts.sql")),
+        M::up_with_hook(include_str!("migrations/03-class.sql"), respell_rules),
+        M::up(include_str!("migrations/04-finals.sql")),
     ]
+}
+
+/// Gives stored rules the one spelling by which rounds are compared.
+fn respell_rules(db: &Transaction) -> HookResult {
+    let mut stored = db.prepare("SELECT DISTINCT rules FROM rounds")?;
+    let stored: Result<Vec<String>, _> = stored.query_map([], |row| row.get(0))?.collect();
+    for rules in stored? {
+        let sql = "UPDATE rounds SET rules = ? WHERE rules = ?";
+        db.execute(sql, (crate::settings::one_spelling(&rules), rules))?;
+    }
+    Ok(())
 }
 
 /// The database's format, which is 0 while it is empty.

@@ -3,12 +3,18 @@
 //! Threads and processes each take a connection of their own, so a command can change a league
 //! while it is served.
 
+pub mod finals;
+pub mod hand_ins;
+pub mod log;
 pub mod matches;
 mod migrations;
 pub mod ratings;
 pub mod rounds;
 pub mod sessions;
+pub mod staff;
+pub mod students;
 pub mod teams;
+pub mod unmatched;
 pub mod versions;
 
 use std::path::{Path, PathBuf};
@@ -29,7 +35,7 @@ const MAX_CONNECTIONS: u32 = 512;
 pub type Db = PooledConnection<SqliteConnectionManager>;
 
 /// The database, and its connections that are not in use.
-pub struct Store(Pool<SqliteConnectionManager>);
+pub(crate) struct Store(Pool<SqliteConnectionManager>);
 
 fn configure(db: &mut Connection) -> rusqlite::Result<()> {
     db.busy_timeout(Duration::from_secs(60))?;
@@ -71,6 +77,25 @@ impl Store {
         self.0.get().context("cannot open league.db")
     }
 
+    /// Takes the teams, the students and the staff, with their tokens, from another league.
+    pub(crate) fn take_class_of(&self, other: &Path) -> Result<()> {
+        let db = self.connect()?;
+        let name = other.to_str().context("its path is not UTF-8")?;
+        db.execute("ATTACH ? AS other", [name])?;
+        Ok(db.execute_batch(
+            "BEGIN;
+            INSERT INTO teams (id, name, key, pseudonym, token, withdrawn)
+                SELECT id, name, key, pseudonym, token, withdrawn FROM other.teams
+                WHERE token IS NOT NULL AND NOT deleted;
+            INSERT INTO students SELECT * FROM other.students;
+            INSERT INTO senders SELECT * FROM other.senders;
+            INSERT INTO staff SELECT * FROM other.staff;
+            UPDATE league SET staff_token = (SELECT staff_token FROM other.league);
+            COMMIT;
+            DETACH other",
+        )?)
+    }
+
     /// Writes the database as it is at this moment to a new file.
     pub(crate) fn copy_to(&self, path: &Path) -> Result<()> {
         let name = path.to_str().context("its path is not UTF-8")?;
@@ -81,13 +106,19 @@ impl Store {
 
 /// The league's own row.
 pub struct Status {
+    /// Tells it from other leagues on the same host.
     pub id: String,
+    /// When it was made.
     pub created: i64,
+    /// Whether no new round is to start.
     pub is_paused: bool,
+    /// Whether the server is to play the final.
     pub is_final_wanted: bool,
+    /// Rises with every change that the standings depend on.
     pub changes: i64,
 }
 
+/// Reads the league's own row.
 pub fn status(db: &Connection) -> Result<Status> {
     let sql = "SELECT id, created, paused, final_wanted, changes FROM league";
     let read = |row: &Row| {
@@ -102,10 +133,12 @@ pub fn status(db: &Connection) -> Result<Status> {
     Ok(db.prepare_cached(sql)?.query_row([], read)?)
 }
 
+/// Pauses or resumes the live rounds.
 pub fn set_paused(db: &Connection, is_paused: bool) -> Result<()> {
     change(db, "UPDATE league SET paused = ?", [is_paused])
 }
 
+/// Asks the server to play the final, or no longer to.
 pub fn set_final_wanted(db: &Connection, is_wanted: bool) -> Result<()> {
     change(db, "UPDATE league SET final_wanted = ?", [is_wanted])
 }

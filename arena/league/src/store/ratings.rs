@@ -6,11 +6,11 @@ use rusqlite::Connection;
 use super::{all, change, one};
 
 /// When ratings were last kept.
-pub fn latest_time(db: &Connection) -> Result<Option<i64>> {
+pub(crate) fn latest_time(db: &Connection) -> Result<Option<i64>> {
     one(db, "SELECT max(time) FROM ratings", [])
 }
 
-pub fn add(db: &Connection, time: i64, team: i64, elo: f64) -> Result<()> {
+pub(crate) fn add(db: &Connection, time: i64, team: i64, elo: f64) -> Result<()> {
     let sql = "REPLACE INTO ratings VALUES (?, ?, ?)";
     change(db, sql, (time, team, elo))
 }

@@ -7,19 +7,21 @@ use super::{all, change, json};
 use crate::refusal::Refusal;
 use crate::time;
 
+/// What a run is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Its games count toward the live standings.
     Round,
-    /// A final round robin, which gives both the ranking and the marks.
+    /// A round robin of a final, which ranks. Its games against staff bots count toward the marks.
     Final,
-    /// A Swiss or knockout final. A run for the marks comes straight after it.
+    /// The Swiss or knockout of a final.
     Cup,
+    /// A final's games against a staff bot.
     Marks,
 }
 
 impl Kind {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Round => "round",
             Self::Final => "final",
@@ -29,17 +31,40 @@ impl Kind {
     }
 }
 
+/// One `arena run`.
 #[derive(Clone, Debug)]
 pub struct Round {
+    /// The row's id.
     pub id: i64,
+    /// What it is for.
     pub kind: Kind,
     /// Within the league's folder.
     pub folder: String,
     /// Those of `arena run`, but for the folder and the threads.
     pub arguments: Vec<String>,
+    /// When it was planned.
     pub started: i64,
     /// `None` until they are counted.
     pub games: Option<i64>,
+    /// Whether it is less than whole passes of a final's round robin.
+    pub is_partial: bool,
+    /// The time that it has taken, if it is a final's.
+    pub seconds: f64,
+    /// The time after which it is cut short.
+    pub allowed_seconds: Option<f64>,
+}
+
+impl Round {
+    /// Whether it is a final's cup, or whole passes of its round robin, and is counted.
+    pub fn is_whole_ranking(&self) -> bool {
+        matches!(self.kind, Kind::Final | Kind::Cup) && !self.is_partial && self.games.is_some()
+    }
+
+    /// The word after a flag among its arguments.
+    pub(crate) fn value_of(&self, flag: &str) -> Option<&str> {
+        let mut words = self.arguments.iter().skip_while(|word| *word != flag);
+        words.nth(1).map(String::as_str)
+    }
 }
 
 fn select(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<Round>> {
@@ -57,10 +82,14 @@ fn select(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<R
             arguments: json(row, "arguments")?,
             started: row.get("started")?,
             games: row.get("games")?,
+            is_partial: row.get("partial")?,
+            seconds: row.get("seconds")?,
+            allowed_seconds: row.get("allowed_seconds")?,
         })
     })
 }
 
+/// The run with this id.
 pub fn get(db: &Connection, id: i64) -> Result<Round> {
     let round = select(db, "id = ?", [id])?.pop();
     Ok(round.ok_or(Refusal::not_found("there is no such round"))?)
@@ -78,7 +107,7 @@ pub fn counted(db: &Connection, before: i64, count: i64) -> Result<Vec<Round>> {
 }
 
 /// Oldest first.
-pub fn counted_ids(db: &Connection) -> Result<Vec<i64>> {
+pub(crate) fn counted_ids(db: &Connection) -> Result<Vec<i64>> {
     let sql = "SELECT id FROM rounds WHERE games IS NOT NULL ORDER BY id";
     all(db, sql, [], |row| row.get(0))
 }
@@ -90,34 +119,36 @@ pub fn of_version(db: &Connection, version: i64, count: i64) -> Result<Vec<Round
     select(db, condition, (version, count))
 }
 
-/// The runs of the latest final with a lower id than `before`. The first ranks, and the last gives
-/// the marks.
-fn final_before(db: &Connection, before: i64) -> Result<Vec<Round>> {
-    let condition = "kind IN ('final', 'cup') AND id < ? ORDER BY id DESC LIMIT 1";
-    let mut runs = select(db, condition, [before])?;
-    if let Some(first) = runs.first() {
-        runs.extend(select(db, "kind = 'marks' AND id = ?", [first.id + 1])?);
-    }
-    Ok(runs)
+/// A final's runs, oldest first.
+pub fn of_final(db: &Connection, id: i64) -> Result<Vec<Round>> {
+    select(db, "final = ? ORDER BY id", [id])
 }
 
-/// The runs of the latest final, finished or not.
-pub fn latest_final(db: &Connection) -> Result<Vec<Round>> {
-    final_before(db, i64::MAX)
+pub(crate) fn join_final(
+    db: &Connection,
+    id: i64,
+    final_id: i64,
+    allowed_seconds: Option<f64>,
+) -> Result<()> {
+    let sql = "UPDATE rounds SET final = ?, allowed_seconds = ? WHERE id = ?";
+    change(db, sql, (final_id, allowed_seconds, id))
 }
 
-/// The runs of the latest final that was finished, if any.
-pub fn finished_final(db: &Connection) -> Result<Vec<Round>> {
-    let mut runs = latest_final(db)?;
-    while runs.iter().any(|run| run.games.is_none()) {
-        runs = final_before(db, runs[0].id)?;
-    }
-    Ok(runs)
+pub(crate) fn set_partial(db: &Connection, id: i64) -> Result<()> {
+    change(db, "UPDATE rounds SET partial = 1 WHERE id = ?", [id])
+}
+
+pub(crate) fn set_seconds(db: &Connection, id: i64, seconds: f64) -> Result<()> {
+    change(
+        db,
+        "UPDATE rounds SET seconds = ? WHERE id = ?",
+        (seconds, id),
+    )
 }
 
 /// Adds a run that is about to be played. A round's folder is named for its id. Only games
 /// under equal `rules` are rated together.
-pub fn add(
+pub(crate) fn add(
     db: &Connection,
     kind: Kind,
     folder: Option<&str>,
@@ -140,13 +171,13 @@ pub fn add(
 }
 
 /// Marks a round as counted. It is `false` if the round already was.
-pub fn set_counted(db: &Connection, id: i64, games: i64) -> Result<bool> {
+pub(crate) fn set_counted(db: &Connection, id: i64, games: i64) -> Result<bool> {
     let sql = "UPDATE rounds SET games = ? WHERE id = ? AND games IS NULL";
     Ok(db.execute(sql, (games, id))? == 1)
 }
 
 /// Forgets a round, unless it was counted.
-pub fn remove(db: &Connection, id: i64) -> Result<()> {
+pub(crate) fn remove(db: &Connection, id: i64) -> Result<()> {
     let sql = "DELETE FROM rounds WHERE id = ? AND games IS NULL";
     change(db, sql, [id])
 }

@@ -6,6 +6,7 @@ use rusqlite::Connection;
 use super::{all, change};
 use crate::{secret, time};
 
+/// How long a browser stays signed in.
 pub const LIFETIME_SECONDS: i64 = 30 * time::DAY;
 /// Past this many for one token, its oldest sessions end.
 const MAX_PER_TOKEN: i64 = 200;
@@ -21,12 +22,14 @@ pub fn start(db: &Connection, token_hash: &str) -> Result<String> {
     Ok(session)
 }
 
+/// The hash of the token that a session stands for, unless the session has ended.
 pub fn token_hash(db: &Connection, session: &str) -> Result<Option<String>> {
     let sql = "SELECT token FROM sessions WHERE id = ? AND expires > ?";
     let params = (secret::hash(session), time::now());
     Ok(all(db, sql, params, |row| row.get(0))?.pop())
 }
 
+/// Signs a browser out.
 pub fn end(db: &Connection, session: &str) -> Result<()> {
     let sql = "DELETE FROM sessions WHERE id = ?";
     change(db, sql, [secret::hash(session)])

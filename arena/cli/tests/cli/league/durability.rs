@@ -1,7 +1,7 @@
 //! Crashes, a full disk, and backups.
 
 use std::collections::BTreeSet;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -217,4 +217,90 @@ fn a_backup_of_a_running_league_serves_as_the_league_did() {
     site.post("/staff/pause", &site.staff, "paused=false")
         .is(303);
     site.settled(2);
+}
+
+#[test]
+fn a_round_that_a_backup_holds_and_its_database_does_not_is_credited_to_nobody() {
+    let mut site = Site::new(&["Red"]);
+    site.dir.arena("league backup league copy").ok();
+    site.serve();
+    site.enter("Red", "bot.py", FIRST_MOVE);
+    site.settled(1);
+    site.kill();
+    // As if the database had been copied before all these rounds, and the folders after them.
+    fs::rename(site.dir.path("league/rounds"), site.dir.path("copy/rounds")).unwrap();
+    site.serve_with(site.dir.command("serve copy --listen 127.0.0.1:0 --json"));
+    site.enter("Red", "bot.py", LAST_MOVE);
+    site.settled(1);
+    assert_credited_rightly(&site, "copy");
+}
+
+/// Each counted run has one build of each of its bots, and that is the version which it is credited to.
+fn assert_credited_rightly(site: &Site, league: &str) {
+    let (uploads, mut seen) = (site.staff_csv("uploads.csv"), BTreeSet::new());
+    for game in site
+        .staff_csv("games.csv")
+        .iter()
+        .filter(|game| seen.insert((game["run"].clone(), game["team_2"].clone())))
+    {
+        let Some(upload) = uploads
+            .iter()
+            .find(|u| u["team"] == game["team_2"] && u["version"] == game["version_2"])
+        else {
+            continue;
+        };
+        let run = arena_run::Run::open(&site.dir.path(league).join(&game["run"])).unwrap();
+        let mut own = run
+            .manifest
+            .bots
+            .iter()
+            .filter(|bot| bot.name.starts_with(site.pseudonym(&game["team_2"])));
+        assert!(
+            own.next()
+                .unwrap()
+                .bot
+                .argument
+                .starts_with(&format!("bots/{}/", upload["id"]))
+        );
+        assert!(own.next().is_none(), "{game:?}");
+    }
+}
+
+#[test]
+fn kills_and_backups_during_an_import_and_a_final_lose_nothing() {
+    let mut site = Site::new(&["Red", "Blue"]);
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(2);
+    site.dir.write("export/Red/bot.py", FIRST_MOVE);
+    site.dir.write("export/Blue/bot.py", LAST_MOVE);
+    for line in ["league import league export", "league final league"] {
+        for _ in 0..4 {
+            let mut command = site.dir.command(line);
+            let mut child = command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
+            thread::sleep(Duration::from_millis(rng.random_range(0..700)));
+            site.dir.arena("league backup league copy").ok();
+            child.kill().unwrap();
+            child.wait().unwrap();
+            fs::rename(
+                site.dir.path("league"),
+                site.dir.path(format!("lost-{}", child.id())),
+            )
+            .unwrap();
+            fs::rename(site.dir.path("copy"), site.dir.path("league")).unwrap();
+        }
+        site.dir.arena(line).ok();
+    }
+    site.serve();
+    site.pause();
+    assert_eq!(site.staff_csv("uploads.csv").len(), 2);
+    for row in site.staff_csv("marks.csv") {
+        assert_eq!(
+            [&row["basis"], &row["random_games"], &row["simple_games"]],
+            ["final", "10", "10"]
+        );
+    }
+    assert_credited_rightly(&site, "league");
 }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::site::{FINAL_GAMES, FIRST_MOVE, LAST_MOVE, STAFF_GAMES, Site, csv_rows};
+use super::site::{FINAL_GAMES, FIRST_MOVE, LAST_MOVE, Site, csv_rows};
 use crate::support::{Ran, Row};
 
 /// A league with no server, whose teams `Red` and `=Blue` have a bot, and `Idle` has none.
-fn imported() -> Site {
+pub fn imported() -> Site {
     let site = Site::new(&["Red", "=Blue", "Idle"]);
     site.dir.write("export/Red/bot.py", FIRST_MOVE);
     site.dir.write("export/Blue/bot.py", LAST_MOVE);
@@ -17,7 +17,7 @@ fn imported() -> Site {
     site
 }
 
-fn marks(site: &Site) -> Vec<Row> {
+pub fn marks(site: &Site) -> Vec<Row> {
     csv_rows(
         &site
             .dir
@@ -30,7 +30,10 @@ fn marks(site: &Site) -> Vec<Row> {
 #[test]
 fn the_marks_follow_from_a_final_that_anyone_can_repeat() {
     let site = imported();
-    site.set("percent = 60, marks = 2", "percent = 0, marks = 0.5");
+    site.set(
+        "percent = 60, marks = 2",
+        "percent = 0, marks = 0.5 }, { percent = 75, marks = 2",
+    );
     assert_eq!(marks(&site)[2]["note"], "games are missing");
     let result = site.dir.arena("league final league --json").json();
     assert_eq!(result["ranking"].as_array().unwrap().len(), 4);
@@ -64,11 +67,11 @@ fn the_marks_follow_from_a_final_that_anyone_can_repeat() {
             100 * wins.count() as u64 / FINAL_GAMES
         };
         let against_random = if percent_against("random") >= 75 {
-            4.0
+            2.0
         } else {
             0.5
         };
-        let reached = [40, 55, 70]
+        let reached = [60, 70, 80, 87]
             .into_iter()
             .filter(|&p| percent_against("simple") >= p);
         let expected = against_random + 2.0 * reached.count() as f64;
@@ -114,7 +117,7 @@ fn assert_cup(setting: &str, on_its_page: &str) {
     let red = &marks(&site)[2];
     assert_eq!(
         [&red["basis"], &red["simple_games"]],
-        ["final", &STAFF_GAMES.to_string()]
+        ["final", &FINAL_GAMES.to_string()]
     );
     site.serve();
     let link = format!("games?team={0}\">{0}</a>", site.pseudonym("Red"));
@@ -148,4 +151,57 @@ fn a_league_is_never_made_over_other_files_and_keeps_its_teams() {
     assert_eq!(added["teams"][0]["team"], "Red");
     assert!(added["teams"][0]["token"].is_null());
     assert!(added["teams"][1]["token"].is_string());
+}
+
+#[test]
+fn the_starter_gets_the_lowest_step_of_the_default_marks() {
+    for game in ["ur", "connect-four"] {
+        let site = Site::of_game(game, &[]);
+        let starter = site.dir.arena("league starter league --json").json();
+        assert_eq!(
+            [&starter["marks"], &starter["out_of"]],
+            [2.0, 10.0],
+            "{starter:#}"
+        );
+    }
+}
+
+#[test]
+fn a_staff_bot_that_forfeits_gives_no_live_marks() {
+    let mut site = Site::new(&["Red"]);
+    site.dir.write(
+        "league/staff/own/bot.py",
+        FIRST_MOVE.replace("return 0", "return 99"),
+    );
+    site.set("\"builtin:simple\"", "\"staff/own/bot.py\"");
+    site.set("percent = 87", "percent = 99");
+    site.serve();
+    site.enter("Red", "bot.py", FIRST_MOVE);
+    site.settled(1);
+    let red = &marks(&site)[0];
+    assert_eq!(red["marks"], "");
+    assert!(
+        red["note"].starts_with("the staff bot simple forfeited"),
+        "{red:?}"
+    );
+}
+
+#[test]
+fn each_team_s_row_says_where_it_stands_with_its_bot() {
+    let mut site = Site::new(&["Essay", "Idle", "Late", "Wrong"]);
+    site.set("# deadline = \"2030", "deadline = \"2020");
+    site.dir.write("export/Essay/essay.pdf", "%PDF");
+    site.dir.write("export/Wrong/bot.py", "class Bot\n");
+    site.dir.arena("league import league export").ok();
+    site.serve();
+    site.pause();
+    let extension = format!("/teams/{}/extension", site.pseudonym("Late"));
+    site.post(&extension, &site.staff, "until=2999-01-01T10:00")
+        .is(303);
+    site.enter("Late", "bot.py", FIRST_MOVE);
+    site.post(&extension, &site.staff, "until=").is(303);
+    let rows = marks(&site);
+    let entries: Vec<_> = rows.iter().map(|row| &row["hand_in"]).collect();
+    assert_eq!(entries, ["rejected", "no hand-in", "late", "rejected"]);
+    assert_eq!(rows[2]["note"], "its bot came after the deadline");
 }

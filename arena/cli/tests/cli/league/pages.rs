@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::site::{FIRST_MOVE, LAST_MOVE, Site, csv_rows, eventually};
+use super::site::{FIRST_MOVE, LAST_MOVE, Site, csv_rows, eventually, zip};
 use crate::browser::Browser;
 
 /// A name that would run, or be a formula, wherever it did not stay text.
@@ -34,10 +34,19 @@ impl Visitor {
         self.assert_sound();
     }
 
-    fn attach(&mut self, selector: &str, name: &str, content: &str) {
+    fn attach(&mut self, selector: &str, name: &str, content: impl AsRef<[u8]>) {
+        let bytes = content.as_ref();
         self.0.eval(&format!(
-            "{{ const picked = new DataTransfer(); picked.items.add(new File([{content:?}], {name:?}));
+            "{{ const picked = new DataTransfer(); picked.items.add(new File([new Uint8Array({bytes:?})], {name:?}));
             document.querySelector({selector:?}).files = picked.files; }}"
+        ));
+    }
+
+    /// Types into a field, or ticks a box.
+    fn fill(&mut self, selector: &str, text: &str) {
+        self.0.eval(&format!(
+            "{{ const field = document.querySelector({selector:?});
+            if (field.type == 'checkbox') field.checked = true; else field.value = {text:?}; }}"
         ));
     }
 
@@ -81,7 +90,9 @@ impl Visitor {
         for request in requests {
             let url = request["params"]["request"]["url"].as_str().unwrap();
             assert!(
-                url.starts_with("http://127.0.0.1:") && url.contains("/course/ai"),
+                // The browser draws a field for a date with an icon of its own.
+                url.starts_with("http://127.0.0.1:") && url.contains("/course/ai")
+                    || url.starts_with("data:"),
                 "{url}"
             );
         }
@@ -103,10 +114,27 @@ fn a_contest_goes_from_the_class_list_to_the_marks_on_a_phone() {
     visitor.0.navigate(&site.url);
 
     visitor.sign_in(&site.staff);
+    visitor.follow("Settings");
+    visitor.fill("[name=time]", "2999-06-30T23:59");
+    visitor.fill("[name=zone]", "Europe/Madrid");
+    visitor.click("#deadline button");
+    visitor.0.eval("{ const text = document.querySelector('textarea'); text.value = text.value.replace('\"12h\"', '\"1h\"'); }");
+    visitor.click("#settings button");
     visitor.follow("Teams and imports");
-    let class = format!("Group;Name\n{TRICKY};Zoë Ash\nBlue;{TRICKY}\n");
+    let class = format!("Lab group;Name\n{TRICKY};Zoë Ash\nBlue;{TRICKY}\nBlue;Cy Doe\n");
     visitor.attach("#class-list [type=file]", "class.csv", &class);
     visitor.click("#class-list button");
+    assert!(
+        visitor
+            .text("#question")
+            .starts_with("Which column has the teams?")
+    );
+    visitor.fill("#answers [name=team_column]", "Lab group");
+    visitor.click("#answers button");
+    visitor.click("#confirm");
+    visitor
+        .0
+        .load_by(|browser| drop(browser.eval("location.reload()")));
     let saved = visitor
         .0
         .eval("decodeURIComponent(document.querySelector('[download]').href)");
@@ -114,14 +142,17 @@ fn a_contest_goes_from_the_class_list_to_the_marks_on_a_phone() {
     assert_eq!(teams[0]["team"], format!("'{TRICKY}"));
     assert_eq!(teams[0]["members"], "Zoë Ash");
     assert_eq!(visitor.text("#tokens code"), teams[0]["token"]);
+    visitor.follow("Teams and imports");
+    let export = zip(&[("Cy Do_1_assignsubmission_file/bot.py", LAST_MOVE.as_bytes())]);
+    visitor.attach("#import [type=file]", "export.zip", export);
+    visitor.click("#import button");
+    assert!(visitor.text("#imported").contains("unmatched"));
+    visitor.click("#confirm");
+    visitor.follow("The page of teams");
+    visitor.fill("#unmatched [name=owner]", "Cy Doe");
+    visitor.click("#unmatched button");
+    visitor.follow("Blue");
     visitor.click("header button");
-    site.post_file(
-        "/api/uploads",
-        &teams[1]["token"],
-        "bot.py",
-        LAST_MOVE.as_bytes(),
-    )
-    .is(202);
 
     visitor.sign_in(&teams[0]["token"]);
     assert_eq!(visitor.text("h2"), TRICKY);
@@ -151,13 +182,24 @@ fn a_contest_goes_from_the_class_list_to_the_marks_on_a_phone() {
     visitor.click("header button");
 
     visitor.sign_in(&site.staff);
-    visitor.click("#start-final");
+    visitor.follow("Final");
+    assert!(visitor.text("#estimate").contains("give it 1h 0m at most"));
+    visitor.fill("#start-final [name=early]", "");
+    visitor.fill("#start-final [name=confirm]", "");
+    visitor.click("#start-final button");
     visitor.watch("#final-state", "has been played");
+    visitor.watch("#final-ranking", TRICKY);
     visitor.follow("The final");
     visitor.follow("Staff");
     visitor.follow("Rounds and logs");
     visitor.follow("final/1");
+    visitor.follow("Accounts and changes");
+    assert!(visitor.text("#changes").contains("started the final"));
     visitor.follow("Marks and results");
+    visitor.click("#try-starter");
+    visitor.watch("#starter", "It would get");
+    visitor.click("#find-copies");
+    visitor.watch("#copies", "No two bots");
     assert_eq!(visitor.text("h2"), "Marks from the final");
     let marks = site.staff_csv("marks.csv");
     assert_eq!(visitor.text("#all-marks tbody th"), TRICKY);
@@ -165,7 +207,14 @@ fn a_contest_goes_from_the_class_list_to_the_marks_on_a_phone() {
         visitor.text("#all-marks tbody td"),
         format!("{} of 10", marks[0]["marks"])
     );
-    for file in ["marks.csv", "standings.csv", "uploads.csv", "games.csv"] {
+    for file in [
+        "marks.csv",
+        "students.csv",
+        "final.csv",
+        "standings.csv",
+        "uploads.csv",
+        "games.csv",
+    ] {
         let rows = site.staff_csv(file);
         let mut cells = rows.iter().flat_map(|row| row.values());
         assert!(cells.clone().any(|cell| cell.contains(TRICKY)), "{file}");

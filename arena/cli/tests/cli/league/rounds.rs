@@ -266,7 +266,25 @@ fn a_staff_program_whose_files_change_starts_afresh() {
     assert!(site.standings().contains_key("simple"));
 
     site.kill();
-    site.dir.write("league/staff/first/weights.txt", "1 2 3");
+    site.dir.write("league/staff/first/weights.bin", "1 2 3");
     site.serve();
     assert!(!site.standings().contains_key("simple"));
+}
+
+#[test]
+fn a_game_in_python_is_kept_with_the_league_and_has_a_final() {
+    let site = Site::new(&[]);
+    site.dir.arena("new-game mine.py").ok();
+    site.dir.arena("league init own --game mine.py").ok();
+    std::fs::remove_file(site.dir.path("mine.py")).unwrap();
+    let settings = site.dir.text("own/league.toml");
+    site.dir.write(
+        "own/league.toml",
+        settings.replace("\ngames = 1000", "\ngames = 4"),
+    );
+    site.dir.write("export/Red/bot.py", LAST_MOVE);
+    site.dir
+        .arena("league import own export")
+        .prints("accepted");
+    site.dir.arena("league final own").ok().prints("Red");
 }

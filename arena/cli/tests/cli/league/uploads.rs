@@ -245,13 +245,13 @@ fn the_deadline_an_extension_and_the_daily_limit_hold() {
 }
 
 #[test]
-fn a_bot_that_misbehaves_is_rejected_and_holds_up_no_other_team() {
-    let site = paused(&["Red", "Blue", "Stuck"]);
+fn a_bot_that_misbehaves_is_rejected_and_three_slow_ones_hold_up_no_other_team() {
+    let site = paused(&["Red", "Blue", "A", "B", "C"]);
     site.set("# load_time = \"60s\"", "load_time = \"1h\"");
     site.set("memory = \"1G\"", "memory = \"100M\"");
     site.set("check_time = \"5m\"", "check_time = \"1h\"");
     let sleeper = format!("import time\ntime.sleep(9999)\n{FIRST_MOVE}");
-    let stuck = [(); 4].map(|()| site.upload("Stuck", "bot.py", &sleeper).json());
+    let stuck = ["A", "B", "C"].map(|team| site.upload(team, "bot.py", &sleeper).json());
     let blue = site.enter("Blue", "bot.py", FIRST_MOVE);
     let state = site.get(&format!("/api/uploads/{}", stuck[0]["id"]), &site.staff);
     assert_eq!(state.json()["state"], "waiting");
@@ -336,18 +336,52 @@ fn an_export_goes_to_the_teams_of_its_students_once() {
         rows.map(|row| row[name].clone()).collect()
     };
     let first = import();
-    assert_eq!(
-        fields(&first, "team"),
-        ["Red", "Blue", "D Dogwood", "E Elm"]
-    );
+    assert_eq!(fields(&first, "team")[..2], ["Red", "Blue"]);
     assert_eq!(
         fields(&first, "state"),
-        ["accepted", "accepted", "rejected", "refused"]
+        ["accepted", "accepted", "unmatched", "refused"]
     );
-    let is_new: Vec<_> = fields(&first, "token")
-        .iter()
-        .map(Value::is_string)
-        .collect();
-    assert_eq!(is_new, [false, false, true, true]);
+    assert!(fields(&first, "token").iter().all(Value::is_null));
     assert_eq!(fields(&import(), "id"), fields(&first, "id"));
+}
+
+#[test]
+fn the_same_files_are_the_same_version_however_they_are_packed() {
+    let site = paused(&["Red"]);
+    let first = site.enter("Red", "mine.py", FIRST_MOVE);
+    site.enter("Red", "bot.py", LAST_MOVE);
+    let packed = zip(&[
+        ("again/bot.py", FIRST_MOVE.as_bytes()),
+        ("again/.DS_Store", b"\0"),
+    ]);
+    assert_eq!(site.enter("Red", "again.zip", packed), first);
+    let page = site.get(
+        &format!("/teams/{}", site.pseudonym("Red")),
+        site.token("Red"),
+    );
+    page.says("Version 1</a> plays");
+}
+
+#[test]
+fn the_server_s_pythonpath_shows_an_upload_nothing() {
+    let mut site = Site::new(&["Red"]);
+    let mut serve = site.dir.command("serve league --listen 127.0.0.1:0 --json");
+    serve.env("PYTHONPATH", ":.");
+    site.serve_with(serve);
+    let path = site.dir.path("league/league.db");
+    let verdict = rejected(&site, "bot.py", format!("open({path:?})\n{FIRST_MOVE}"));
+    assert_holds(&verdict["reason"], "PermissionError");
+}
+
+#[test]
+fn an_upload_can_read_all_its_files_whatever_its_entry_is_called() {
+    let site = paused(&["Red"]);
+    let bot = format!(
+        "import os\nopen(os.path.dirname(__file__) + '/notes/' + 'book.txt')\n{FIRST_MOVE}"
+    );
+    site.enter(
+        "Red",
+        "red.zip",
+        zip(&[("mine.py", bot.as_bytes()), ("notes/book.txt", b"7")]),
+    );
 }
