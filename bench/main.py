@@ -11,6 +11,7 @@ import league
 import package
 import proofs
 import python_bots
+import python_games
 import rating
 import review
 import rules
@@ -28,6 +29,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "seats": [seats.launch, seats.memory],
     "package": [package.vector_env, package.alpha_beta],
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
+    "python_games": [python_games.python_game_play, python_games.python_game_search],
     "rating": [rating.players],
     "rules": [rules.agreement, rules.plugin_games],
     "league": [league.upload, league.large, league.overhead],

@@ -93,7 +93,8 @@ fn hash_of(bytes: &[u8]) -> String {
     format!("blake3:{}", blake3::hash(bytes))
 }
 
-pub(crate) fn is_python(path: impl AsRef<Path>) -> bool {
+/// Whether a game's path is that of a Python file.
+pub fn is_python(path: impl AsRef<Path>) -> bool {
     (path.as_ref().extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("py"))
 }
 

@@ -20,7 +20,7 @@ mod trust;
 pub use any_game::{AnyGame, Types, UnknownGame, is_path};
 pub use conformance::{Conformance, check};
 pub use failure::{catch_failure, fail};
-pub use file::{GameFile, LoadError};
+pub use file::{GameFile, LoadError, is_python};
 pub use perft::count_sequences;
 pub use plugin::{PluginGame, is_game_library};
 pub use python::{PythonGame, SearchJob};

@@ -28,6 +28,13 @@ impl From<Error> for PyErr {
 
 /// A game's name with the keyword arguments that are its options.
 pub fn rules(game: String, options: Option<&Bound<PyDict>>) -> PyResult<Rules> {
+    if arena_game_loader::is_python(&game) {
+        Python::attach(|py| {
+            py.import("arena._command")?
+                .call_method0("offer_this_python")
+                .map(drop)
+        })?;
+    }
     let pairs = options.into_iter().flatten();
     let options = pairs.map(|(key, value)| Ok((key.extract()?, value.str()?.extract()?)));
     let options = options.collect::<PyResult<_>>()?;
