@@ -119,7 +119,7 @@ impl<G: Playable> Games<G> {
             encoder,
             seat: settings.seat.map(|seat| seat as usize),
             opening_moves: settings.opening_moves,
-            opponent: Opponent::new(&settings.opponent, &start.copy())?,
+            opponent: Opponent::new(&settings.opponent, &start.copy(), count)?,
             episodes: Vec::new(),
             statuses: vec![Status::default(); count],
             room: vec![Zeroable::zeroed(); start.info().max_moves],

@@ -39,8 +39,8 @@ pub fn draw_seed(rng: &mut Rng) -> [u8; 32] {
 }
 
 impl Opponent {
-    /// Finds the bot, and checks that it loads.
-    pub fn new(settings: &OpponentSettings, start: &Position) -> Result<Self> {
+    /// Finds the bot, and checks that it loads and can play so many games at once.
+    pub fn new(settings: &OpponentSettings, start: &Position, games: usize) -> Result<Self> {
         let lineup = RunOptions::new(start.info().name).one_bot(&settings.bot);
         let lineup = lineup.map_err(|error| Error::Bot(format!("{error:#}")))?;
         let (bot, hosting, name) = (&lineup.bots[0], &settings.hosting, printable(&settings.bot));
@@ -49,6 +49,14 @@ impl Opponent {
         let abilities = advisor
             .abilities(1)
             .map_err(|error| explain(&name, error))?;
+        let most = advisor
+            .most_games(1)
+            .map_err(|error| explain(&name, error))?;
+        if games > most {
+            return Err(Error::Value(format!(
+                "`num_envs={games}` is not allowed: {name} would need too many processes to keep more than {most} games apart"
+            )));
+        }
         Ok(Self {
             name,
             advisor,

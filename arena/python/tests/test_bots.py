@@ -110,3 +110,33 @@ def test_the_stubs_match_the_native_module():
     Path("allowed").write_text("arena._native.Move.__getattr__")
     flags = ["--mypy-config-file", "mypy.ini", "--allowlist", "allowed"]
     assert "Success" in run_script("-m", "mypy.stubtest", "arena._native", *flags)
+
+
+def test_an_opponent_remembers_its_own_game_among_many(write_bot):
+    bot = write_bot(
+        """
+        import os
+
+        class Bot:
+            turns = 0
+
+            def choose(self, turn):
+                self.turns += 1
+                discs = sum(cell != 0 for column in turn.view.cells for cell in column)
+                assert discs == 2 * self.turns - 1, os.getpid()
+                return self.turns % len(turn.moves)
+        """
+    )
+    env = arena.vector_env("connect-four", 300, bot, seat=0)
+    env.reset(seed=1)
+    ended = sum(env.step(env.action_space.sample())[2].sum() for _ in range(9))
+    assert ended > 0
+
+
+def test_a_program_gets_a_process_for_each_game_up_to_a_limit():
+    program = f"exec:{Path(__file__).parents[3] / 'examples/first_move.sh'}"
+    env = arena.vector_env("kalah", 3, program)
+    env.reset(seed=1)
+    assert env.step(env.action_space.sample())[0].shape[0] == 3
+    with pytest.raises(ValueError, match="more than 64 games"):
+        arena.vector_env("kalah", 65, program)

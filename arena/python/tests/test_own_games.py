@@ -46,7 +46,7 @@ def test_an_observation_comes_from_the_board():
 
 def test_a_game_without_a_board_can_be_played_but_says_what_training_needs():
     Path("bare.py").write_text(Path(NOUGHTS).read_text().replace("def board", "def unused"))
-    assert arena.run(["builtin:random", "builtin:simple"], game="bare.py", games=4).games == 4
+    assert len(arena.run(["builtin:random", "builtin:simple"], game="bare.py", games=4).games) == 4
     assert arena.State("bare.py").view().cells == [""] * 9
     with pytest.raises(ValueError, match="`board` or `observation`"):
         arena.gym_env("bare.py")

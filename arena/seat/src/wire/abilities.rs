@@ -6,6 +6,9 @@ use super::{MAX_LIVE_GAMES, MAX_LONG_VIEWS, Shape};
 pub struct Abilities {
     /// How many games it can play at once.
     pub max_games: usize,
+    /// Whether it keeps a player for each of any number of games, though its games would not repeat
+    /// if a run played them together.
+    pub holds_many_players: bool,
     /// Whether it wants every move, pass, roll and draw.
     pub wants_events: bool,
     /// Whether it wants to know how each game ended.
@@ -21,6 +24,7 @@ pub struct Abilities {
 impl Abilities {
     pub const ONE_GAME: Self = Self {
         max_games: 1,
+        holds_many_players: false,
         wants_events: false,
         wants_result: false,
         takes_arrays: false,
@@ -43,6 +47,7 @@ impl Abilities {
 
     pub(crate) fn to_word(self) -> u32 {
         let flags = [
+            self.holds_many_players,
             self.wants_events,
             self.wants_result,
             self.takes_arrays,
@@ -56,7 +61,8 @@ impl Abilities {
     pub(crate) fn from_word(word: u32) -> Self {
         let flag = |bit: u32| word >> bit & 1 == 1;
         Self {
-            max_games: (word as usize >> 4).clamp(1, MAX_LIVE_GAMES),
+            max_games: (word as usize >> 5).clamp(1, MAX_LIVE_GAMES),
+            holds_many_players: flag(4),
             wants_events: flag(3),
             wants_result: flag(2),
             takes_arrays: flag(1),

@@ -3,6 +3,7 @@
 
 mod players;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,6 +19,8 @@ pub use players::Question;
 
 /// Batches are kept to about this long, so that the caller can heed Ctrl-C between them.
 const BATCH_TIME: Duration = Duration::from_millis(50);
+/// The most processes that a bot is given in one seat.
+const MAX_PROCESSES: usize = 64;
 /// How far rounding may carry a chance outside 0 to 1.
 const ROUNDING: f64 = 1e-6;
 
@@ -61,8 +64,10 @@ fn legal_index(index: u32, moves: usize) -> Result<usize, AskError> {
 /// Asks any kind of bot to choose in, or to evaluate, a position. A seat is launched at its first
 /// question, and again after a fault.
 pub struct Advisor {
-    /// By seat.
-    seats: Vec<Option<Players>>,
+    /// By seat and group. A group is as many neighbouring places as one process has slots.
+    processes: BTreeMap<(usize, usize), Players>,
+    /// The slots of a process, once one has been launched.
+    slots: Option<usize>,
     launcher: Arc<Launcher>,
     /// Whether the bot is loaded with no process of its own, by an arena that is itself in a seat.
     pub loads_here: bool,
@@ -73,7 +78,8 @@ impl Advisor {
     /// The launcher must be for the game and the options that will be asked about.
     pub fn new(launcher: Arc<Launcher>) -> Self {
         Self {
-            seats: Vec::new(),
+            processes: BTreeMap::new(),
+            slots: None,
             launcher,
             loads_here: false,
             batch_size: 1,
@@ -83,24 +89,29 @@ impl Advisor {
     /// After an error a seat is of no use, so it is put back only on success.
     fn in_seat<T>(
         &mut self,
-        seat: usize,
+        (seat, place): (usize, usize),
         ask: impl FnOnce(&mut Players) -> Result<T, AskError>,
     ) -> Result<T, AskError> {
-        self.seats
-            .resize_with(self.seats.len().max(seat + 1), || None);
-        let mut players = match self.seats[seat].take() {
+        let key = (seat, self.slots.map_or(0, |slots| place / slots));
+        let mut players = match self.processes.remove(&key) {
             Some(players) => players,
             None if self.loads_here => Players::new(self.launcher.launch_here(seat)?, seat),
             None => Players::new(self.launcher.launch(seat)?, seat),
         };
+        let key = (seat, place / *self.slots.insert(players.slots()));
         let answer = ask(&mut players)?;
-        self.seats[seat] = Some(players);
+        self.processes.insert(key, players);
         Ok(answer)
     }
 
     /// Loads the bot in a seat, and says what it asks to be told.
     pub fn abilities(&mut self, seat: usize) -> Result<Abilities, AskError> {
-        self.in_seat(seat, |players| Ok(players.abilities()))
+        self.in_seat((seat, 0), |players| Ok(players.abilities()))
+    }
+
+    /// How many games the bot may be given at once, with a player of its own in each.
+    pub fn most_games(&mut self, seat: usize) -> Result<usize, AskError> {
+        self.in_seat((seat, 0), |players| Ok(MAX_PROCESSES * players.slots()))
     }
 
     /// Answers one batch of the first questions, at least one, each with the index of a legal move.
@@ -112,7 +123,7 @@ impl Advisor {
         seeds: &mut dyn FnMut() -> [u8; 32],
     ) -> Result<Vec<usize>, AskError> {
         let most = self.batch_size;
-        let (chosen, spent) = self.in_seat(seat, |players| {
+        let (chosen, spent) = self.in_seat((seat, questions[0].place), |players| {
             let (answers, spent) = players.choose(questions, most, seeds)?;
             let checked = |(&answer, asked): (&u32, &Question)| {
                 legal_index(answer, asked.moves.len() / asked.game.move_size())
@@ -130,15 +141,18 @@ impl Advisor {
 
     /// Tells the players that the bot has in this seat of these games how they ended, and ends them.
     pub fn end_games(&mut self, seat: usize, ended: &[Question]) -> Result<(), AskError> {
-        match self.seats.get(seat) {
-            Some(Some(_)) => self.in_seat(seat, |players| Ok(players.end(ended)?)),
-            _ => Ok(()),
+        let slots = self.slots.unwrap_or(1);
+        for group in ended.chunk_by(|one, next| one.place / slots == next.place / slots) {
+            if self.processes.contains_key(&(seat, group[0].place / slots)) {
+                self.in_seat((seat, group[0].place), |players| Ok(players.end(group)?))?;
+            }
         }
+        Ok(())
     }
 
     /// Gives up every game, so that a later one with the same place and number gets a new player.
     pub fn abandon_games(&mut self) {
-        self.seats.iter_mut().flatten().for_each(Players::abandon);
+        self.processes.values_mut().for_each(Players::abandon);
     }
 
     /// The move that the bot would play. It is not asked if there is only one.
@@ -210,7 +224,7 @@ impl Advisor {
             return Err(AskError::NoMove);
         };
         let [moves, history] = [moves, history].map(|moves| game.pack(moves));
-        self.in_seat(seat, |players| {
+        self.in_seat((seat, 0), |players| {
             Ok(players.ask_once(purpose, &**game, &moves, &history, seed)?)
         })
     }

@@ -10,7 +10,7 @@ use game_api::position::State;
 use crate::referee_side::launch::LoadedBot;
 use crate::referee_side::seat::SeatError;
 use crate::wire::news::{Event, GameOver, News};
-use crate::wire::{Abilities, Purpose};
+use crate::wire::{Abilities, MAX_LIVE_GAMES, Purpose};
 
 /// A game in which the bot has two or more legal moves, or one that has just ended.
 pub struct Question<'a> {
@@ -53,8 +53,7 @@ struct Player {
     time_left: Option<Duration>,
 }
 
-/// A game's slot is its place modulo the slots. So with too few slots for all games, a player is
-/// made again when its game's turn comes.
+/// The players in one process. A game's slot is its place modulo the slots.
 pub struct Players {
     bot: LoadedBot,
     seat: usize,
@@ -65,7 +64,10 @@ pub struct Players {
 
 impl Players {
     pub fn new(mut bot: LoadedBot, seat: usize) -> Self {
-        let abilities = bot.seat.abilities();
+        let mut abilities = bot.seat.abilities();
+        if abilities.holds_many_players {
+            abilities.max_games = MAX_LIVE_GAMES;
+        }
         bot.pages[0].abilities = abilities;
         Self {
             players: vec![None; abilities.games_at_once(bot.pages[0].shape())],
@@ -81,6 +83,10 @@ impl Players {
 
     pub fn release(self) {
         self.bot.release();
+    }
+
+    pub fn slots(&self) -> usize {
+        self.players.len()
     }
 
     pub fn abandon(&mut self) {
@@ -123,9 +129,9 @@ impl Players {
     ) -> Result<(&[u32], Duration), SeatError> {
         // A batch's time cannot be split between its games' clocks.
         let most = self.bot.limits.game_time.map_or(most, |_| 1);
-        let (slots, mut is_taken) = (self.players.len(), vec![false; self.players.len()]);
-        let has_slot = |asked: &&Question| !mem::replace(&mut is_taken[asked.place % slots], true);
-        let questions = &questions[..questions.iter().take_while(has_slot).take(most).count()];
+        let slots = self.slots();
+        let is_here = |asked: &&Question| asked.place / slots == questions[0].place / slots;
+        let questions = &questions[..questions.iter().take_while(is_here).take(most).count()];
         self.answers.resize(questions.len(), 0);
         let making = self.make_players(questions, seeds)?;
 

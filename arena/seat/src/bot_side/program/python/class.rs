@@ -298,6 +298,7 @@ impl Driver for ClassDriver {
             } else {
                 MAX_LIVE_GAMES
             },
+            holds_many_players: true,
             takes_arrays: self.style == Style::Batch,
             ..self.wants.abilities()
         }
