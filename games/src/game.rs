@@ -102,6 +102,12 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         0
     }
 
+    /// Whether a game that began at its usual start might end in this turn or the next. `false`
+    /// spares the arena a look at every move and reply, after each random opening.
+    fn may_end_soon(&self) -> bool {
+        true
+    }
+
     /// What the game waits for.
     fn phase(&self) -> Phase;
 

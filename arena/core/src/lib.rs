@@ -10,6 +10,7 @@ pub mod files;
 pub mod format;
 pub mod limits;
 pub mod line;
+pub mod opening_list;
 pub mod openings;
 pub mod plan;
 pub mod prefetch;

@@ -78,6 +78,9 @@ impl<P: Playable> Glance<P> {
         let Phase::Move(mover) = game.phase() else {
             return true;
         };
+        if !game.may_end_soon() {
+            return false;
+        }
         let count = game.write_packed(moves);
         let mut is_lost = count > 0;
         for &legal in &moves[..count] {

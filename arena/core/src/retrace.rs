@@ -21,7 +21,7 @@ pub fn retrace(
     record: &GameRecord,
     mut visit: impl FnMut(&Position, Step),
 ) -> Result<Position, RecordMismatch> {
-    let mut game = rules.start.clone();
+    let mut game = rules.of_deal(deal).start.clone();
     let mut dice_states = vec![DiceState::EMPTY; game.seats()];
     let mut codes = record.codes(game.info().code_bits);
     let forfeited = matches!(record.end, End::Forfeit(_));

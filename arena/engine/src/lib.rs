@@ -29,6 +29,7 @@ mod event;
 pub mod format;
 #[doc(hidden)]
 pub mod judge;
+mod openings_file;
 mod pool;
 #[doc(hidden)]
 pub mod referee;

@@ -12,11 +12,14 @@ use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
 use arena_core::text::printable;
 use arena_entrants::{Bot, Lineup, gather};
+use arena_entrants::{Protocol, Source};
 use arena_game_loader::AnyGame;
 use arena_run::{Disqualification, Manifest, Settings};
 use arena_seat::{Hosting, Isolation, Launcher, MAX_LIVE_GAMES};
 use game_api::position::Position;
 use games::Options;
+
+use crate::openings_file;
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_OPENING_MOVES: u32 = 1000;
@@ -49,6 +52,8 @@ pub struct RunOptions {
     pub seed: Option<String>,
     pub out: Option<PathBuf>,
     pub opening_moves: Option<u32>,
+    /// A file of openings, in place of random ones.
+    pub openings: Option<PathBuf>,
     /// Whether bots' folders are built first.
     pub build: bool,
     pub threads: Option<usize>,
@@ -68,6 +73,7 @@ impl RunOptions {
             seed: None,
             out: None,
             opening_moves: None,
+            openings: None,
             build: false,
             threads: None,
             batch: None,
@@ -129,6 +135,12 @@ impl RunOptions {
         let start = start_of(&self.game, &self.game_options)?;
         let mut rules = Rules::usual(start, "");
         rules.opening_moves = self.opening_moves.unwrap_or(rules.opening_moves);
+        if let Some(file) = &self.openings {
+            rules = Rules {
+                list: openings_file::read(file, &rules.start)?,
+                ..Rules::without_opening(rules.start, "")
+            };
+        }
         Ok(Settings {
             disqualification: self.disqualification,
             ..Settings::new(&rules, self.games, self.limits)
@@ -195,6 +207,13 @@ impl Request {
             hosting.isolation = Isolation::Unsandboxed;
         }
         let start = settings.start()?;
+        let follows_moves =
+            matches!(&bot.source, Source::Command(line) if line.protocol != Protocol::Exec);
+        ensure!(
+            !follows_moves || !openings_file::has_positions(&settings.opening_list, &start),
+            "{} can be told moves but no position; give every opening as its moves",
+            printable(&bot.argument)
+        );
         let mut launcher = Launcher::new(bot, &start, settings.limits, &hosting, stop.clone());
         if let Some(out) = &self.out {
             launcher.run_folder.clone_from(out);

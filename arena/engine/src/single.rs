@@ -12,8 +12,6 @@ use crate::referee::{self, BatchSize, GameQueue, Interruption, Onlooker, Partici
 
 /// A queue of one deal.
 struct Single<'a> {
-    /// The moves of the opening. Past these, the deal gives them.
-    opening: &'a [Move],
     deal: Option<u64>,
     record: Option<GameRecord>,
     on_step: &'a mut dyn FnMut(Step),
@@ -30,10 +28,6 @@ impl GameQueue for Single<'_> {
 
     fn is_cancelled(&mut self) -> bool {
         false
-    }
-
-    fn opening(&self) -> &[Move] {
-        self.opening
     }
 
     fn onlooker(&mut self) -> Onlooker<'_> {
@@ -61,16 +55,15 @@ pub fn play_single(
         thinking,
     });
     let mut queue = Single {
-        opening: opening.unwrap_or_default(),
         deal: Some(deal),
         record: None,
         on_step: &mut on_step,
     };
-    let openings = opening.map_or(rules.openings, |_| Openings::Any);
-    let mut referee = referee::for_rules(&Rules {
-        openings,
-        ..rules.clone()
-    });
+    let mut rules = rules.of_deal(deal).into_owned();
+    if let Some(opening) = opening {
+        (rules.openings, rules.given) = (Openings::Any, opening.to_vec());
+    }
+    let mut referee = referee::for_rules(&rules);
     match referee.play(places.collect(), rotation, &mut queue) {
         Ok(()) => Ok((queue.record.context("the game did not end")?, None)),
         Err(Interruption::Fault {

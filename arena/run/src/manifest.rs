@@ -1,7 +1,6 @@
 //! `run.json`: what was asked for, who plays, and in which order.
 
 use anyhow::{Context, Result, ensure};
-use arena_core::deal::Deals;
 use arena_core::plan::{Block, ScheduledGame, is_default};
 use arena_core::rules::Rules;
 use arena_entrants::{Bot, LeftOut};
@@ -122,10 +121,10 @@ impl Manifest {
             "run.json is damaged: its seats do not fit its options"
         );
         Ok(Rules {
-            start,
-            deals: Deals::new(&self.seed),
             opening_moves: self.settings.opening_moves,
             openings: self.settings.openings,
+            list: self.settings.opening_list.clone(),
+            ..Rules::without_opening(start, &self.seed)
         })
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use arena_core::format::FormatSettings;
 use arena_core::limits::Limits;
+use arena_core::opening_list::OpeningList;
 use arena_core::openings::Openings;
 use arena_core::plan::{Shard, is_default};
 use arena_core::rules::Rules;
@@ -40,6 +41,8 @@ pub struct Settings {
     pub games: u64,
     pub opening_moves: u32,
     pub openings: Openings,
+    #[serde(default, skip_serializing_if = "OpeningList::is_empty")]
+    pub opening_list: OpeningList,
     pub limits: Limits,
     pub disqualification: Disqualification,
     pub shard: Option<Shard>,
@@ -67,6 +70,7 @@ impl Settings {
             games,
             opening_moves: rules.opening_moves,
             openings: rules.openings,
+            opening_list: rules.list.clone(),
             limits,
             disqualification: Disqualification {
                 faults: 0,
@@ -79,12 +83,20 @@ impl Settings {
     }
 
     /// Each setting as a flag with its value.
-    fn flags(&self) -> [(&'static str, String); 14] {
+    fn flags(&self) -> [(&'static str, String); 15] {
         let or_none = |value: Option<String>| value.unwrap_or("none".to_owned());
         let build = self
             .game_file
             .as_ref()
             .map(|file| format!(" of build {:.19}", file.hash));
+        let lines = self.opening_list.lines();
+        let list = (!lines.is_empty()).then(|| {
+            format!(
+                "of {} lines with the checksum {:08x}",
+                lines.len(),
+                crc32fast::hash(lines.join("\n").as_bytes())
+            )
+        });
         let time =
             |time: Option<_>| or_none(time.map(|t| humantime::format_duration(t).to_string()));
         [
@@ -93,6 +105,7 @@ impl Settings {
             ("--set", self.game_options().to_string()),
             ("--format", self.format.to_string()),
             ("--games", self.games.to_string()),
+            ("--openings", or_none(list)),
             ("--opening-moves", self.opening_moves.to_string()),
             ("--move-time", time(self.limits.move_time)),
             ("--game-time", or_none(self.limits.game_time_text())),

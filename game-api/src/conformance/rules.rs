@@ -33,6 +33,14 @@ pub fn ends(trace: &Trace) -> Verdict {
             "there is an `outcome` while `phase` is {phase:?}"
         );
     }
+    let turns = trace
+        .steps
+        .iter()
+        .filter(|(_, step)| !matches!(step, Step::Chance(_)));
+    require!(
+        turns.rev().take(2).all(|(game, _)| game.may_end_soon()),
+        "the game ends within two turns of a `may_end_soon` that is false"
+    );
     let winners = trace.end.outcome().map_or(0, |outcome| outcome.winners);
     require!(
         winners != 0 && u64::from(winners) >> seats == 0,

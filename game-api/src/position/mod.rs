@@ -66,6 +66,10 @@ pub trait State: Any + Debug + Send + Sync {
     fn options(&self) -> Options;
     fn seats(&self) -> usize;
     fn opening_moves(&self) -> u32;
+    #[inline(always)]
+    fn may_end_soon(&self) -> bool {
+        true
+    }
     fn phase(&self) -> Phase;
     fn seats_at_once(&self) -> u32;
     fn outcome(&self) -> Option<Outcome>;

@@ -135,6 +135,11 @@ impl<G: Game> State for Typed<G> {
         self.0.seats_at_once()
     }
 
+    #[inline(always)]
+    fn may_end_soon(&self) -> bool {
+        self.0.may_end_soon()
+    }
+
     fn chances(&self) -> Vec<(Chance, f64)> {
         let mut all = Vec::new();
         (self.0).for_each_chance(|chance, probability| all.push((chance, probability)));

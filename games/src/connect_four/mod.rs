@@ -177,6 +177,12 @@ impl Game for ConnectFour {
         options.with("rows", self.rows)
     }
 
+    #[inline]
+    fn may_end_soon(&self) -> bool {
+        let is_nearly_full = self.played + 2 >= self.columns * self.rows;
+        is_nearly_full || self.winning_cells(0) | self.winning_cells(1) != 0
+    }
+
     fn opening_moves(&self) -> u32 {
         6
     }

@@ -170,6 +170,13 @@ impl Game for Kalah {
     }
 
     /// Fewer on a small board, where six moves could end the game.
+    #[inline]
+    fn may_end_soon(&self) -> bool {
+        // A turn empties at most one pit on each side.
+        let filled = |seat| self.pits(seat).iter().filter(|&&seeds| seeds > 0).count();
+        filled(0).min(filled(1)) <= 2
+    }
+
     fn opening_moves(&self) -> u32 {
         u32::from(self.pit_count * self.seeds / 4).clamp(1, 6)
     }

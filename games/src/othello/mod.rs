@@ -140,6 +140,12 @@ impl Game for Othello {
         Options::default()
     }
 
+    #[inline]
+    fn may_end_soon(&self) -> bool {
+        // The shortest game has nine moves, and so ends with 13 discs.
+        (self.discs[0] | self.discs[1]).count_ones() + 2 >= 13
+    }
+
     fn opening_moves(&self) -> u32 {
         6
     }

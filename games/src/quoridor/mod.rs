@@ -227,6 +227,13 @@ impl Game for Quoridor {
     }
 
     /// A move each, but fewer where two could end the game.
+    #[inline]
+    fn may_end_soon(&self) -> bool {
+        // A jump takes a pawn two rows on.
+        let is_near = |seat| self.pawn(seat).row.abs_diff(self.goal_row(seat)) <= 2;
+        self.moves_left() <= 2 || is_near(0) || is_near(1)
+    }
+
     fn opening_moves(&self) -> u32 {
         let usual = if self.size() == 3 { 1 } else { 2 };
         self.moves_left().saturating_sub(1).min(usual)

@@ -39,6 +39,9 @@ pub struct MatchArgs {
     /// Random moves that open each deal [default: a few in games without chance, else 0]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_OPENING_MOVES)))]
     opening_moves: Option<u32>,
+    /// Open each deal with the next line of this file: its moves, or a position
+    #[arg(long, value_name = "FILE", conflicts_with = "opening_moves")]
+    openings: Option<PathBuf>,
     /// Build the bot folders that are named, first. This runs their code unguarded
     #[arg(long)]
     pub build: bool,
@@ -76,6 +79,7 @@ impl MatchArgs {
             seed: self.seed.clone().or(self.seed_file.clone()),
             out: self.out.clone(),
             opening_moves: self.opening_moves,
+            openings: self.openings.clone(),
             build: self.build,
             threads: self.threads,
             batch: self.batch,

@@ -59,7 +59,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn show(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
-    let rules = run.manifest.rules()?;
+    let rules = run
+        .manifest
+        .rules()?
+        .of_deal(recorded.scheduled.deal)
+        .into_owned();
     let judge = args.judge.if_available(&rules.start)?;
     let output = if args.json {
         Output::Nowhere
@@ -80,7 +84,7 @@ fn show(args: &Args, run: &Run, recorded: &Recorded) -> Result<()> {
     output.say(format_args!("Game {id} of {game}, on deal {deal}: {bots}"));
 
     let mut narrator = Narrator::new(&rules.start, rules.opening_moves, None);
-    if has_person(&run.manifest) {
+    if has_person(&run.manifest) || !rules.given.is_empty() {
         narrator = narrator.with_given_opening();
     }
     let mut transcript = Transcript::new(terminal, narrator);

@@ -65,6 +65,7 @@ impl Session<'_> {
         record: &GameRecord,
         floors: &[f64],
     ) -> Result<Assessment> {
+        let rules = &*rules.of_deal(deal);
         if let Some(solution) = self.solution() {
             return assess_solved(solution, rules, deal, record, floors);
         }

@@ -59,7 +59,7 @@ impl Session<'_> {
 
 impl Commentary {
     pub fn new(rules: &Rules, deal: u64) -> Self {
-        let seats = rules.start.seats();
+        let (seats, rules) = (rules.start.seats(), rules.of_deal(deal));
         Self {
             game: rules.start.clone(),
             history: Vec::new(),

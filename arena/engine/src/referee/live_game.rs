@@ -93,17 +93,17 @@ impl<G: Playable> LiveGame<G> {
         self.stage == Stage::Playing
     }
 
-    /// Plays an opening from the start, with the moves that `given` has and then those that
+    /// Plays an opening from the start, with the moves that the rules give and then those that
     /// `opening` picks.
     pub fn open(
         &mut self,
         rules: &Rules,
         opening: &mut impl Random,
-        mut given: &[Move],
         dice_states: &mut [DiceState],
         moves: &mut [G::Packed],
         onlooker: &mut Onlooker,
     ) {
+        let mut given = &rules.given[..];
         while self.turns < rules.opening_moves {
             let Some(seat) = self.next_turn(&rules.deals, dice_states, onlooker) else {
                 return;

@@ -21,7 +21,7 @@ use arena_core::rules::Rules;
 use arena_game_loader::specialise;
 use arena_seat::wire::{Abilities, Page, Request, Shape};
 use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError, SeatHome};
-use game_api::position::{Move, Playable};
+use game_api::position::Playable;
 
 pub use batch_size::BatchSize;
 pub use live_game::Onlooker;
@@ -43,12 +43,6 @@ pub trait GameQueue {
 
     /// Whether to give up the live games.
     fn is_cancelled(&mut self) -> bool;
-
-    /// The first moves of the opening, in place of those that the deal picks. They count only if
-    /// the rules take [any opening](arena_core::openings::Openings::Any).
-    fn opening(&self) -> &[Move] {
-        &[]
-    }
 
     fn onlooker(&mut self) -> Onlooker<'_> {
         None

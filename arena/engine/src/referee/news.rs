@@ -49,7 +49,7 @@ impl Reporter {
             let request = requests.get(index);
             if self.abilities.wants_events {
                 match request {
-                    Request::Start(_) => self.start(slot, &rules.start),
+                    Request::Start(_) => self.start(slot, &rules.of_deal(games[slot].deal).start),
                     _ => news.events = self.catch_up(slot, rules, &games[slot]),
                 }
             }

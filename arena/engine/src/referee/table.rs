@@ -97,7 +97,7 @@ impl<G: Playable> Table<G> {
     /// Plays a game from its start to its first decision, or to its end.
     #[inline(never)]
     pub fn open(&mut self, slot: usize, pages: &mut [Page], queue: &mut dyn GameQueue) {
-        if self.rules.opening_moves > 0 {
+        if self.rules.opening_moves > 0 || !self.rules.list.is_empty() {
             self.play_opening(slot, queue);
         }
         if self.start.is_stepwise() {
@@ -126,23 +126,24 @@ impl<G: Playable> Table<G> {
     }
 
     fn play_opening(&mut self, slot: usize, queue: &mut dyn GameQueue) {
-        let (game, rules, moves) = (&mut self.games[slot], &self.rules, &mut self.scratch);
+        let (game, moves) = (&mut self.games[slot], &mut self.scratch);
         let dice = dice_of(&self.start, &mut self.dice_states, slot);
-        let (deal, given) = (game.deal, queue.opening().to_vec());
+        let (deal, rules) = (game.deal, &*self.rules.of_deal(game.deal));
+        if !self.rules.list.is_empty() {
+            game.rewind(
+                rules
+                    .start
+                    .downcast()
+                    .expect("an opening is of the same game"),
+            );
+        }
         let mut opening = rules.deals.opening(deal);
         if rules.openings == Openings::Any {
-            return game.open(
-                rules,
-                &mut opening,
-                &given,
-                dice,
-                moves,
-                &mut queue.onlooker(),
-            );
+            return game.open(rules, &mut opening, dice, moves, &mut queue.onlooker());
         }
         let mut redraws = 0;
         loop {
-            game.open(rules, &mut opening, &[], dice, moves, &mut None);
+            game.open(rules, &mut opening, dice, moves, &mut None);
             if redraws == MAX_REDRAWS || !self.glance.is_decided(&game.game) {
                 break;
             }
@@ -154,10 +155,10 @@ impl<G: Playable> Table<G> {
             let mut opening = rules.deals.opening(deal);
             for _ in 0..redraws {
                 game.rewind(&self.start);
-                game.open(rules, &mut opening, &[], dice, moves, &mut None);
+                game.open(rules, &mut opening, dice, moves, &mut None);
             }
             game.rewind(&self.start);
-            game.open(rules, &mut opening, &[], dice, moves, &mut queue.onlooker());
+            game.open(rules, &mut opening, dice, moves, &mut queue.onlooker());
         }
     }
 

@@ -60,7 +60,7 @@ pub fn export_mat(
         "the mat format is for backgammon, and this is a run of {game}; `arena replay --json` gives the moves of any game"
     );
     ensure!(
-        run.manifest.position.is_none(),
+        run.manifest.position.is_none() && run.manifest.settings.opening_list.is_empty(),
         "this game began at a set position, and the games of a mat file begin at the usual one"
     );
     let rules = run.manifest.rules()?;

@@ -52,7 +52,11 @@ impl Recorded {
 
     /// Shows `visit` each moment of the game, with nothing hidden.
     pub fn narrate(&self, rules: &Rules, mut visit: impl FnMut(Moment)) -> Result<()> {
+        let rules = &*rules.of_deal(self.scheduled.deal);
         let mut narrator = Narrator::new(&rules.start, rules.opening_moves, None);
+        if !rules.given.is_empty() {
+            narrator = narrator.with_given_opening();
+        }
         let retraced = retrace(rules, self.scheduled.deal, &self.record, |_, step| {
             narrator.follow(step).into_iter().for_each(&mut visit);
         });

@@ -55,6 +55,14 @@ impl StartingPoint {
     /// Just before a turn of a stored game, from 1. That may be the turn at which a bot forfeited.
     pub fn stored(run: &Run, recorded: &Recorded, turn: u32) -> Result<Self> {
         let (rules, id) = (run.manifest.rules()?, recorded.scheduled.id);
+        let (usual, rules) = (
+            rules.start.position(),
+            rules.of_deal(recorded.scheduled.deal).into_owned(),
+        );
+        let listed = rules
+            .start
+            .position()
+            .filter(|own| Some(own) != usual.as_ref());
         let (mut turns, mut moves, mut found) = (0, Vec::new(), None);
         let end = retrace(
             &rules,
@@ -89,7 +97,7 @@ impl StartingPoint {
             },
             deal: recorded.scheduled.deal,
             rotation: recorded.scheduled.rotation,
-            position: run.manifest.position.clone(),
+            position: listed.or(run.manifest.position.clone()),
             moves,
             game,
             played,

@@ -88,7 +88,13 @@ impl Animations {
         reviews: &[TurnReview],
     ) -> Result<()> {
         let percent = |share: f64| (1000.0 * share).round() / 10.0;
-        let mut shown = self.shapes.number(rules.start.picture().elements());
+        let mut shown = self.shapes.number(
+            rules
+                .of_deal(game.scheduled.deal)
+                .start
+                .picture()
+                .elements(),
+        );
         let mut frames = vec![Frame {
             draw: strokes(&[], &shown),
             ..Frame::default()

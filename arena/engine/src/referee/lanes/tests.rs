@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
-use arena_core::deal::Deals;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::{Limits, ThinkTime};
-use arena_core::openings::Openings;
 use arena_core::record::GameRecord;
 use arena_core::rules::{Rules, Step};
 use arena_seat::wire::Shape;
@@ -128,10 +126,8 @@ fn compare(schedule: impl Fn(&mut Rng) -> (u64, usize, Option<u32>)) {
         let mut referee = RefereeOf::new(
             &start,
             &Rules {
-                start: Position::new(start.clone()),
-                deals: Deals::new(&case.to_string()),
-                openings: Openings::Any,
                 opening_moves: *rng.pick(&[0, 0, 3, 60]).unwrap(),
+                ..Rules::without_opening(Position::new(start.clone()), &case.to_string())
             },
         );
         let schedule = schedule(&mut rng);

@@ -186,7 +186,7 @@ impl Advisor {
 
     /// Ends the bot, and lets its launcher use its seats again.
     pub fn release(self) {
-        self.seats.into_iter().flatten().for_each(Players::release);
+        self.processes.into_values().for_each(Players::release);
     }
 
     /// The mover's chance to win after each of `game.moves()`, or `None` if the bot offers none.
