@@ -70,6 +70,31 @@ def python_choose() -> None:
         show(f"Python, {game}: CPU a decision", ours, "us", basis)
 
 
+def python_start() -> None:
+    """A class's run up to its first games, and a bot with large weights that has played before."""
+    baseline = os.environ.get("ARENA_BASELINE")
+
+    def start(label: str, bots: list[str]) -> None:
+        def cpu(arena: object) -> float:
+            shutil.rmtree(RUN, ignore_errors=True)
+            flags = ["--games", 1, "--seed", 1, "--shard", "1/1000", "--strict", "--out", RUN]
+            return cost(arena, "run", *bots, "builtin:random", "--game", "ur", *flags).cpu
+
+        first = cpu(ARENA)
+        rounds = [(cpu(ARENA), cpu(baseline) if baseline else 0.0) for _ in range(3)]
+        ours, theirs = (min(times) for times in zip(*rounds))
+        basis = f"; {ours / theirs:.2f} of the baseline's {theirs:.2f}" if baseline else ""
+        show(f"Python, {label}: CPU to start", ours, "s", f"{first:.2f} the first time{basis}")
+
+    start("40 bots", [write(f"team{number}", f"{TRIVIAL}# {number}") for number in range(40)])
+    heavy = write("heavy", TRIVIAL)
+    weights = FOLDER / "heavy/weights.npy"
+    with weights.open("wb") as file:
+        file.truncate(1 << 30)
+    start("1 GiB of weights", [heavy])
+    weights.unlink()
+
+
 def python_batch() -> None:
     """A small numpy network through `choose_batch`, against the same through `choose`."""
     by_turn = microseconds(ARENA, NETWORK + BY_TURN, "ur", 2000)

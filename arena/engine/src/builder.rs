@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use arena_core::format::{FormatSettings, SwissMethod};
 use arena_core::plan::Shard;
-use arena_entrants::{Lineup, gather};
+use arena_entrants::Lineup;
 use arena_run::Settings;
 
 use crate::cancel::Cancel;
@@ -150,7 +150,7 @@ impl Tournament {
         if let Some(submitted) = &self.submitted {
             request.settings = request.settings_to_go_on(submitted);
         }
-        request.lineup = gather(&self.bots, self.options.build)?;
+        request.lineup = self.options.gather(&self.bots)?;
         for bot in &self.gauntlet {
             let index = self
                 .find_or_add(&mut request.lineup, bot)

@@ -1,6 +1,6 @@
 //! What a caller asks for: first as the user wrote it, and then with its game and bots looked up.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -61,6 +61,8 @@ pub struct RunOptions {
     pub limits: Limits,
     pub disqualification: Disqualification,
     pub hosting: Hosting,
+    /// The bots that run without the sandbox, each by its name or as it was entered.
+    pub trusted: Vec<String>,
 }
 
 impl RunOptions {
@@ -86,6 +88,7 @@ impl RunOptions {
                 isolation: Isolation::ChildProcess,
                 program: "arena".into(),
             },
+            trusted: Vec::new(),
         }
     }
 
@@ -116,6 +119,7 @@ impl RunOptions {
             gauntlet: Vec::new(),
             has_usual_opening: self.opening_moves.is_none(),
             learner: None,
+            trusted: self.trusted.clone(),
             settings: self.settings()?,
             seed: self
                 .seed
@@ -147,14 +151,22 @@ impl RunOptions {
         })
     }
 
+    /// The bots that arguments name.
+    pub fn gather(&self, arguments: &[String]) -> Result<Lineup> {
+        self.hosting.gather(arguments, self.build)
+    }
+
     /// The bot that an argument names. It is an error if that is none, or several.
     pub fn one_bot(&self, argument: &str) -> Result<Lineup> {
-        lineup_of_one(argument, self.build)
+        only_one(argument, self.gather(&[argument.to_owned()])?)
     }
 }
 
 pub(crate) fn lineup_of_one(argument: &str, build: bool) -> Result<Lineup> {
-    let lineup = gather(&[argument.to_owned()], build)?;
+    only_one(argument, gather(&[argument.to_owned()], build)?)
+}
+
+fn only_one(argument: &str, lineup: Lineup) -> Result<Lineup> {
     if let Some(bot) = lineup.left_out.first() {
         bail!("{bot}");
     }
@@ -173,6 +185,8 @@ pub struct Request {
     pub gauntlet: Vec<usize>,
     /// The bot that is being trained. It runs without the sandbox, and its files may change.
     pub learner: Option<Bot>,
+    /// As in [`RunOptions`].
+    pub trusted: Vec<String>,
     pub settings: Settings,
     /// Whether the user left the length of the openings to the arena.
     pub has_usual_opening: bool,
@@ -186,6 +200,40 @@ pub struct Request {
 }
 
 impl Request {
+    /// The bots that one value of `--trust` names. They must all be from one place, so that a
+    /// stranger's bot is never trusted for having the same name.
+    pub(crate) fn trusted_by(&self, word: &str) -> Result<Vec<&Bot>> {
+        let path = Path::new(word).canonicalize().ok();
+        let is_at = |place: Option<&Path>| {
+            path.is_some() && place.and_then(|place| place.canonicalize().ok()) == path
+        };
+        let is_named = |bot: &&Bot| {
+            bot.argument == word
+                || bot.label == word
+                || is_at(bot.place())
+                || is_at(bot.source.file())
+        };
+        let named: Vec<&Bot> = self.lineup.bots.iter().filter(is_named).collect();
+        let word = printable(word);
+        let Some(first) = named.first() else {
+            bail!(
+                "--trust {word} names none of the bots that can play; write one as you entered it"
+            );
+        };
+        ensure!(
+            named.iter().all(|bot| bot.source == first.source),
+            "--trust {word} could be several bots; write the path of the one that you trust"
+        );
+        Ok(named)
+    }
+
+    /// Whether the bot has the user's rights, and so may write beside its file.
+    pub(crate) fn is_unconfined(&self, bot: &Bot) -> bool {
+        let trusted = self.trusted.iter().flat_map(|word| self.trusted_by(word));
+        let mut chosen = trusted.flatten().chain(&self.learner);
+        chosen.any(|chosen| chosen.is_same_as(bot))
+    }
+
     /// The settings for going on with a run, which keeps what the arena chose when it began.
     pub fn settings_to_go_on(&self, begun: &Settings) -> Settings {
         let mut settings = self.settings.clone();
@@ -202,8 +250,7 @@ impl Request {
     /// What starts a bot's processes in this run. Setting `stop` ends any wait for them.
     pub(crate) fn launcher(&self, bot: &Bot, stop: &Arc<AtomicBool>) -> Result<Launcher> {
         let (settings, mut hosting) = (&self.settings, self.hosting.clone());
-        let is_learner = self.learner.as_ref().is_some_and(|it| it.is_same_as(bot));
-        if is_learner {
+        if self.is_unconfined(bot) {
             hosting.isolation = Isolation::Unsandboxed;
         }
         let start = settings.start()?;

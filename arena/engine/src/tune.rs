@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use arena_core::format::{FormatSettings, TuningMethod};
 use arena_core::text::printable;
-use arena_entrants::{Bot, gather};
+use arena_entrants::Bot;
 use arena_run::Folder;
 use arena_stats::{Finding, Sprt};
 use serde_json::{Map, Value, json};
@@ -79,7 +79,7 @@ impl Tune {
             label: role.to_owned(),
             ..start.clone()
         }));
-        let opponents = gather(&self.opponents, self.options.build)?;
+        let opponents = self.options.gather(&self.opponents)?;
         ensure!(
             opponents.left_out.is_empty(),
             "--against {}",

@@ -31,7 +31,10 @@ use serde::{Deserialize, Serialize};
 
 pub use archive::{UnpackError, ZipLimits, unpack_archive, unpack_zip};
 pub use argument::{BuildAll, Lineup, bot_in, gather, gather_built};
-pub use build::{Profile, build, build_all, buildable_folders, is_buildable, library_of};
+pub use build::{
+    Profile, Project, build_all, buildable_folders, compile_confined, install, is_buildable,
+    library_of,
+};
 pub use class::{Submission, SubmissionFiles, System, Tag, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
 pub use consent::Consent;

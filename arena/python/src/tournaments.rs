@@ -66,6 +66,7 @@ impl Common {
                 memory: self.memory,
             },
             hosting: hosting(self.command, self.sandbox),
+            trusted: Vec::new(),
             ..RunOptions::new(&rules.game)
         })
     }

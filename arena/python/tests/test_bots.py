@@ -11,7 +11,7 @@ import arena
 
 EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:this system is not Linux")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def example(name):

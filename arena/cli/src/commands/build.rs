@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use arena_entrants::{Profile, build_all, buildable_folders, is_buildable};
+use arena_entrants::{Profile, buildable_folders, is_buildable};
+use arena_seat::Isolation;
 use serde_json::json;
+
+use super::seat_args::hosting;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "A crate is built with cargo, and a folder of C or C++ with $CC or $CXX.
-Building runs a bot's build scripts with no guard.
+A build runs in the sandbox, where it can read only its own source.
 
 Examples:
   arena build
@@ -24,6 +27,9 @@ pub struct Args {
     /// Build for gdb or lldb: with debug information, and slower
     #[arg(long)]
     debug: bool,
+    /// Let build scripts read and write your files and use the network
+    #[arg(long)]
+    no_sandbox: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -48,9 +54,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         Profile::Speed
     };
+    let hosting = hosting(if args.no_sandbox {
+        Isolation::Unsandboxed
+    } else {
+        Isolation::ChildProcess
+    });
     let (mut failed, mut results) = (0, Vec::new());
     let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
-    for (folder, built) in folders.iter().zip(build_all(&folders, profile)) {
+    for (folder, built) in folders.iter().zip(hosting.build_all(&folders, profile)) {
         let error = built.as_ref().err().map(|error| format!("{error:#}"));
         let library = built.as_ref().ok().map(|library| library.to_string_lossy());
         results

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use anyhow::{Error, Result};
 use arena_core::text::printable;
 use arena_engine::check::{CheckSettings, Verdict, check_all};
-use arena_entrants::gather;
 use arena_game_loader::Conformance;
 use serde_json::json;
 
@@ -34,7 +33,7 @@ pub struct Args {
     /// Games to try a bot in. A slow bot plays fewer
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = super::count::up_to(1_000_000))]
     games: u64,
-    /// Build the bot folders that are named, first. This runs their code unguarded
+    /// Build the bot folders that are named, first
     #[arg(long)]
     build: bool,
     /// Print the results as JSON
@@ -75,7 +74,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(check_game::conclude(&found?, args.games as u32, args.json));
     }
     let mut verdicts = Vec::new();
-    check_all(&gather(&args.bots, args.build)?, &settings, |verdict| {
+    let lineup = settings.hosting.gather(&args.bots, args.build)?;
+    check_all(&lineup, &settings, |verdict| {
         if !args.json {
             println!("{}", verdict.to_text());
         }

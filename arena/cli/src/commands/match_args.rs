@@ -42,7 +42,7 @@ pub struct MatchArgs {
     /// Open each deal with the next line of this file: its moves, or a position
     #[arg(long, value_name = "FILE", conflicts_with = "opening_moves")]
     openings: Option<PathBuf>,
-    /// Build the bot folders that are named, first. This runs their code unguarded
+    /// Build the bot folders that are named, first
     #[arg(long)]
     pub build: bool,
     /// Workers [default: one a core]
@@ -62,6 +62,9 @@ pub struct MatchArgs {
     pub strict: bool,
     #[command(flatten)]
     seats: SeatArgs,
+    /// Let this one bot use your files and the network, while the others stay confined; repeatable
+    #[arg(long, value_name = "BOT")]
+    trust: Vec<String>,
     /// Disqualify a bot at this many faults; 0 for never
     #[arg(long, value_name = "N", default_value_t = 10)]
     disqualify_faults: u64,
@@ -89,6 +92,7 @@ impl MatchArgs {
                 percent: self.disqualify_percent,
             },
             hosting: self.seats.hosting(),
+            trusted: self.trust.clone(),
         }
     }
 

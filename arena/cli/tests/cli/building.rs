@@ -3,7 +3,7 @@
 use crate::support::{Ran, Scratch};
 
 /// A workspace whose library `my-bot` holds a word from itself and one from its crate `words`.
-fn workspace(dir: &Scratch, owner: &str, note: &str) {
+pub fn workspace(dir: &Scratch, owner: &str, note: &str) {
     let package = |name| format!("[package]\nname = '{name}'\nedition = '2024'\n");
     let library = "[lib]\ncrate-type = ['cdylib']\n[dependencies]\nwords.path = 'words'\n";
     let manifest = format!("{}{library}[workspace]\n# {note}\n", package("my-bot"));
@@ -39,7 +39,7 @@ fn two_folders_never_share_an_artifact_whatever_cargo_is_told() {
         dir.write(".cargo/config.toml", format!("[build]\n{config}\n"));
         workspace(&dir, "ann", note);
         workspace(&dir, "ben", note);
-        let mut build = dir.command("build ann/my-bot ben/my-bot");
+        let mut build = dir.command("build ann/my-bot ben/my-bot --no-sandbox");
         Ran::from(build.env_remove("CARGO_TARGET_DIR")).ok();
         for owner in ["ann", "ben"] {
             let library = dir.bytes(&format!("{owner}/my-bot.so"));

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::class::{FIRST, LAST, STARTER};
 use crate::frozen::release;
+use crate::processes::wait_until;
 use crate::support::{Ran, Scratch};
 
 pub const FLAGS: &str = "builtin:random --game ur --set pieces=1 --games 1 --threads 1 --out run";
@@ -135,22 +136,48 @@ fn a_program_stays_itself_when_its_interpreter_is_upgraded_but_not_when_its_modu
     assert_eq!(play(), "main! main#2");
 }
 
+/// Plays a run in which `ann/ev.py` is broken as soon as a game has begun.
+fn edited_in_mid_run(dir: &Scratch, flags: &str) -> (Option<i32>, String) {
+    student(dir, "ann", FIRST);
+    let waits = "import os, time\ndef pick(turn):
+    while not os.path.exists(GO): print('waiting', flush=True); time.sleep(0.02)
+    return 0\n";
+    let go = format!("{:?}", dir.path("go"));
+    dir.write("ann/ev.py", waits.replace("GO", &go));
+    let mut run = dir.command(&format!("{EDITED_RUN} --out run {flags}"));
+    let quiet = run.stdout(Stdio::null()).stderr(Stdio::piped());
+    let child = quiet.spawn().unwrap();
+    wait_until(|| dir.path("run/logs/ann.log").exists());
+    dir.write("ann/ev.py", "broken");
+    dir.write("go", "");
+    let ended = child.wait_with_output().unwrap();
+    let said = String::from_utf8_lossy(&ended.stderr).into();
+    (ended.status.code(), said)
+}
+
+const EDITED_RUN: &str =
+    "run ann builtin:random --game ur --games 8 --seed 1 --threads 1 --move-time 5m --strict";
+
 #[test]
-fn a_module_that_changes_during_a_run_stops_it() {
+fn an_edit_during_a_run_changes_none_of_its_games() {
     let dir = Scratch::new();
-    student(&dir, "ann", FIRST);
-    let mut run = dir.command("run ann builtin:random --game ur --games 1e9 --threads 1 --out run");
-    let child = run
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    while !dir.path("run/games.csv").exists() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    dir.write("ann/ev.py", LAST);
-    let said = child.wait_with_output().unwrap().stderr;
-    assert!(String::from_utf8_lossy(&said).contains("ann changed during the run"));
+    let (status, said) = edited_in_mid_run(&dir, "");
+    assert!(
+        status == Some(0) && said.contains("ann was edited"),
+        "{said}"
+    );
+    dir.write("ann/ev.py", FIRST);
+    dir.arena(&format!("{EDITED_RUN} --out quiet")).ok();
+    assert_eq!(dir.text("run/games.csv"), dir.text("quiet/games.csv"));
+}
+
+#[test]
+fn an_edit_of_a_bot_outside_the_sandbox_stops_the_run() {
+    let (status, said) = edited_in_mid_run(&Scratch::new(), "--no-sandbox");
+    assert!(
+        status == Some(2) && said.contains("ann changed during the run"),
+        "{said}"
+    );
 }
 
 #[test]

@@ -154,12 +154,13 @@ fn a_new_bot_is_built_dropped_in_and_played_and_a_broken_one_left_out() {
     dir.write("bots/typo/src/lib.rs", "fn");
     dir.add_bot("simple", "bots/typo.so");
 
-    dir.arena("build")
+    // Confined, each crate would compile `abi_stable` for itself.
+    dir.arena("build --no-sandbox")
         .exits(2)
         .prints("bots/last.so")
         .warns("1 of 2 bots did not build");
     let ran = dir
-        .arena("run bots --build --game ur --games 100 --seed 1 --out a")
+        .arena("run bots --build --no-sandbox --game ur --games 100 --seed 1 --out a")
         .ok();
     ran.warns("left out bots/typo: it does not compile");
     assert_eq!(names(&dir, "a"), ["last", "random"]);
@@ -191,7 +192,7 @@ fn a_bot_built_against_edited_types_is_refused() {
     write_crate(&dir, "edited", &dir.path("sdk"));
 
     let ran = dir
-        .arena("run bots --build builtin:simple --game ur")
+        .arena("run bots --build --no-sandbox builtin:simple --game ur")
         .exits(2);
     ran.warns(
         "edited.so: it was built against edited types: the layout of ur's view differs; rebuild",

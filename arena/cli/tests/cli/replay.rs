@@ -83,9 +83,10 @@ fn a_forfeit_replays_with_its_message_after_the_bot_is_gone() {
     dir.arena("replay run 19")
         .ok()
         .prints("talker (seat 2) was disqualified");
-    dir.arena("replay run 0 --rerun")
-        .exits(2)
-        .warns("talker.so is gone");
+    let rerun = || dir.arena("replay run 0 --rerun");
+    rerun().ok().prints("went exactly as");
+    fs::remove_dir_all(dir.path(".cache")).unwrap();
+    rerun().exits(2).warns("talker.so is gone");
 }
 
 #[test]

@@ -10,10 +10,11 @@ mod roster;
 mod scorer;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::Result;
+use arena_entrants::Bot;
 use arena_run::Folder;
 use arena_seat::Isolation;
 
@@ -75,13 +76,21 @@ fn play_until(
     });
 
     let by_bot = roster.into_launchers(&opened.ids, &entrants, &folder);
-    let launchers = Launchers { by_bot };
-    // A bot in training may write beside its file.
-    let is_sandboxed =
-        request.hosting.isolation == Isolation::ChildProcess && request.learner.is_none();
-    let mut progress = Progress::new(opened, &entrants, &folder, format, is_sandboxed, events);
-    let played = with_pool(request, &entrants, &launchers, stop, |pool| {
-        progress.drive(pool)
-    });
+    let mut launchers = Launchers { by_bot };
+    // Outside the sandbox, a bot may write beside its file.
+    let is_sandboxed = |bot: &Bot| {
+        request.hosting.isolation == Isolation::ChildProcess && !request.is_unconfined(bot)
+    };
+    let mut progress = Progress::new(opened, &entrants, &folder, format, &is_sandboxed, events);
+    let played = loop {
+        let played = with_pool(request, &entrants, &launchers, stop, |pool| {
+            progress.drive(pool)
+        });
+        // The pool has set the flag. If the caller has cancelled, it is soon set again.
+        stop.store(false, Relaxed);
+        if played.is_ok() || !progress.switch_to_copies(&mut launchers) {
+            break played;
+        }
+    };
     Ok(progress.conclude(played, began.elapsed()))
 }

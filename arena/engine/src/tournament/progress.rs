@@ -1,6 +1,7 @@
 //! Takes the pool's games in order: writes them, shows them to the format, and asks it what comes next.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -8,7 +9,7 @@ use arena_core::limits::ThinkTime;
 use arena_core::plan::{ScheduledGame, split_blocks};
 use arena_core::record::GameRecord;
 use arena_core::text::printable;
-use arena_entrants::ChangeDetector;
+use arena_entrants::{Bot, ChangeDetector};
 use arena_run::{FaultRow, Folder, Manifest, Run};
 
 use super::conclusion::Conclusion;
@@ -16,7 +17,7 @@ use super::opening::Opened;
 use super::recorder::{Recorder, save_summary};
 use crate::event::{Event, Events};
 use crate::format::{FinishedGame, Format};
-use crate::pool::{Played, Pool};
+use crate::pool::{Launchers, Played, Pool};
 
 /// How often think times are saved. A killed run loses at most this much of them.
 const SAVE_EVERY: Duration = Duration::from_secs(5);
@@ -43,7 +44,7 @@ impl<'a> Progress<'a> {
         entrants: &'a Manifest,
         folder: &'a Folder,
         format: &'a mut dyn Format,
-        is_sandboxed: bool,
+        is_sandboxed: &dyn Fn(&Bot) -> bool,
         events: Events<'a>,
     ) -> Self {
         Self {
@@ -57,7 +58,9 @@ impl<'a> Progress<'a> {
                 writer: opened.writer,
                 scorer: opened.scorer,
             },
-            changes: vec![ChangeDetector::new(is_sandboxed); entrants.bots.len()],
+            changes: (entrants.bots.iter())
+                .map(|it| ChangeDetector::new(!it.retired && is_sandboxed(&it.bot)))
+                .collect(),
             stored_games: opened.played,
             games: opened.played,
         }
@@ -70,9 +73,10 @@ impl<'a> Progress<'a> {
                 pool.disqualify(bot);
             }
         }
+        let games_before = self.games;
         while self.games < self.run.manifest.total_games() && !pool.is_stopped() {
             pool.add(split_blocks(&self.run.manifest.blocks, self.games).1);
-            self.collect(pool)?;
+            self.collect(pool, games_before)?;
             let blocks = self.format.plan(&self.run.manifest, self.games);
             if blocks != self.run.manifest.blocks {
                 self.run.manifest.blocks = blocks;
@@ -82,8 +86,36 @@ impl<'a> Progress<'a> {
         Ok(())
     }
 
+    /// Has each bot whose files were edited play on from the copy of its build, and says whether
+    /// the run can now go on. No game that may have seen an edit has been written.
+    pub fn switch_to_copies(&mut self, launchers: &mut Launchers) -> bool {
+        let (bots, mut has_switched) = (self.recorder.manifest.bots.iter(), false);
+        for ((entrant, changes), launcher) in bots.zip(&mut self.changes).zip(&mut launchers.by_bot)
+        {
+            let Some(launcher) = launcher
+                .as_mut()
+                .filter(|_| changes.has_changed(&entrant.bot))
+            else {
+                continue;
+            };
+            let copy = changes.watch_copy(&entrant.bot);
+            let copy = copy.map(|copy| launcher.for_copy(&copy));
+            let Some(copy) = copy.filter(|copy| copy.probe().is_ok()) else {
+                return false;
+            };
+            (*launcher, has_switched) = (Arc::new(copy), true);
+            let name = &entrant.name;
+            (self.events)(Event::Warning {
+                message: format!(
+                    "{name} was edited during the run, and plays on as it was at the start"
+                ),
+            });
+        }
+        has_switched
+    }
+
     /// Writes games until all that are planned are in, the format is decided, or the run is stopped.
-    fn collect(&mut self, pool: &mut Pool) -> Result<()> {
+    fn collect(&mut self, pool: &mut Pool, games_before: u64) -> Result<()> {
         let (planned, mut failure) = (self.run.manifest.total_games(), Ok(()));
         let (mut reported, mut saved) = (0, Instant::now());
         while !pool.is_idle() && !self.format.is_decided() {
@@ -102,7 +134,7 @@ impl<'a> Progress<'a> {
             let played = if self.format.is_decided() {
                 self.games
             } else {
-                self.stored_games + pool.received()
+                games_before + pool.received()
             };
             if std::mem::replace(&mut reported, played) != played {
                 (self.events)(Event::Progress { played, planned });
@@ -117,12 +149,14 @@ impl<'a> Progress<'a> {
 
     fn write(&mut self, played: &Played, pool: &Pool) -> Result<()> {
         let (block, entrants) = (&played.block, &self.recorder.manifest.bots);
-        for (&bot, &think_time) in block.bots.iter().zip(&played.think_times) {
+        for &bot in &block.bots {
             ensure!(
                 !self.changes[bot].has_changed(&entrants[bot].bot),
                 "{} changed during the run; if the run goes on, the new build enters as a bot of its own",
                 printable(&entrants[bot].bot.argument)
             );
+        }
+        for (&bot, &think_time) in block.bots.iter().zip(&played.think_times) {
             *self
                 .think_times
                 .entry(entrants[bot].name.clone())

@@ -35,6 +35,9 @@ impl Roster {
         stop: &Arc<AtomicBool>,
         events: Events,
     ) -> Result<Self> {
+        for word in &request.trusted {
+            request.trusted_by(word)?;
+        }
         // A bot that has played in a stored run goes on as it began.
         let stored = request
             .out

@@ -1,6 +1,7 @@
 //! Turns a bot's folder `x/name/` into the library `x/name.so`.
 
 mod c;
+mod project;
 mod rust;
 
 use std::fs::{self, File, Permissions};
@@ -10,6 +11,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+pub use project::Project;
+use rust::Start;
 
 use crate::files::{entries, has_extension, is_real_folder};
 
@@ -17,7 +22,7 @@ const SOURCE_FILES: &[&str] = &["rs", "toml", "c", "cc", "cpp", "cxx", "h", "hpp
 const DOES_NOT_COMPILE: &str = "it does not compile; mend the errors above";
 
 /// What a bot is built for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Profile {
     Speed,
     /// With debug information, and the bot's own code unoptimised.
@@ -81,13 +86,20 @@ pub fn newer_source(library: &Path) -> Option<PathBuf> {
     None
 }
 
-/// Builds one bot, and gives its library. The compilers write to this process's standard error.
-pub fn build(folder: &Path) -> Result<PathBuf> {
-    build_all(&[folder], Profile::Speed).remove(0)
+/// Builds bots with the user's own rights, and gives the library of each. One that fails does not
+/// stop the others. The compilers write to this process's standard error.
+pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<PathBuf>> {
+    let built = compile_all(folders, profile, Start::InCrate).into_iter();
+    let finish = |(built, folder): (Result<Vec<u8>>, &&Path)| install(&built?, folder);
+    built.zip(folders).map(finish).collect()
 }
 
-/// Builds several bots, as [`build`] does each. One that fails does not stop the others.
-pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<PathBuf>> {
+/// The content of each bot's library, for a process that is in a build's sandbox.
+pub fn compile_confined(folders: &[&Path], profile: Profile) -> Vec<Result<Vec<u8>>> {
+    compile_all(folders, profile, Start::Confined)
+}
+
+fn compile_all(folders: &[&Path], profile: Profile, start: Start) -> Vec<Result<Vec<u8>>> {
     let is_crate: Vec<bool> = folders
         .iter()
         .map(|folder| rust::is_crate(folder))
@@ -97,21 +109,23 @@ pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<PathBuf>> {
         .zip(&is_crate)
         .filter(|(_, is_crate)| **is_crate);
     let crates: Vec<&Path> = crates.map(|(folder, _)| *folder).collect();
-    let mut built_crates = rust::build_all(&crates, profile).into_iter();
+    let mut built_crates = rust::build_all(&crates, profile, start).into_iter();
     let finish = |(folder, is_crate): (&&Path, bool)| {
         let built = is_crate.then(|| built_crates.next()).flatten();
-        let (built, library) = (
-            built.unwrap_or_else(|| c::build(folder, profile))?,
-            library_of(folder),
-        );
-        install(&built, &library).with_context(|| format!("cannot write {}", library.display()))?;
-        Ok(library)
+        built.unwrap_or_else(|| c::build(folder, profile))
     };
     folders.iter().zip(is_crate).map(finish).collect()
 }
 
+/// Puts what was built from a folder beside it, and gives that library.
+pub fn install(built: &[u8], folder: &Path) -> Result<PathBuf> {
+    let library = library_of(folder);
+    replace(built, &library).with_context(|| format!("cannot write {}", library.display()))?;
+    Ok(library)
+}
+
 /// Replaces the library in one step, and only if it differs, as a run may be using it.
-fn install(built: &[u8], library: &Path) -> io::Result<()> {
+fn replace(built: &[u8], library: &Path) -> io::Result<()> {
     if fs::read(library).is_ok_and(|old| old == built) {
         // Its time shows that it is not stale. Only its owner may set that.
         let _ = File::open(library).and_then(|file| file.set_modified(SystemTime::now()));

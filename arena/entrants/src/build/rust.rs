@@ -15,6 +15,30 @@ use crate::sdk;
 
 /// In a shared target folder: the lock, which also holds the workspace that built there last.
 const LOCK_FILE: &str = "arena.lock";
+/// Cargo's settings for a crate or a workspace.
+pub const CONFIG: &str = ".cargo/config.toml";
+
+/// Where cargo starts, which decides the settings that it reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    /// With those of the crate, and of every folder above it.
+    InCrate,
+    /// With the user's alone.
+    Outside,
+    /// With those of the crate's own that it can read. Cargo would stop at any other.
+    Confined,
+}
+
+/// Renews the crate's copy of the SDK, and says whether it has one.
+pub fn refresh_sdk(folder: &Path) -> Result<bool> {
+    let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
+    let has_sdk = manifest.contains(&format!("{}/", sdk::FOLDER));
+    if has_sdk {
+        let cannot = || format!("cannot write the SDK to its {}", sdk::FOLDER);
+        sdk::refresh(folder).with_context(cannot)?;
+    }
+    Ok(has_sdk)
+}
 
 pub fn is_crate(folder: &Path) -> bool {
     let manifest = folder.join("Cargo.toml");
@@ -23,13 +47,13 @@ pub fn is_crate(folder: &Path) -> bool {
 
 /// The content of each crate's library. The crates of one workspace are built in one call, so that
 /// they share one build of their dependencies.
-pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<Vec<u8>>> {
+pub fn build_all(folders: &[&Path], profile: Profile, start: Start) -> Vec<Result<Vec<u8>>> {
     let mut built = BTreeMap::new();
     for &folder in folders {
         if built.contains_key(folder) {
             continue;
         }
-        let workspace = match Workspace::of(folder, profile) {
+        let workspace = match Workspace::of(folder, profile, start) {
             Ok(workspace) => workspace,
             Err(error) => {
                 built.insert(folder, Err(error));
@@ -56,8 +80,8 @@ pub fn build_all(folders: &[&Path], profile: Profile) -> Vec<Result<Vec<u8>>> {
 }
 
 struct Workspace {
-    /// Where cargo runs, which decides the configuration that it reads.
     folder: PathBuf,
+    start: Start,
     metadata: Metadata,
     /// The target folder, if it is ours to choose.
     target: Option<PathBuf>,
@@ -72,19 +96,15 @@ struct Built {
 }
 
 impl Workspace {
-    fn of(folder: &Path, profile: Profile) -> Result<Self> {
-        let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
-        let mut target = None;
-        if manifest.contains(&format!("{}/", sdk::FOLDER)) {
-            let cannot = || format!("cannot write the SDK to its {}", sdk::FOLDER);
-            sdk::refresh(folder).with_context(cannot)?;
-            target = sdk_target_folder();
-        }
-        let mut command = cargo(folder, target.as_deref());
-        let output = run(command.args(["metadata", "--no-deps", "--format-version=1"]))?;
+    fn of(folder: &Path, profile: Profile, start: Start) -> Result<Self> {
+        let has_our_target = refresh_sdk(folder)? || start == Start::Confined;
+        let target = has_our_target.then(sdk_target_folder).flatten();
+        let mut command = cargo("metadata", folder, target.as_deref(), start);
+        let output = run(command.args(["--no-deps", "--format-version=1"]))?;
         ensure!(output.status.success(), DOES_NOT_COMPILE);
         Ok(Self {
             folder: folder.into(),
+            start,
             metadata: MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))?,
             target,
             profile,
@@ -146,7 +166,10 @@ impl Workspace {
             return Ok(built);
         }
         fs::write(&lock_path, "")?;
-        let own = self.metadata.workspace_root.as_std_path().join("target");
+        let own = match self.start {
+            Start::Confined => target.join("again"),
+            _ => self.metadata.workspace_root.as_std_path().join("target"),
+        };
         self.compile(bots, Some(&own), None)
     }
 
@@ -156,8 +179,8 @@ impl Workspace {
         let platforms = folders.filter(|folder| folder.path().join("release").is_dir());
         let platforms = platforms.map(|folder| Some(folder.file_name()));
         for platform in platforms.chain([None]) {
-            let mut clean = cargo(&self.folder, self.target.as_deref());
-            clean.args(["clean", "--quiet", "--release"]);
+            let mut clean = cargo("clean", &self.folder, self.target.as_deref(), self.start);
+            clean.args(["--quiet", "--release"]);
             clean.args(packages.iter().map(|package| selection(package)));
             if let Some(platform) = platform {
                 clean.arg("--target").arg(platform);
@@ -174,8 +197,8 @@ impl Workspace {
         target: Option<&Path>,
         lock: Option<File>,
     ) -> Result<Built> {
-        let mut build = cargo(&self.folder, target);
-        build.args(["build", "--release", "--lib", "--keep-going"]);
+        let mut build = cargo("build", &self.folder, target, self.start);
+        build.args(["--release", "--lib", "--keep-going"]);
         build.arg("--message-format=json-render-diagnostics");
         if self.profile != Profile::Debugger && self.is_run_by_cargo() {
             build.arg("--workspace");
@@ -263,10 +286,37 @@ fn lock(path: &Path) -> io::Result<File> {
 }
 
 /// `target` overrides both of the folders that cargo builds in.
-fn cargo(folder: &Path, target: Option<&Path>) -> Command {
+pub fn cargo(subcommand: &str, folder: &Path, target: Option<&Path>, start: Start) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
+    command.arg(subcommand).current_dir(folder);
+    if start != Start::InCrate {
+        let manifest = folder.join("Cargo.toml");
+        command
+            .arg("--manifest-path")
+            .arg(manifest)
+            .current_dir("/");
+    }
+    let configs = folder.ancestors().map(|above| above.join(CONFIG));
+    let configs = configs.filter(|config| start == Start::Confined && File::open(config).is_ok());
+    let configs: Vec<PathBuf> = configs.collect();
+    for config in configs.iter().rev() {
+        command.arg("--config").arg(config);
+    }
+    for (variable, setting) in [
+        ("CARGO_TARGET_DIR", "build.target-dir"),
+        ("CARGO_BUILD_BUILD_DIR", "build.build-dir"),
+    ] {
         command.envs(target.map(|target| (variable, target)));
+        // Those files prevail over variables. A string of JSON is also one of TOML.
+        let value = target
+            .filter(|_| !configs.is_empty())
+            .map(serde_json::to_string);
+        command.args(
+            value
+                .into_iter()
+                .flatten()
+                .map(|it| format!("--config={setting}={it}")),
+        );
     }
     // `cargo run` sets these for the arena, and a build script that saw them would run again.
     for (variable, _) in env::vars_os() {
@@ -275,10 +325,10 @@ fn cargo(folder: &Path, target: Option<&Path>) -> Command {
             command.env_remove(&variable);
         }
     }
-    command.current_dir(folder).stderr(Stdio::inherit());
+    command.stderr(Stdio::inherit());
     command
 }
 
-fn run(cargo: &mut Command) -> Result<Output> {
+pub fn run(cargo: &mut Command) -> Result<Output> {
     (cargo.output()).context("cannot run cargo; install Rust, or put it on PATH")
 }

@@ -21,6 +21,14 @@ impl ChangeDetector {
         }
     }
 
+    /// Turns from the bot's own files to the copies that were kept, and gives the bot that plays
+    /// from those. There is none for a bot that may write, as it would write among the copies.
+    pub fn watch_copy(&mut self, bot: &Bot) -> Option<Bot> {
+        let copy = self.watches_data.then(|| bot.kept().ok())??;
+        self.watched = Some(copy.files().ok()?.members.clone());
+        Some(copy)
+    }
+
     /// Give it the same bot each time. A bot whose files are gone has changed. A new file is no
     /// change, as the bot cannot read it.
     pub fn has_changed(&mut self, bot: &Bot) -> bool {

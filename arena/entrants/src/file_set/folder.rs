@@ -129,6 +129,17 @@ pub fn too_many_files() -> io::Error {
     ))
 }
 
+/// Whether a bot or someone's hand-in lies anywhere in the folder.
+pub fn holds_bots(folder: &Path) -> bool {
+    let is_bot = |file: &PathBuf| {
+        let mut names = file.iter().rev().take(2);
+        names.any(|name| is_named_by_course_system(&name.to_string_lossy()))
+            || is_library(file)
+            || is_python_file(file) && PythonFile::read(file).defines_bot
+    };
+    files_in(folder).is_ok_and(|files| files.iter().any(is_bot))
+}
+
 /// Whether a file is a `bot.py` or `agent.py` that has its folder to itself. It has not in a home
 /// folder, beside another bot or a league, or above another entrant or someone's hand-in.
 pub fn stands_for_folder(file: &Path, rivals: &Rivals) -> bool {

@@ -5,12 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::folder::{Listing, MAX_FILES, files_in, is_generated, is_output_or_job, too_many_files};
+use super::folder::{
+    Listing, MAX_FILES, files_in, holds_bots, is_generated, is_output_or_job, too_many_files,
+};
 use super::imports::{Import, imports};
 use super::{Content, FileSet, Member};
 use crate::Source;
 use crate::build::{is_buildable, is_source_file};
-use crate::files::{ENTRY_FILES, has_extension, is_library, is_python_file, name_of, resolved};
+use crate::files::{has_extension, is_library, is_python_file, name_of, resolved};
 use crate::python_file::{PythonFile, read_source};
 
 /// Weights, tables and compiled classes, which lie beside a bot only to be loaded.
@@ -308,8 +310,9 @@ impl Survey {
             }
         }
         for folder in &listing.folders {
-            let is_bot = || ENTRY_FILES.iter().any(|entry| folder.join(entry).exists());
-            if !main_names.contains(&name_of(folder)) || is_generated(folder) || is_bot() {
+            // Or a student's `export.py` would get the class's export.
+            if !main_names.contains(&name_of(folder)) || is_generated(folder) || holds_bots(folder)
+            {
                 continue;
             }
             // A library already stands for the source that it was built from.

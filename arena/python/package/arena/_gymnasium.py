@@ -13,7 +13,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ._arguments import RENDER_MODES, checked_actions, checked_render_mode, render
-from ._command import COMMAND, prepare_for_bots
+from ._command import COMMAND, offer_this_python
 from ._native import Environments, pick_legal
 
 Observation = NDArray[np.float32]
@@ -68,7 +68,7 @@ class Games:
         sandbox: bool,
         options: dict[str, object],
     ) -> None:
-        prepare_for_bots(sandbox and not os.fspath(opponent).startswith("builtin:"))
+        offer_this_python()
         self._native: Environments | None = Environments(
             game,
             options,

@@ -12,7 +12,7 @@ from typing import Any, Iterable, Literal, Mapping, Union
 from tqdm.auto import tqdm
 
 from . import _native
-from ._command import COMMAND, prepare_for_bots
+from ._command import COMMAND, offer_this_python
 from ._results import Comparison, Results, Run, Table
 
 PathLike = Union[str, "os.PathLike[str]"]
@@ -60,7 +60,7 @@ def common(
     **options: object,
 ) -> dict[str, object]:
     """The settings that `run` and `compare` share. The engine has tighter limits on some."""
-    prepare_for_bots(sandbox)
+    offer_this_python()
     times = {"move_time": move_time, "game_time": game_time, "load_time": load_time}
     return {
         "rules": {"game": game, "options": [(key, str(value)) for key, value in options.items()]},

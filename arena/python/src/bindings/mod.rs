@@ -24,15 +24,6 @@ mod native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// What this system's sandbox cannot do, each as the end of a sentence.
-    #[pyfunction]
-    fn missing_guards() -> Vec<String> {
-        arena_seat::missing_guards()
-            .iter()
-            .map(ToString::to_string)
-            .collect()
-    }
-
     /// The name of every built-in game.
     #[pyfunction]
     fn games() -> Vec<&'static str> {

@@ -4,7 +4,7 @@
 //! each copy is as fresh as a new program would be.
 
 use std::env;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -93,10 +93,18 @@ unsafe fn do_job(server: Pid, mut socket: UnixStream) -> io::Result<()> {
             unsafe { os::install_exit_handlers() };
             serve_seat(seat, &config, files, socket.into())
         }
-        Job::Build(folder) => match arena_entrants::build(&folder) {
-            Ok(_) => Ok(()),
-            Err(cause) => socket.write_all(format!("{cause:#}").as_bytes()),
-        },
+        Job::Build {
+            folders,
+            profile,
+            out,
+        } => {
+            let folders: Vec<_> = folders.iter().map(|folder| &**folder).collect();
+            let all = arena_entrants::compile_confined(&folders, profile);
+            (0..).zip(all).try_for_each(|(index, built)| match built {
+                Ok(library) => fs::write(out.join(format!("{index}.so")), library),
+                Err(cause) => fs::write(out.join(format!("{index}.txt")), format!("{cause:#}")),
+            })
+        }
         Job::CheckGame(path, games) => {
             let found = arena_game_loader::check(&path, &[], games);
             socket.write_all(&serde_json::to_vec(&found)?)

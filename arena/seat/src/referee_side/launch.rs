@@ -238,6 +238,15 @@ impl Launcher {
         }
     }
 
+    /// A launcher for the [copy](Bot::kept) of this one's bot.
+    pub fn for_copy(&self, copy: &Bot) -> Self {
+        let mut launcher = self.with_options(copy.options.clone());
+        launcher.config.source = copy.source.clone();
+        launcher.files = copy.files().unwrap_or_default();
+        (launcher.idle, launcher.confinement) = Default::default();
+        launcher
+    }
+
     /// Finds out whether the bot loads. A library's first load is always in a child, as loading
     /// a bad one can kill the process.
     pub fn probe(&self) -> Result<(), LaunchError> {

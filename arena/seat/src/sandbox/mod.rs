@@ -134,6 +134,7 @@ impl Confinement {
     /// For compilers. They may read `tools` and the system's files, but nothing else under `hidden`.
     pub fn build(
         tools: Vec<PathBuf>,
+        listable: Vec<PathBuf>,
         hidden: &Path,
         variables: Variables,
         memory: u64,
@@ -141,6 +142,7 @@ impl Confinement {
     ) -> Self {
         let needs = Needs {
             installed: tools,
+            folders: listable,
             ..Needs::default()
         };
         Self {

@@ -11,7 +11,10 @@ use std::path::{self, Path, PathBuf};
 use crate::os::MAX_TEMP_FILES;
 
 /// Removed, with all that is in it, when this is dropped.
-pub struct TempFolder(PathBuf);
+pub struct TempFolder {
+    path: PathBuf,
+    is_lasting: bool,
+}
 
 impl TempFolder {
     pub fn new() -> io::Result<Self> {
@@ -20,16 +23,35 @@ impl TempFolder {
             .prefix(".arena-")
             .permissions(owner_only())
             .tempdir()?;
-        Ok(Self(path::absolute(folder.keep())?))
+        Ok(Self {
+            path: path::absolute(folder.keep())?,
+            is_lasting: false,
+        })
+    }
+
+    /// One at this path that stays, so that the next build of the same source finds its files.
+    pub fn lasting(path: PathBuf) -> io::Result<Self> {
+        fs::create_dir_all(&path)?;
+        fs::set_permissions(&path, owner_only())?;
+        Ok(Self {
+            path,
+            is_lasting: true,
+        })
+    }
+
+    /// Removes a folder that a stranger has written in.
+    pub fn remove(folder: &Path) {
+        let _ = fs::remove_file(folder);
+        remove(folder);
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// The bytes that it takes on disk. `None` if it has too many files, or cannot all be read.
     pub fn size(&self) -> Option<u64> {
-        let (mut waiting, mut bytes, mut count) = (vec![self.0.clone()], 0, 0);
+        let (mut waiting, mut bytes, mut count) = (vec![self.path.clone()], 0, 0);
         let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         while let Some(folder) = waiting.pop() {
             let entries = match fs::read_dir(folder) {
@@ -57,7 +79,9 @@ impl TempFolder {
 
 impl Drop for TempFolder {
     fn drop(&mut self) {
-        remove(&self.0);
+        if !self.is_lasting {
+            remove(&self.path);
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
+use arena_entrants::Profile;
 use sendfd::{RecvWithFd, SendWithFd};
 use serde::{Deserialize, Serialize};
 
@@ -30,8 +31,12 @@ const MAX_FILES: usize = 8;
 pub enum Job {
     /// Plays in the seat with this number.
     Seat(usize, Box<SeatConfig>),
-    /// Builds a folder. It writes the cause of a failure to its socket.
-    Build(PathBuf),
+    /// Builds folders. In `out`, it writes `N.so` for each, or the cause of its failure as `N.txt`.
+    Build {
+        folders: Vec<PathBuf>,
+        profile: Profile,
+        out: PathBuf,
+    },
     /// Tries so many games of the game at this path, and writes how it fared to its socket, as JSON.
     CheckGame(String, u32),
     /// Writes one byte to its socket, to show that it could be confined.

@@ -97,8 +97,9 @@ fn a_loose_file_has_its_imports_its_weights_and_its_namesakes_and_no_more() {
 }
 
 #[test]
-fn no_name_for_a_bot_gives_it_a_leagues_secrets() {
+fn no_name_for_a_bot_gives_it_a_leagues_secrets_or_others_code() {
     assert_set("tokens.py", "tokens.py", "", &[], &["tokens.csv"]);
+    assert_set("export.py", "export.py", "", &[], &["export/ann/rival.py"]);
     let secrets = ["league.db", "league.db-wal", "league.toml"];
     assert_set("league.py", "league.py", "", &[], &secrets);
 }
@@ -365,4 +366,25 @@ for _ in sys.stdin: print('{\"ready\": true, \"move\": 0}', flush=True)";
         fs::remove_dir_all(dir.path(".cache")).unwrap();
         compare("run@a").warns("no copy");
     }
+}
+
+#[test]
+fn a_trusted_bot_alone_has_the_users_files() {
+    let dir = Scratch::new();
+    dir.write("key", "");
+    for bot in ["mine/llm.py", "class/ann.py", "class/llm.py"] {
+        dir.write(bot, reader(&dir, "", &["key"]));
+    }
+    for trust in ["llm", "mine/llm.py", "./mine/../mine/llm.py"] {
+        let _ = fs::remove_dir_all(dir.path("run"));
+        enter(&dir, &format!("mine/llm.py class/ann.py --trust {trust}"));
+        assert!(dir.text("run/logs/llm.log").contains("read key"));
+        assert!(!dir.path("run/logs/ann.log").exists());
+    }
+    let refused = |trust| {
+        dir.arena(&format!("run mine class --trust {trust} {FLAGS}"))
+            .exits(2)
+    };
+    refused("llm").warns("could be several bots");
+    refused("ben").warns("names none of the bots");
 }

@@ -4,10 +4,16 @@ use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
+use std::time::SystemTime;
 
 /// Copies files and folders, but no link, nor an entry of `from` itself whose name is left out.
-/// Files keep their times, by which cargo knows what it need not compile again.
-pub fn copy_folder(from: &Path, to: &Path, is_left_out: &dyn Fn(&str) -> bool) -> io::Result<()> {
+/// Files get this `time`, or keep their own, by which cargo knows what it need not compile again.
+pub fn copy_folder(
+    from: &Path,
+    to: &Path,
+    time: Option<SystemTime>,
+    is_left_out: &dyn Fn(&str) -> bool,
+) -> io::Result<()> {
     let mut waiting = vec![(from.to_owned(), to.to_owned())];
     while let Some((folder, copy)) = waiting.pop() {
         fs::create_dir_all(&copy)?;
@@ -26,7 +32,7 @@ pub fn copy_folder(from: &Path, to: &Path, is_left_out: &dyn Fn(&str) -> bool) -
                     .mode(file.permissions().mode() & 0o777 | 0o600)
                     .open(copy.join(name))?;
                 io::copy(&mut File::open(entry.path())?, &mut copy)?;
-                copy.set_modified(file.modified()?)?;
+                copy.set_modified(time.map_or_else(|| file.modified(), Ok)?)?;
             }
         }
     }
