@@ -38,22 +38,36 @@ struct Written {
 
 /// The positions of a file, of which there is at least one. `seed` decides any roll that they lack.
 pub fn read_suite(path: &Path, start: &Position, seed: &str) -> Result<Vec<Case>> {
-    let (mut text, mut cases) = (Sheet::open(path)?.text()?.take(MAX_BYTES + 1), Vec::new());
+    let mut text = Sheet::open(path)?.text()?.take(MAX_BYTES + 1);
     let lines: Vec<Vec<u8>> = (&mut text).split(b'\n').collect::<Result<_, _>>()?;
     ensure!(
         text.limit() > 0,
         "it is over {} MiB; split it",
         MAX_BYTES >> 20
     );
+    let mut written = Vec::new();
     for (line, bytes) in (1..).zip(lines) {
         let read = read_line(&String::from_utf8_lossy(&bytes), start);
-        let case = read.and_then(|read| read.map(|read| read.case(line, start, seed)).transpose());
-        cases.extend(case.with_context(|| format!("line {line}"))?);
+        written.extend(
+            read.with_context(|| format!("line {line}"))?
+                .map(|read| (line, read)),
+        );
         ensure!(
-            cases.len() <= MAX_POSITIONS,
+            written.len() <= MAX_POSITIONS,
             "it has over {MAX_POSITIONS} positions; split it"
         );
     }
+    if start
+        .typed()
+        .is_some_and(|game: &ConnectFour| game.columns() < 10)
+    {
+        drop_scores(&mut written)?;
+    }
+    let case = |(line, read): (usize, Written)| {
+        read.case(line, start, seed)
+            .with_context(|| format!("line {line}"))
+    };
+    let cases: Vec<Case> = written.into_iter().map(case).collect::<Result<_>>()?;
     let options = |case: &Case| case.point.game.options();
     let first = cases.first().context("it has no position")?;
     if let Some(other) = cases.iter().find(|case| options(case) != options(first)) {
@@ -85,7 +99,7 @@ fn read_line(line: &str, start: &Position) -> Result<Option<Written>> {
         start.info().has_chance || text.contains('/') || start.with_position(text).is_ok();
     let (position, after) = match is_position {
         true => (Some(text.to_owned()), None),
-        false => (None, Some(without_score(text, start).to_owned())),
+        false => (None, Some(text.to_owned())),
     };
     Ok(Some(Written {
         position,
@@ -94,24 +108,25 @@ fn read_line(line: &str, start: &Position) -> Result<Option<Written>> {
     }))
 }
 
-/// The public test sets of Connect Four have the moves run together, and then a score: `4453 -2`.
-fn without_score<'a>(text: &'a str, start: &Position) -> &'a str {
-    let is_one_digit = start
-        .typed::<ConnectFour>()
-        .is_some_and(|game| game.columns() < 10);
-    match text.split_once([' ', '\t', ',']) {
-        Some((moves, score))
-            if is_one_digit
-                && moves.len() > 1
-                && score
-                    .trim()
-                    .parse::<i8>()
-                    .is_ok_and(|score| score.abs() <= 21) =>
-        {
-            moves
-        }
-        _ => text,
+/// On every line, the public test sets of Connect Four have the moves run together and then a score:
+/// `4453 -2`.
+fn drop_scores(written: &mut [(usize, Written)]) -> Result<()> {
+    let split = |(_, read): &(usize, Written)| {
+        let (moves, score) = read.after.as_deref()?.split_once([' ', '\t', ','])?;
+        let score = score.trim().parse::<i8>().ok()?;
+        (moves.len() > 1).then(|| (moves.to_owned(), score))
+    };
+    let Some(parts) = written.iter().map(split).collect::<Option<Vec<_>>>() else {
+        return Ok(());
+    };
+    ensure!(
+        parts.is_empty() || parts.iter().any(|&(_, score)| score <= 0),
+        "the number that ends each line could be a score or more moves; remove it, or the space before it"
+    );
+    for ((_, read), (moves, _)) in written.iter_mut().zip(parts) {
+        read.after = Some(moves);
     }
+    Ok(())
 }
 
 impl Written {

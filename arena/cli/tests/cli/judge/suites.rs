@@ -70,7 +70,7 @@ fn a_suite_scores_the_same_however_it_is_written() {
     for (file, flags) in [
         (utf16, ""),
         (positions.into(), ""),
-        (lines(&cases, |case| run_together(case) + " 2").into(), ""),
+        (lines(&cases, |case| run_together(case) + " -2").into(), ""),
         (lines(&cases, Value::to_string).into(), "--no-judge"),
     ] {
         assert_eq!(score(file, flags)["share"], plain["share"]);
@@ -100,6 +100,7 @@ fn a_fault_costs_one_position_and_a_bad_line_is_named() {
     for (file, words) in [
         ("44\n\n4444444\n", "line 3: move 7"),
         ("1212121\n", "line 1: the game is over"),
+        ("4453 2\n445 1\n", "could be a score or more moves"),
         ("# nothing\n", "no position"),
         ("{\"moves\": \"44\"}\n", "neither `after` nor `position`"),
     ] {
