@@ -130,3 +130,15 @@ fn it_wins_more_than_its_share_at_a_table_of_three_with_hidden_hands() {
     // A third, and three standard errors.
     assert!(won / GAMES as f64 > 0.4, "{won}");
 }
+
+#[test]
+fn a_seat_that_must_pass_does_not_play_its_opponents_remembered_moves() {
+    use games::othello::Othello;
+
+    // White has no move here, nor after Black's, so every line is Black's and ends in its win.
+    let position = "xo....../......../xo....../...xx.../...xx.../......../......../xo....../x";
+    let start = Othello::new(&Options::default()).unwrap();
+    let game = start.with_position(position).unwrap();
+    let found = Mcts::new(Unguided).search(&game, Budget::nodes(200), &mut Rng::from_number(1));
+    assert_eq!(found.unwrap().1, 1.0);
+}

@@ -15,6 +15,11 @@ impl Tuned for Threats {
 }
 
 impl Guide<ConnectFour> for Threats {
+    /// A bitboard lists them at once.
+    fn lists_candidates_once(&self) -> bool {
+        false
+    }
+
     fn playout_move(&self, game: &ConnectFour, moves: &[Move], rng: &mut Rng) -> usize {
         let completes_line = |seat| {
             let cells = game.winning_cells(seat) & game.landings();

@@ -15,6 +15,11 @@ impl Tuned for Corners {
 }
 
 impl Guide<Othello> for Corners {
+    /// A bitboard lists them at once.
+    fn lists_candidates_once(&self) -> bool {
+        false
+    }
+
     fn playout_move(&self, _: &Othello, moves: &[Move], rng: &mut Rng) -> usize {
         let is_corner = |legal: &Move| matches!((legal.row, legal.column), (0 | 7, 0 | 7));
         let corner = moves.iter().position(is_corner);

@@ -11,6 +11,12 @@ pub trait Guide<G: Game> {
         game.write_distinct_moves(out)
     }
 
+    /// Whether a position's candidates are listed only once, in a game that shares its history. That
+    /// saves time where listing them is slow. It also breaks ties between them in another order.
+    fn lists_candidates_once(&self) -> bool {
+        true
+    }
+
     /// The index of the move to play beyond the tree, among one or more legal moves.
     fn playout_move(&self, game: &G, moves: &[G::Move], rng: &mut Rng) -> usize {
         let _ = game;

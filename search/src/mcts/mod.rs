@@ -217,6 +217,7 @@ impl<G: Searched> Walk<G> {
     /// Plays down the tree, as far as a move that it has not tried before.
     fn descend(&mut self, game: &mut G, rng: &mut Rng) {
         self.path.clear();
+        let reuses_moves = game.info().shares_history && game.lists_candidates_once();
         let mut node = ROOT;
         while self.path.len() < self.deepest {
             let Some(seat) = game.next_turn(rng) else {
@@ -224,7 +225,7 @@ impl<G: Searched> Walk<G> {
             };
             if let (ROOT, Some(first)) = (node, self.first_move) {
                 self.tree.offer(ROOT, seat, &[first]);
-            } else if !(game.info().shares_history && self.tree.offer_children(node, seat)) {
+            } else if !(reuses_moves && self.tree.offer_children(node, seat)) {
                 // Only with chance or secrets can a node's moves vary between playouts.
                 let count = game.write_candidates(&mut self.moves);
                 if count == 0 {

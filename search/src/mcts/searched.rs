@@ -20,6 +20,10 @@ pub trait Searched: Clone {
     fn pass(&mut self);
     fn outcome(&self) -> Option<Outcome>;
 
+    fn lists_candidates_once(&self) -> bool {
+        true
+    }
+
     fn playout_move(&self, moves: &[Self::Move], rng: &mut Rng) -> usize {
         rng.below(moves.len())
     }
@@ -95,6 +99,10 @@ impl<G: Game, K: Guide<G>> Searched for Guided<'_, G, K> {
 
     fn outcome(&self) -> Option<Outcome> {
         self.game.outcome()
+    }
+
+    fn lists_candidates_once(&self) -> bool {
+        self.guide.lists_candidates_once()
     }
 
     fn playout_move(&self, moves: &[G::Move], rng: &mut Rng) -> usize {
