@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Fails if a library under arena/ depends on a terminal's crates, or its modules form a cycle.
+"""Fails if a crate under arena/ does another's job, or its modules form a cycle.
 
+Only `cli` knows the terminal, `site` serves HTTP, and `os` knows the operating system.
 A module may use what its parent defines. A cycle is among modules that share a parent.
 """
 
@@ -17,7 +18,12 @@ from typing import Iterator, Tuple
 from graphlib import CycleError, TopologicalSorter
 
 ARENA = Path(__file__).resolve().parent.parent / "arena"
-TERMINAL_CRATES = {"clap", "indicatif"}
+# The one crate of ours that may depend on each of these.
+OWNERS = {
+    "cli": {"clap", "indicatif"},
+    "site": {"axum", "hyper", "tower-http"},
+    "os": {"libc", "libloading", "rustix", "sendfd", "signal-hook"},
+}
 USE = re.compile(r"^(?:pub(?:\(\w+\))? )?use ([^;]+);", re.MULTILINE)
 
 Module = Tuple[str, ...]
@@ -75,9 +81,13 @@ def problems() -> Iterator[str]:
         folder = Path(package["manifest_path"]).parent
         if folder.parent != ARENA:
             continue
-        names = {dependency["name"] for dependency in package["dependencies"]}
-        if folder.name != "cli" and names & TERMINAL_CRATES:
-            yield f"{package['name']} depends on {', '.join(names & TERMINAL_CRATES)}"
+        names = {used["name"] for used in package["dependencies"] if used["kind"] is None}
+        for owner, crates in OWNERS.items():
+            if folder.name != owner and names & crates:
+                yield f"{package['name']} depends on {', '.join(names & crates)}"
+        for file in (folder / "src").rglob("*.rs") if folder.name != "os" else ():
+            if "std::os::" in file.read_text(encoding="utf-8"):
+                yield f"{file} uses std::os, which is for arena/os"
         if found := cycle(folder / "src"):
             yield f"{package['name']} has a cycle of modules: {found}"
 

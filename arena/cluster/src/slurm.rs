@@ -1,8 +1,7 @@
 //! A run as a Slurm job array with a dependent merge.
 
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -181,10 +180,7 @@ exec {arena} merge "$@" --out {out} {merge}
         let open = || {
             std::fs::create_dir_all(&self.plan.out)?;
             // Slurm's logs go here, and a shard that is interrupted prints its seed.
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(&shards)?;
+            arena_os::create_private_folder(&shards)?;
             File::options()
                 .append(true)
                 .create(true)

@@ -4,7 +4,6 @@
 #![allow(missing_docs)]
 
 pub mod deal;
-pub mod elf;
 pub mod end;
 pub mod files;
 pub mod format;

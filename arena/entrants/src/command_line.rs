@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
+use arena_os::is_executable;
 use serde::{Deserialize, Serialize};
 
 use crate::Interpreter;
 use crate::files::{has_extension, name_of, stem_of};
 use crate::options::split;
-use crate::program::{find_program, is_executable, is_on_path};
+use crate::program::{find_program, is_on_path};
 
 /// Programs that run a bot and are no part of it, without the version in their names.
 const INTERPRETERS: [&str; 22] = [

@@ -62,7 +62,7 @@ pub fn resolved(path: &Path) -> PathBuf {
 /// Writes a file of the cache in one step, where only this user can read it.
 pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    crate::os::create_private_folder(folder)?;
+    arena_os::create_private_folder(folder)?;
     let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
     unfinished.write_all(content)?;
     unfinished.persist(path)?;

@@ -14,7 +14,6 @@ mod interpreter;
 mod names;
 mod old_version;
 mod options;
-mod os;
 mod program;
 mod python_file;
 pub mod sdk;
@@ -178,8 +177,7 @@ impl Bot {
 /// A bot that cannot play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LeftOut {
-    /// The name that it would have liked. It may be empty in a stored run.
-    #[serde(default)]
+    /// The name that it would have liked.
     pub name: String,
     pub argument: String,
     /// The cause and the remedy.

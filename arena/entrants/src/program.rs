@@ -1,17 +1,11 @@
 //! Finds programs as a shell would.
 
 use std::env;
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 
 pub fn is_on_path(program: &Path) -> bool {
     let search_path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&search_path).any(|folder| program.parent() == Some(&folder))
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
 /// The file that a shell would run. Links are kept, as a virtual environment depends on its own.

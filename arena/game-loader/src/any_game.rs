@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use abi_stable::StableAbi;
-use abi_stable::type_layout::TypeLayout;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::text::printable;
 use game_api::position::{Position, State};
@@ -12,6 +11,7 @@ use games::{Game, GameInfo, OptionError, Options};
 use crate::file::{GameFile, LoadError, is_python};
 use crate::plugin::{Library, PluginGame};
 use crate::python::{PythonGame, Script};
+use crate::types::Types;
 
 /// A text that names no game that can be played.
 #[derive(Debug, thiserror::Error)]
@@ -43,15 +43,6 @@ fn advice(name: &str) -> String {
 /// Whether the text that names a game is the path of a file, and not a built-in game's name.
 pub fn is_path(game: &str) -> bool {
     game.contains('/') || Path::new(game).extension().is_some()
-}
-
-/// The view and the move that a compiled bot must have been built against.
-#[derive(Clone, Copy, Debug)]
-pub struct Types {
-    /// Of the view, and of the move.
-    pub sizes: [usize; 2],
-    /// Likewise, if they are of a kind that this arena knows.
-    pub layouts: [Option<&'static TypeLayout>; 2],
 }
 
 /// A game's rules. A process may hold any number of them.

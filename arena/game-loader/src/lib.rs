@@ -16,14 +16,16 @@ mod perft;
 mod plugin;
 mod python;
 mod trust;
+mod types;
 
-pub use any_game::{AnyGame, Types, UnknownGame, is_path};
+pub use any_game::{AnyGame, UnknownGame, is_path};
 pub use conformance::{Conformance, check};
 pub use failure::{catch_failure, fail};
 pub use file::{GameFile, LoadError, is_python};
 pub use perft::count_sequences;
 pub use plugin::{PluginGame, is_game_library};
 pub use python::{PythonGame, SearchJob};
+pub use types::Types;
 
 #[doc(hidden)]
 pub use {game_api::position::Typed, games::each_game};

@@ -1,6 +1,5 @@
 //! A copy of a league that is itself a league, made while it is served.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::{fs, io};
 
@@ -28,7 +27,7 @@ pub fn backup(folder: &Path, copy: &Path) -> Result<()> {
     fs::create_dir_all(parent).with_context(context)?;
     let mut builder = tempfile::Builder::new();
     builder.prefix(".unfinished-backup-");
-    builder.permissions(fs::Permissions::from_mode(0o700));
+    builder.permissions(arena_os::permissions(0o700));
     let unfinished = builder.tempdir_in(parent).with_context(context)?;
 
     // The database goes first. Every file that it names was whole by then. A run that began later
@@ -53,7 +52,7 @@ fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     let copy = || {
         let kind = from.symlink_metadata()?.file_type();
         if kind.is_symlink() {
-            symlink(fs::read_link(from)?, to)?;
+            arena_os::link(fs::read_link(from)?, to)?;
         } else if kind.is_file() {
             fs::copy(from, to)?;
         } else if kind.is_dir() {

@@ -74,7 +74,7 @@ pub fn check_upload(league: &League, version: &Version, allowed: Duration) -> Re
         allowed,
     };
     let verdict = trial.run();
-    let free_bytes = files::free_bytes(&league.path(BOTS))?;
+    let free_bytes = arena_os::free_bytes(&league.path(BOTS))?;
     if verdict.is_err() {
         files::remove_folder_if_any(&league.path(&trial.folder))?;
     }

@@ -1,7 +1,6 @@
 //! Child `arena` processes.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::thread;
@@ -9,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use arena_engine::Event;
-use rustix::process::{Pid, Signal, kill_process};
 
 /// How long a child has to save its games once it is asked to stop.
 const GRACE: Duration = Duration::from_secs(5);
@@ -59,33 +57,9 @@ pub fn command(program: &Path, folder: &Path) -> Command {
     }
     command.stdin(Stdio::null());
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    // Ctrl-C then reaches only the parent, which stops its children in order.
-    command.process_group(0);
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{getpid, getppid, set_parent_process_death_signal};
-        let parent = getpid();
-        let die_with_parent = move || {
-            set_parent_process_death_signal(Some(Signal::KILL))?;
-            if getppid() != Some(parent) {
-                return Err(io::ErrorKind::Interrupted.into());
-            }
-            Ok(())
-        };
-        // SAFETY: it makes two system calls, and neither allocates nor locks.
-        unsafe { command.pre_exec(die_with_parent) };
-    }
+    arena_os::shield_from_ctrl_c(&mut command);
+    arena_os::die_with_parent(&mut command);
     command
-}
-
-/// Lets pages and checks have the processor before this command.
-pub fn lower_priority(command: &mut Command) {
-    let lower = || {
-        let _ = rustix::process::nice(3);
-        Ok(())
-    };
-    // SAFETY: it makes system calls only, and neither allocates nor locks.
-    unsafe { command.pre_exec(lower) };
 }
 
 /// Runs a [`command`] to its end, or until `should_stop` says so.
@@ -155,7 +129,7 @@ fn wait(child: &mut Child, should_stop: &dyn Fn() -> bool) -> io::Result<(ExitSt
         }
         match stopped {
             None if should_stop() => {
-                kill_process(Pid::from_child(child), Signal::INT)?;
+                arena_os::interrupt(child)?;
                 stopped = Some(Instant::now());
             }
             Some(time) if time.elapsed() > GRACE => child.kill()?,

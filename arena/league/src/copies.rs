@@ -63,7 +63,7 @@ impl Style {
             .args(["run", bot])
             .args((1..league.seats()).map(|_| "builtin:random"));
         command.args(flags).arg("--out").arg(&out);
-        child::lower_priority(&mut command);
+        arena_os::lower_priority(&mut command);
         let ended = child::run(&mut command, &|| league.is_stopping())?;
         anyhow::ensure!(!ended.was_stopped, "the search for copies was interrupted");
         if !ended.status.success() {

@@ -1,8 +1,7 @@
 //! A league's folder, opened.
 
 use std::collections::VecDeque;
-use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -82,9 +81,9 @@ impl League {
         let text = |title: &str, game: &str| Settings::template(title, game, options);
         load(Path::new("."), program, &text("", game)?)?;
 
-        let made = DirBuilder::new().recursive(true).create(folder);
+        let made = fs::create_dir_all(folder);
         made.with_context(|| format!("cannot make {shown}"))?;
-        fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+        fs::set_permissions(folder, arena_os::permissions(0o700))?;
         let mut game = game.to_owned();
         if Path::new(&game).is_file() {
             let copy = if game.to_lowercase().ends_with(".py") {
@@ -128,11 +127,7 @@ impl League {
         let store = open_store(folder)?;
         let folder = folder.canonicalize()?;
         for name in [UPLOADS, BOTS, WORK] {
-            let mut builder = DirBuilder::new();
-            builder
-                .recursive(true)
-                .mode(0o700)
-                .create(folder.join(name))?;
+            arena_os::create_private_folder(&folder.join(name))?;
         }
         let path = folder.join(SETTINGS);
         let context = || format!("cannot use {}", path.display());

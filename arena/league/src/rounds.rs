@@ -117,7 +117,7 @@ pub(crate) fn run(
     command.args(["--out", &round.folder, "--events"]);
     command.args(["--threads", &league.cores().to_string()]);
     if !is_urgent {
-        child::lower_priority(&mut command);
+        arena_os::lower_priority(&mut command);
     }
     let mut left_out = Vec::new();
     let take = |event| match event {
@@ -168,7 +168,7 @@ pub(crate) fn play(
     league.ensure_same_game(&settings)?;
     let keep_free = settings.rounds.keep_free;
     ensure!(
-        files::free_bytes(&league.path(""))? >= keep_free,
+        arena_os::free_bytes(&league.path(""))? >= keep_free,
         "no games are played, because the disk has under {} free (`keep_free` in league.toml)",
         show_size(keep_free)
     );

@@ -26,12 +26,7 @@ pub(crate) fn text(manifest: &Manifest) -> Vec<u8> {
         put([&entrant.name, status, &bot.argument, &options, build, ""]);
     }
     for bot in &manifest.left_out {
-        let name = if bot.name.is_empty() {
-            &bot.argument
-        } else {
-            &bot.name
-        };
-        put([name, "left_out", &bot.argument, "", "", &bot.cause]);
+        put([&bot.name, "left_out", &bot.argument, "", "", &bot.cause]);
     }
     csv.into_inner().expect("memory takes any write")
 }

@@ -1,9 +1,8 @@
 //! The files of a run, and the lock that keeps a second arena out.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -50,10 +49,10 @@ pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
 
 /// The file gets `mode`, less what the umask or the file that it replaces withholds.
 fn write_whole(path: &Path, content: &[u8], mode: u32, must_sync: bool) -> Result<()> {
-    let old_mode = fs::metadata(path).map_or(mode, |old| old.permissions().mode() | PRIVATE);
+    let old_mode = fs::metadata(path).map_or(mode, |old| arena_os::mode(&old) | PRIVATE);
     let write = || -> io::Result<()> {
         let mut file = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(mode & old_mode))
+            .permissions(arena_os::permissions(mode & old_mode))
             .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
         file.as_file_mut().write_all(content)?;
         if must_sync {
@@ -151,8 +150,7 @@ impl Folder {
         }
         let (link, latest) = (results.join(format!(".{name}")), results.join("latest"));
         let may_replace = latest.is_symlink() || !latest.exists();
-        let link_latest =
-            || std::os::unix::fs::symlink(&name, &link).and_then(|()| fs::rename(&link, &latest));
+        let link_latest = || arena_os::link(&name, &link).and_then(|()| fs::rename(&link, &latest));
         let folder = Self::lock(&results.join(&name))?;
         if !may_replace || link_latest().is_err() {
             folder.warn(format!("cannot point {} to this run", latest.display()));
@@ -187,7 +185,7 @@ impl Folder {
         let is_on_cluster =
             manifest.settings.shard.is_some() || self.path.join(SUBMISSION).exists();
         let mode = if is_on_cluster { PRIVATE } else { PUBLIC };
-        let has_mode = |file: fs::Metadata| file.permissions().mode() & !mode & 0o066 == 0;
+        let has_mode = |file: fs::Metadata| arena_os::mode(&file) & !mode & 0o066 == 0;
         let is_saved = fs::read_to_string(&path).is_ok_and(|old| old == json);
         if !(is_saved && fs::metadata(&path).is_ok_and(has_mode)) {
             // The other files can be made again, or are of no use without this one.

@@ -12,6 +12,20 @@ pub fn upgrade_run(run: &mut Value) {
         if let Some(settings) = run.get_mut("settings") {
             upgrade_settings(settings);
         }
+        let left_out = run.get_mut("left_out").and_then(Value::as_array_mut);
+        for bot in left_out
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+        {
+            // Format 1 stored no name, only what the user wrote.
+            if bot.get("name").is_none_or(|name| name == "") {
+                bot.insert(
+                    "name".into(),
+                    bot.get("argument").cloned().unwrap_or_default(),
+                );
+            }
+        }
         run["format"] = json!(FORMAT);
     }
 }

@@ -55,7 +55,7 @@ impl Run {
         let path = self.path.join(SHOWN);
         let write = || -> Result<()> {
             let mut builder = tempfile::Builder::new();
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            builder.permissions(arena_os::permissions(0o666));
             let mut file = builder.tempfile_in(&self.path)?;
             writeln!(file, "{}", serde_json::to_string_pretty(&shown)?)?;
             file.persist(&path)?;

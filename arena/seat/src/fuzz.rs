@@ -14,7 +14,7 @@ pub fn fuzz_child(bytes: &[u8]) {
     };
     let (reply, file) = SharedReply::create().unwrap();
     let rest = &rest[..rest.len().min(size_of_val(&*reply))];
-    std::os::unix::fs::FileExt::write_all_at(&file, rest, 0).unwrap();
+    std::io::Write::write_all(&mut &file, rest).unwrap();
     reply.load_answers(&mut [0; 64]);
     let mut tail = Tail::default();
     rest.chunks(100).for_each(|chunk| tail.push(chunk));

@@ -10,7 +10,6 @@
 
 mod bot_side;
 pub mod fuzz;
-mod os;
 pub mod qtp;
 mod referee_side;
 mod sandbox;
@@ -19,7 +18,6 @@ pub mod wire;
 pub use bot_side::driver::{Decision, Driver};
 pub use bot_side::fork_server::serve;
 pub use bot_side::program::SEATED_VARIABLE;
-pub use os::{own_program, take_standard_output};
 pub use referee_side::advisor::{Advisor, AskError, Question};
 pub use referee_side::build::{BuildLimits, BuildReport, ConfinedBuilder};
 pub use referee_side::check_game::check_game;

@@ -49,21 +49,10 @@ impl Message {
 /// The end of a Python traceback, where it says what went wrong.
 fn python_exception(text: &str) -> Option<&str> {
     let last_frame = &text[text.rfind("File \"")?..];
-    let starts_after = |mark| {
-        last_frame
-            .match_indices(mark)
-            .map(|(at, _)| &last_frame[at + 1..])
-    };
-    if last_frame.contains('\n') {
-        return starts_after('\n').find(|rest| rest.starts_with(char::is_alphabetic));
-    }
-    // Release 1.0 stored a traceback as one line.
-    starts_after(' ').find(|rest| {
-        let word = rest.split(' ').next().unwrap_or_default();
-        let name = word.strip_suffix(':').or((word == *rest).then_some(word));
-        let kinds = ["Error", "Exception", "Exit", "Interrupt", "Iteration"];
-        name.is_some_and(|name| kinds.iter().any(|kind| name.ends_with(kind)))
-    })
+    let mut lines = last_frame
+        .match_indices('\n')
+        .map(|(at, _)| &last_frame[at + 1..]);
+    lines.find(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 /// One bot's faults of one kind.
@@ -112,9 +101,8 @@ mod tests {
 
     #[test]
     fn the_cause_is_found_wherever_python_put_it() {
-        let flat = TRACEBACK.split_whitespace().collect::<Vec<_>>().join(" ");
         let printed = format!("exited with status 1; its last output: {TRACEBACK}");
-        for whole in [TRACEBACK, &flat, &printed] {
+        for whole in [TRACEBACK, &printed] {
             let message = Message::new(whole);
             assert_eq!(
                 [&message.cause, &message.details],

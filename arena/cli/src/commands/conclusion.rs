@@ -14,8 +14,6 @@ use arena_engine::{Cancel, Conclusion};
 use arena_run::{FaultRow, Run};
 use arena_stats::Summary;
 use arena_view::faults::{Message, group_by};
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-use signal_hook::flag;
 
 use super::match_args::MatchArgs;
 
@@ -28,14 +26,8 @@ pub fn stop_on_signals() -> Result<Cancel> {
 
 /// The same, as a plain flag.
 pub fn stop_flag() -> Result<Arc<AtomicBool>> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, INTERRUPTED.into(), stop.clone())?;
-        flag::register(signal, stop.clone())?;
-    }
-    // With a handler, a write past the limit on a file's size is an error that can be explained.
-    flag::register(SIGXFSZ, Arc::default())?;
-    Ok(stop)
+    arena_os::survive_file_size_limit()?;
+    Ok(arena_os::flag_interrupts(INTERRUPTED.into())?)
 }
 
 /// This very command, made to name the run's folder.

@@ -182,7 +182,9 @@ fn end_on_unwritable_output() {
     panic::set_hook(Box::new(move |panic| {
         let text = panic.payload().downcast_ref::<String>();
         match text.and_then(|text| text.strip_prefix("failed printing to ")) {
-            Some(cause) if cause.contains("Broken pipe") => std::process::exit(128 + libc::SIGPIPE),
+            Some(cause) if cause.contains("Broken pipe") => {
+                std::process::exit(arena_os::BROKEN_PIPE)
+            }
             Some(cause) => {
                 // Standard error may be what is full.
                 let _ = writeln!(std::io::stderr(), "error: cannot write to {cause}");

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use arena_core::text::printable;
 use arena_entrants::{Bot, gather};
-use arena_seat::take_standard_output;
+use arena_os::take_standard_output;
 
 use super::match_args::parse_seed;
 use super::seat_args::SeatArgs;

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arena_run::Run;
@@ -10,7 +9,6 @@ use arena_view::report::{Destination, Report, Request, render};
 use arena_view::web::Judging;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use signal_hook::consts::SIGXFSZ;
 
 use super::game_args::StoredGameArgs;
 use super::judge_args::JudgeArgs;
@@ -53,8 +51,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let destination = Destination::new(&path)?;
     let report = judge_and_render(&run, &args)?;
 
-    // With a handler, a write past the limit on a file's size is an error that can be explained.
-    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    arena_os::survive_file_size_limit()?;
     run.mark_deals_shown(report.first_unshown_deal).context(
         "no report is written, as a bot that joins this run later could be dealt what it shows; mend this, or report on a copy of the folder",
     )?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use arena_core::limits::{Limits, parse_game_time, parse_time};
 use arena_entrants::Consent;
-use arena_seat::{Hosting, Isolation, own_program, sandbox_is_whole};
+use arena_seat::{Hosting, Isolation, sandbox_is_whole};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Limits on bots")]
@@ -78,7 +78,7 @@ pub fn hosting(isolation: Isolation) -> Hosting {
     if isolation != Isolation::Unsandboxed {
         QUESTION.call_once(ask_for_consent);
     }
-    let program = own_program().unwrap_or_else(|_| "arena".into());
+    let program = arena_os::own_program().unwrap_or_else(|_| "arena".into());
     Hosting { isolation, program }
 }
 

@@ -46,7 +46,7 @@ pub fn open(dir: &Path) -> Result<League> {
             printable_lines(problem)
         ))
     };
-    League::open(dir, &arena_seat::own_program()?, stop_flag()?, warn)
+    League::open(dir, &arena_os::own_program()?, stop_flag()?, warn)
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -55,19 +55,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Has glibc give each large block back to the system when it is freed. Left alone, it raises this
-/// threshold at the first such block, and a large league's server grows each time that it rates.
-fn return_large_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes no pointer, and the server has not yet started a thread.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
-    }
-}
-
 /// Prints the site's address, as one more field of `json` if there is one, and serves until Ctrl-C.
 pub fn serve(league: League, args: &ListenArgs, json: Option<Value>) -> Result<()> {
-    return_large_blocks();
+    // SAFETY: the server has not yet started a thread.
+    unsafe { arena_os::return_large_blocks() };
     let prefix = args.prefix.as_deref().unwrap_or_default();
     let server = Server::bind(league, &args.listen, prefix)?;
     if !server.address()?.ip().is_loopback() {

@@ -8,12 +8,12 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use arena_core::text::printable;
+use arena_os as os;
 use unicode_normalization::UnicodeNormalization;
 use zip::result::ZipError;
 use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use crate::files::{TOOL_FOLDER_MARKS, has_extension, is_clutter};
-use crate::os;
 
 /// The extension of the empty file that stands where an archive had a link.
 pub const LINK_MARK: &str = "was-a-link";

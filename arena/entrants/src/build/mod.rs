@@ -4,9 +4,8 @@ mod c;
 mod project;
 mod rust;
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -132,7 +131,7 @@ fn replace(built: &[u8], library: &Path) -> io::Result<()> {
         return Ok(());
     }
     let mut unfinished = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
+        .permissions(arena_os::permissions(0o666))
         .tempfile_in(library.parent().unwrap_or(Path::new(".")))?;
     unfinished.write_all(built)?;
     unfinished.persist(library)?;

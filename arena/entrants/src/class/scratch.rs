@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use arena_os as os;
+
 use crate::archive::{UnpackError, ZipLimits, check_archive_size, unpack_archive};
-use crate::os;
 
 /// A library is built beside its source, and a bot may read the weights beside it. So the files
 /// are one level down, where they have no neighbour.

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use arena_os::Stamp;
+
 use crate::files::{cache_folder, write_private};
-use crate::os::Stamp;
 
 /// A smaller file is hashed as quickly as its hash is looked up.
 const REMEMBERED_FROM_BYTES: u64 = 256 << 10;

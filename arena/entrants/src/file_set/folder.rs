@@ -7,11 +7,11 @@ use arena_core::files::{
     ENTRANTS, FAULTS, GAMES, JOB_SCRIPT, MANIFEST, PAIRINGS, RECORD, RESULTS, ROUNDS, SHOWN,
     STANDINGS, SUBMISSION, THINKING, TUNING,
 };
+use arena_os as os;
 
 use super::Rivals;
 use crate::class::is_named_by_course_system;
 use crate::files::{TOOL_FOLDER_MARKS, is_clutter, is_library, is_python_file, name_of};
-use crate::os;
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
 
 /// Of one bot, and of the folders that are searched for them.

@@ -8,12 +8,12 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use arena_os as os;
 use serde::{Deserialize, Serialize};
 
 use super::{Content, EnteredFiles, FileSet, Member};
 use crate::files::{cache_folder, resolved, write_private};
-use crate::program::is_executable;
-use crate::{Bot, CommandLine, Source, os};
+use crate::{Bot, CommandLine, Source};
 
 /// The most that is copied of one build, from its smallest file up. The larger files must still be
 /// in their places when it plays again.
@@ -87,7 +87,7 @@ impl Bot {
             path: member.path.clone(),
             name: member.name.clone(),
             hash: member.content.hash.to_string(),
-            is_program: is_executable(&member.path),
+            is_program: os::is_executable(&member.path),
         };
         let build = KeptBuild {
             format: FORMAT,

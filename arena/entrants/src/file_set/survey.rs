@@ -331,7 +331,7 @@ impl Survey {
         waiting.extend(self.found.keys().filter(|it| is_library(it)).cloned());
         while let Some(file) = waiting.pop() {
             let folder = file.parent().unwrap_or(&file);
-            for name in arena_core::elf::needed_libraries(&file) {
+            for name in arena_os::elf::needed_libraries(&file) {
                 // `libx.so.1` is usually a link to `libx.so.1.2`.
                 let library = folder.join(name_of(name.as_ref()));
                 let end = library.canonicalize().unwrap_or_default();

@@ -7,16 +7,15 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{ptr, slice};
 
-use arena_core::elf;
+use arena_os::elf;
 use game_api::abi::{self, ENTRY_POINT, EntryPoint, Table};
 use game_api::question::{About, Question};
 use games::{GameInfo, OptionSpec};
-use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
 use serde::de::DeserializeOwned;
 
-use crate::any_game::Types;
 use crate::failure::fail;
 use crate::file::{GameFile, LoadError};
+use crate::types::Types;
 
 const MAX_NAME_BYTES: usize = 40;
 
@@ -112,15 +111,12 @@ fn open(file: GameFile, path: &Path, bytes: &[u8]) -> Result<Library, String> {
     if !mentions(bytes, ENTRY_POINT) {
         return Err(NO_GAME.to_owned());
     }
-    // SAFETY: this runs the game's code, which the user has chosen to trust.
-    let library = unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
-    let library = library.map_err(|error| format!("{error}; build it on this machine"))?;
-    // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
-    let entry = unsafe { library.get::<EntryPoint>(ENTRY_POINT.as_bytes()) }.map(|entry| *entry);
-    std::mem::forget(library);
+    // SAFETY: the user has chosen to trust the game's code. The ABI gives the symbol's type.
+    let entry = unsafe { arena_os::load_symbol::<EntryPoint>(path, ENTRY_POINT) }
+        .map_err(|error| format!("{error}; build it on this machine"))?;
     // SAFETY: the entry point takes nothing, and a table of any version begins with these two.
     let (table, header) = unsafe {
-        let table = entry.map_err(|_| NO_GAME)?();
+        let table = entry.ok_or(NO_GAME)?();
         (table, table.cast::<[u32; 2]>().as_ref())
     };
     let &[size, version] = header.ok_or(NO_GAME)?;

@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, mem};
 
+use arena_os::{OwnedFd, Socket};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +48,7 @@ pub struct Host {
 
 struct Process {
     child: Child,
-    socket: BufReader<UnixStream>,
+    socket: BufReader<Socket>,
 }
 
 impl Drop for Process {
@@ -166,7 +165,7 @@ impl Host {
 
 impl Process {
     fn start(mut command: Command) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
+        let (socket, theirs) = Socket::pair()?;
         socket.set_read_timeout(Some(SILENCE))?;
         // What the game prints must not mix with results.
         command.stdin(OwnedFd::from(theirs)).stdout(io::stderr());

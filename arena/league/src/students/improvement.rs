@@ -12,7 +12,6 @@ use arena_stats::Moments;
 use serde::{Deserialize, Serialize};
 
 use super::trial_games::{self, Event};
-use crate::child;
 use crate::league::{League, ensure_sandbox};
 use crate::lineup::{self, Player};
 use crate::store::versions::{self, Version};
@@ -128,7 +127,7 @@ fn compare(league: &League, id: i64) -> Result<()> {
     let against: Vec<&str> = named.iter().map(|(_, bot)| &**bot).collect();
     let games = 2 * usize::from(settings.students.comparison_games.get()).next_multiple_of(seats);
     let mut command = trial_games::command(league, &[&new.bot, &old.bot], &against, games, TIME);
-    child::lower_priority(&mut command);
+    arena_os::lower_priority(&mut command);
     let (mut deals, mut absent) = (BTreeMap::<u64, [Vec<f64>; 2]>::new(), Vec::new());
     trial_games::play(
         league,

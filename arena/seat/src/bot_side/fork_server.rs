@@ -4,19 +4,14 @@
 //! each copy is as fresh as a new program would be.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
 
-use rustix::process::{getpid, setpgid};
-use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+use arena_os::{self as os, OwnedFd, Pid, Socket, receive_number, send_number};
 
 use super::serve::serve_seat;
-use crate::os::{self, Pid};
 use crate::sandbox::cannot_confine;
-use crate::wire::job::{Job, SANDBOXED_ARGUMENT, START, Setup, receive_number, send_number};
+use crate::wire::job::{Job, SANDBOXED_ARGUMENT, START, Setup};
 
 /// Starts seats for the arena that started this process, until that arena has gone. It also returns
 /// in each seat, when the seat's work is over. The program should then print any error, and exit.
@@ -28,11 +23,12 @@ use crate::wire::job::{Job, SANDBOXED_ARGUMENT, START, Setup, receive_number, se
 pub unsafe fn serve() -> io::Result<()> {
     // SAFETY: as the caller promises.
     unsafe { os::become_fork_server() };
-    let arena = take_socket()?;
+    let arena = os::take_input_socket()?;
+    let arena = arena.ok_or_else(|| io::Error::other("only the arena itself may start a seat"))?;
     let is_sandboxed = env::args_os().any(|word| word == SANDBOXED_ARGUMENT);
     // Only a seat has a way to report a failure.
     let filtered = is_sandboxed.then(os::refuse_common_calls).transpose();
-    let server = getpid();
+    let server = os::own_id();
     // It may outlive the use of the folder that it was started in.
     env::set_current_dir("/")?;
     loop {
@@ -45,42 +41,29 @@ pub unsafe fn serve() -> io::Result<()> {
             (START, Ok([socket, output])) => match unsafe { os::fork() } {
                 Ok(None) => {
                     drop(arena);
-                    dup2_stdout(&output)?;
-                    dup2_stderr(output)?;
+                    os::print_to(output)?;
                     filtered.map_err(cannot_confine)?;
                     // SAFETY: a new copy has one thread, and has printed nothing.
                     return unsafe { do_job(server, socket.into()) };
                 }
-                // In its own group, one signal reaches all that it starts. It waits for its setup,
-                // which is sent only after this answer.
-                Ok(Some(seat)) => (setpgid(Some(seat), Some(seat)).map_err(io::Error::from))
-                    .map(|()| seat.as_raw_nonzero().get()),
+                // It waits for its setup, which is sent only after this answer.
+                Ok(Some(seat)) => os::give_own_group(seat).map(|()| seat.as_raw_nonzero().get()),
                 Err(error) => Err(error),
             },
             (id, _) => match Pid::from_raw(id.max(0)) {
-                Some(seat) => os::end_group(seat).map(ExitStatusExt::into_raw),
+                Some(seat) => os::end_group(seat).map(os::status_to_number),
                 None => Err(io::ErrorKind::InvalidInput.into()),
             },
         };
-        let error_number = |error: io::Error| -error.raw_os_error().unwrap_or(libc::EINVAL);
+        let error_number = |error: io::Error| -os::error_number(&error);
         send_number(&arena, answer.unwrap_or_else(error_number), &[])?;
     }
-}
-
-/// Moves the socket off standard input, where a bot might read from it.
-fn take_socket() -> io::Result<UnixStream> {
-    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    if socket.local_addr().is_err() {
-        return Err(io::Error::other("only the arena itself may start a seat"));
-    }
-    dup2_stdin(File::open("/dev/null")?)?;
-    Ok(socket)
 }
 
 /// # Safety
 ///
 /// The process must have only one thread, and have printed nothing through C.
-unsafe fn do_job(server: Pid, mut socket: UnixStream) -> io::Result<()> {
+unsafe fn do_job(server: Pid, mut socket: Socket) -> io::Result<()> {
     os::become_seat(server)?;
     let (setup, files) = Setup::receive(&socket)?;
     // The arena itself may be in a folder that has been removed.

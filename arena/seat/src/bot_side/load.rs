@@ -1,9 +1,8 @@
 //! Loads any kind of bot in this process.
 
-use std::os::fd::OwnedFd;
-
 use arena_core::end::Fault;
 use arena_entrants::Source;
+use arena_os::OwnedFd;
 
 use super::general::GeneralDriver;
 use super::host::Host;

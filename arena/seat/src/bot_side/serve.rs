@@ -2,14 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::OwnedFd;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena_core::end::{Fault, FaultKind};
+use arena_os::{self as os, OwnedFd};
 use bytemuck::Zeroable;
 
 use super::load::load;
-use crate::os;
 use crate::wire::MAX_ANSWER_WORDS;
 use crate::wire::config::SeatConfig;
 use crate::wire::reply::{Call, DONE, SharedReply};

@@ -1,13 +1,13 @@
 //! The referee's side of a seat in a child process. Nothing that the child sends is trusted.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use arena_core::end::{Cause, Fault, FaultKind};
 use arena_core::limits::clock_nanoseconds;
+use arena_os::{self as os, AsFd};
 
 use super::debugger::Debugger;
 use super::fork_servers::{ForkServers, Process};
@@ -15,7 +15,6 @@ use super::log::{Log, Tail};
 use super::meter::UsageMeter;
 use super::seat::{Batch, Seat, SeatError};
 use super::watchdog::Watchdog;
-use crate::os;
 use crate::sandbox::Confinement;
 use crate::sandbox::environment::JAVA_NOTICE;
 use crate::wire::config::SeatConfig;

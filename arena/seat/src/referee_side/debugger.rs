@@ -1,10 +1,11 @@
 //! Relays a Python bot's debugger to the user. sdk/python/arena_debugger.py is the other end.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
+
+use arena_os::Socket;
 
 /// The most that a debugger may show before one prompt, in bytes.
 const MAX_SHOWN_BYTES: u64 = 16 << 20;
@@ -23,11 +24,7 @@ impl Debugger {
     }
 
     /// Serves one seat until its socket closes.
-    pub(super) fn attach(
-        &self,
-        socket: UnixStream,
-        has_stopped: Arc<AtomicBool>,
-    ) -> io::Result<()> {
+    pub(super) fn attach(&self, socket: Socket, has_stopped: Arc<AtomicBool>) -> io::Result<()> {
         let prompt = self.0.clone();
         let relay = move || -> io::Result<()> {
             let mut reader = BufReader::new(&socket);

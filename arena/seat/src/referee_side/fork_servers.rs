@@ -6,18 +6,16 @@
 use std::ffi::OsString;
 use std::io::{self, PipeReader};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::{env, thread};
 
-use crate::os::{self, Pid};
+use arena_os::{self as os, AsFd, BorrowedFd, OwnedFd, Pid, Socket, receive_number, send_number};
+
 use crate::sandbox::{Confinement, TempFolder, TempPlace, ensure_sandbox_or_consent, environment};
 use crate::wire::config::SEAT_ARGUMENT;
-use crate::wire::job::{Job, SANDBOXED_ARGUMENT, START, Setup, receive_number, send_number};
+use crate::wire::job::{Job, SANDBOXED_ARGUMENT, START, Setup};
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -37,7 +35,7 @@ struct Server {
     owner: u32,
     process: Child,
     /// Held from a request until its answer.
-    socket: Mutex<UnixStream>,
+    socket: Mutex<Socket>,
 }
 
 impl Server {
@@ -46,9 +44,11 @@ impl Server {
             ensure_sandbox_or_consent()?;
         }
         os::allow_many_files();
-        let (socket, servers_end) = UnixStream::pair()?;
-        let process = Command::new(&kind.program)
-            .arg0("arena")
+        let (socket, servers_end) = Socket::pair()?;
+        let mut command = Command::new(&kind.program);
+        os::list_as(&mut command, "arena");
+        os::shield_from_ctrl_c(&mut command);
+        let process = command
             .arg(SEAT_ARGUMENT)
             .args(kind.is_sandboxed.then_some(SANDBOXED_ARGUMENT))
             .env_clear()
@@ -56,8 +56,6 @@ impl Server {
             .stdin(OwnedFd::from(servers_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Its own group keeps Ctrl-C from it.
-            .process_group(0)
             .spawn()?;
         os::CorePin::free_child(Pid::from_child(&process));
         Ok(Self {
@@ -162,7 +160,7 @@ impl ForkServers {
         job: Job,
         files: &[BorrowedFd],
     ) -> io::Result<Started> {
-        let ((socket, childs_socket), (output, childs_output)) = (UnixStream::pair()?, io::pipe()?);
+        let ((socket, childs_socket), (output, childs_output)) = (Socket::pair()?, io::pipe()?);
         let process = self.fork(&[childs_socket.as_fd(), childs_output.as_fd()])?;
         drop((childs_socket, childs_output));
         let setup = Setup {
@@ -220,7 +218,7 @@ impl ForkServers {
 /// A new process, and the ways to hear from it.
 pub struct Started {
     pub process: Process,
-    pub socket: UnixStream,
+    pub socket: Socket,
     /// Its standard output and error.
     pub output: PipeReader,
 }
@@ -240,7 +238,7 @@ impl Process {
     pub fn kill(&mut self) -> Option<ExitStatus> {
         if let Some(server) = self.server.take().filter(|s| s.owner == process::id()) {
             let answer = server.ask(self.id.as_raw_nonzero().get(), &[]);
-            self.status = answer.ok().and_then(Result::ok).map(ExitStatus::from_raw);
+            self.status = answer.ok().and_then(Result::ok).map(os::status_from_number);
         }
         self.status
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_core::end::{Fault, FaultKind};
+use arena_os::{self as os, MAX_TEMP_FILES, Pid};
 
 use super::fork_servers::Process;
-use crate::os::{self, MAX_TEMP_FILES, Pid};
 use crate::sandbox::{Confinement, TempFolder};
 
 /// The CPU time between two readings of memory, for each process. A reading costs about as much as

@@ -11,11 +11,11 @@ use std::{env, io};
 
 use arena_entrants::{Consent, FileSet, Source};
 use arena_game_loader::GameFile;
+use arena_os as os;
 use serde::{Deserialize, Serialize};
 
 pub use temp_folder::TempFolder;
 
-use crate::os;
 use environment::Variables;
 use grants::Grants;
 use needs::Needs;

@@ -5,10 +5,9 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{self, Path, PathBuf};
 
-use crate::os::MAX_TEMP_FILES;
+use arena_os::MAX_TEMP_FILES;
 
 /// Removed, with all that is in it, when this is dropped.
 pub struct TempFolder {
@@ -63,7 +62,7 @@ impl TempFolder {
                     Err(error) if is_gone(&error) => continue,
                     file => file.ok()?,
                 };
-                bytes += 512 * file.blocks();
+                bytes += arena_os::bytes_on_disk(&file);
                 count += 1;
                 if count > MAX_TEMP_FILES {
                     return None;
@@ -86,7 +85,7 @@ impl Drop for TempFolder {
 }
 
 fn owner_only() -> Permissions {
-    Permissions::from_mode(0o700)
+    arena_os::permissions(0o700)
 }
 
 /// Removes as much as it can. Each inner folder is first moved to the top, so that paths stay short.

@@ -10,12 +10,10 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use arena_entrants::Profile;
-use sendfd::{RecvWithFd, SendWithFd};
+use arena_os::{BorrowedFd, OwnedFd, Socket, receive_number, send_number};
 use serde::{Deserialize, Serialize};
 
 use super::config::SeatConfig;
@@ -24,7 +22,6 @@ use crate::sandbox::{Confinement, TempPlace};
 pub const START: i32 = 0;
 /// A fork server's second argument, if its processes will be sandboxed.
 pub const SANDBOXED_ARGUMENT: &str = "sandboxed";
-const MAX_FILES: usize = 8;
 
 /// What a new process does once it is confined.
 #[derive(Serialize, Deserialize)]
@@ -54,7 +51,7 @@ pub struct Setup<C = Confinement> {
 
 impl Setup<&Confinement> {
     /// Also sends the job's open files.
-    pub fn send(&self, mut socket: &UnixStream, files: &[BorrowedFd]) -> io::Result<()> {
+    pub fn send(&self, mut socket: &Socket, files: &[BorrowedFd]) -> io::Result<()> {
         let json = serde_json::to_vec(self)?;
         let length = json.len().try_into().map_err(io::Error::other)?;
         send_number(socket, length, files)?;
@@ -63,39 +60,10 @@ impl Setup<&Confinement> {
 }
 
 impl Setup {
-    pub fn receive(mut socket: &UnixStream) -> io::Result<(Self, Vec<OwnedFd>)> {
+    pub fn receive(mut socket: &Socket) -> io::Result<(Self, Vec<OwnedFd>)> {
         let (length, files) = receive_number(socket)?;
         let mut json = vec![0; length.try_into().map_err(io::Error::other)?];
         socket.read_exact(&mut json)?;
         Ok((serde_json::from_slice(&json)?, files))
     }
-}
-
-pub fn send_number(mut socket: &UnixStream, number: i32, files: &[BorrowedFd]) -> io::Result<()> {
-    let bytes = number.to_le_bytes();
-    let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
-    let sent = match files[..] {
-        [] => 0,
-        _ => socket.send_with_fd(&bytes, &files)?,
-    };
-    socket.write_all(&bytes[sent..])
-}
-
-/// Also gives the files that came with it, which are closed when a program is started.
-pub fn receive_number(mut socket: &UnixStream) -> io::Result<(i32, Vec<OwnedFd>)> {
-    let (mut bytes, mut files) = ([0; 4], [0; MAX_FILES]);
-    let (received, count) = loop {
-        match socket.recv_with_fd(&mut bytes, &mut files) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => break result?,
-        }
-    };
-    // SAFETY: the descriptors have just arrived, so nothing else owns them.
-    let own = |&file| unsafe { OwnedFd::from_raw_fd(file) };
-    let files: Vec<_> = files[..count].iter().map(own).collect();
-    for file in &files {
-        rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC)?;
-    }
-    socket.read_exact(&mut bytes[received..])?;
-    Ok((i32::from_le_bytes(bytes), files))
 }

@@ -8,11 +8,11 @@ use std::io;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 
 use arena_core::end::{Cause, Fault, FaultKind};
+use arena_os as os;
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapOptions, MmapRaw};
 
 use super::MAX_ANSWER_WORDS;
-use crate::os;
 
 /// The longest message of a child's that is kept whole, in bytes.
 const MESSAGE_BYTES: usize = 64 << 10;

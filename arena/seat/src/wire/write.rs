@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::{io, slice};
 
+use arena_os as os;
 use bytemuck::Pod;
 use game_api::position::State;
 use games::Phase;
@@ -14,7 +15,6 @@ use super::{
     Abilities, BODIES, END, Header, NEWS_PLACES, NewMoves, PURPOSE, Purpose, Requests, SEED_WORDS,
     START, Shape, WORD,
 };
-use crate::os;
 
 /// The referee's side of a page. A seat has two, so that one fills while the other's answers are read.
 #[repr(align(64))]

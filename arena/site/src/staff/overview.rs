@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use arena_league::files;
 use arena_league::lineup::{self, Player};
 use arena_league::settings::{shell_words, show_size};
 use arena_league::store::rounds::{self, Kind, Round};
@@ -47,7 +46,7 @@ pub async fn page(visit: Visit) -> Page {
             frame: Frame::new(&visit, "Staff"),
             status: store::status(&db)?,
             problems: league.problems(),
-            free: show_size(files::free_bytes(&league.path(""))?),
+            free: show_size(arena_os::free_bytes(&league.path(""))?),
             waiting: with_teams(versions::waiting(&db)?)?,
             newest: with_teams(versions::newest(&db, LISTED_UPLOADS)?)?,
             playing,

@@ -5,7 +5,7 @@ use arena_engine::format::FormatResults;
 use arena_stats::{Interval, Pairing, Standing};
 use askama::Template;
 
-use super::content::{Content, FaultView, PickView, name_of_left_out};
+use super::content::{Content, FaultView, PickView};
 use crate::faults::Message;
 use crate::web::Linked;
 
@@ -49,7 +49,7 @@ impl<'a> BotView<'a> {
         let standings = &content.figures.summary.standings;
         let standing = content.lines.get(name).map(|&line| &standings[line]);
         let mut left_out = content.run.manifest.left_out.iter();
-        let left_out = left_out.find(|bot| name_of_left_out(bot) == name);
+        let left_out = left_out.find(|bot| bot.name == name);
         let number = content.numbers.get(name).copied();
         let picks = number.map_or(&[][..], |bot| &content.sample.by_bot[bot]);
         let opponents = opponents(content, name);

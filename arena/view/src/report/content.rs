@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use arena_core::text::{printable, with_commas};
-use arena_entrants::LeftOut;
 use arena_run::{FaultRow, Run};
 use arena_stats::Pairing;
 use askama::Template;
@@ -154,13 +153,4 @@ pub fn bot_address(name: &str) -> String {
     const ESCAPED: &percent_encoding::AsciiSet =
         &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
     format!("#bot={}", utf8_percent_encode(&printable(name), ESCAPED))
-}
-
-/// Release 1.0 stored no name, only what the user wrote.
-pub fn name_of_left_out(bot: &LeftOut) -> &str {
-    if bot.name.is_empty() {
-        &bot.argument
-    } else {
-        &bot.name
-    }
 }

@@ -1,8 +1,7 @@
 //! The file that a report goes to. Nothing but an untouched report is ever replaced, and only in one step.
 
-use std::fs::{self, Permissions};
+use std::fs::{self};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -73,7 +72,7 @@ impl Destination {
             return fs::write(&self.target, html);
         }
         let mut builder = tempfile::Builder::new();
-        builder.permissions(old.map_or(Permissions::from_mode(0o666), |old| old.permissions()));
+        builder.permissions(old.map_or(arena_os::permissions(0o666), |old| old.permissions()));
         let mut file = builder.tempfile_in(folder_of(&self.target))?;
         let (doctype, rest) = html.split_once('\n').unwrap_or((html, ""));
         write!(file, "{doctype}\n<!-- {BLANK_SEAL} -->\n{rest}")?;

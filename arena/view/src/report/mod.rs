@@ -96,7 +96,7 @@ fn render_page(
 fn find_bot(run: &Run, wanted: &str) -> Result<String> {
     const MAX_LISTED: usize = 60;
     let entrants = run.manifest.bots.iter().map(|entrant| &*entrant.name);
-    let left_out = run.manifest.left_out.iter().map(content::name_of_left_out);
+    let left_out = run.manifest.left_out.iter().map(|bot| bot.name.as_str());
     let names: Vec<&str> = entrants.chain(left_out).collect();
     let is_alike = |name: &&str| name.to_lowercase() == wanted.trim().to_lowercase();
     match names.iter().copied().filter(is_alike).collect::<Vec<_>>()[..] {

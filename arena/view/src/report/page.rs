@@ -11,7 +11,7 @@ use askama::Template;
 
 use super::bot_view::BotView;
 use super::charts;
-use super::content::{Content, FaultView, PickView, bot_address, name_of_left_out};
+use super::content::{Content, FaultView, PickView, bot_address};
 use super::format_views;
 use super::heading::Heading;
 use super::short_names::short_names;
@@ -60,12 +60,12 @@ impl<'a> Page<'a> {
         let rated = summary.standings.iter().filter(|line| !line.disqualified);
         let elos = rated.flat_map(|line| [line.elo.low, line.elo.high]);
         let left_out = manifest.left_out.iter().map(|bot| {
-            let [name, argument] = [name_of_left_out(bot), &bot.argument]
-                .map(|text| content.paths.hide(&printable(text)));
+            let [name, argument] =
+                [&bot.name, &bot.argument].map(|text| content.paths.hide(&printable(text)));
             (name, argument, content.message(&bot.cause))
         });
         let entrants = manifest.bots.iter().map(|entrant| &*entrant.name);
-        let absent = manifest.left_out.iter().map(name_of_left_out);
+        let absent = manifest.left_out.iter().map(|bot| bot.name.as_str());
         let names = entrants.chain(absent.filter(|name| !content.numbers.contains_key(name)));
         let picks = content.sample.general.iter();
         Self {

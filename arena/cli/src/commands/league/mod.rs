@@ -86,7 +86,7 @@ fn print(as_json: bool, json: Value, text: impl std::fmt::Display) {
 }
 
 fn create(dir: &Path, game: &str, options: &[String]) -> Result<String> {
-    League::create(dir, &arena_seat::own_program()?, game, options)
+    League::create(dir, &arena_os::own_program()?, game, options)
 }
 
 pub fn run(Args { command, json }: Args) -> Result<ExitCode> {
@@ -131,7 +131,7 @@ fn init(
     let (settings, word) = (dir.join("league.toml"), shell_word(&dir.to_string_lossy()));
     let next = format!("The settings are in {}. Next:", settings.display());
     if let Some(earlier) = class_of {
-        League::create_for_class(dir, &arena_seat::own_program()?, game, options, earlier)?;
+        League::create_for_class(dir, &arena_os::own_program()?, game, options, earlier)?;
         let same = format!(
             "The staff and the teams have the same tokens as in {}.",
             earlier.display()

@@ -6,7 +6,6 @@ mod players;
 mod table;
 
 use std::ffi::{CString, c_void};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr;
 
@@ -69,7 +68,10 @@ impl Plugin {
         let choose =
             choose.ok_or_else(|| unfit("its table has no `choose`; set it and rebuild"))?;
 
-        let folder = folder.unwrap_or(Path::new(".")).as_os_str().as_bytes();
+        let folder = folder
+            .unwrap_or(Path::new("."))
+            .as_os_str()
+            .as_encoded_bytes();
         let folder = CString::new(folder).unwrap_or_default();
         let game_options = COptions::new(&config.game_options);
         let bot_options = COptions::new(&config.bot_options);

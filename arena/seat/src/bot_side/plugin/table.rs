@@ -1,42 +1,23 @@
 //! Opens a library, and finds and checks its table for a game.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::fs::File;
+
 use std::mem::offset_of;
-use std::os::fd::AsRawFd;
-use std::path::{Path, PathBuf};
-use std::{io, ptr};
+use std::path::Path;
+use std::ptr;
 
 use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
 use abi_stable::type_layout::TypeLayout;
-use arena_core::elf;
 use arena_core::end::Cause;
 use arena_game_loader::AnyGame;
+use arena_os::elf;
 use bot_api::abi::{ENTRY_POINT, EntryPoint, LAYOUT_TAG, Table};
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
 use super::{Fault, SeatConfig, unfit};
 
 /// The most tables that a library may list.
 const MAX_TABLES: u32 = 1000;
 const REBUILD: &str = "rebuild it against this arena's bot-api, unedited";
-
-/// A name for the library with no `$` in it, and the file that must stay open for that name to hold.
-fn without_dollar(path: &Path) -> io::Result<(Option<File>, PathBuf)> {
-    let has_dollar = |path: &Path| path.as_os_str().as_encoded_bytes().contains(&b'$');
-    if !has_dollar(path) || !cfg!(target_os = "linux") {
-        return Ok((None, path.to_owned()));
-    }
-    // Going through the folder keeps the libraries beside this one within reach of `$ORIGIN`.
-    let name = path
-        .file_name()
-        .map(Path::new)
-        .filter(|name| !has_dollar(name));
-    let held = File::open(name.and(path.parent()).unwrap_or(path))?;
-    let mut alias = PathBuf::from(format!("/proc/self/fd/{}", held.as_raw_fd()));
-    alias.extend(name);
-    Ok((Some(held), alias))
-}
 
 fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
     match elf::defect(path) {
@@ -49,19 +30,10 @@ fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
             );
         }
     }
-    // The system's loader expands `$LIB`, `$ORIGIN` and `$PLATFORM`, and has no way to escape them.
-    let (held, path) = without_dollar(path)
-        .map_err(|error| unfit(format!("cannot read it: {error}; check its permissions")))?;
-    // SAFETY: this runs the bot's code, which is what was asked for. Binding every symbol now
-    // turns a missing one into an error here, rather than a crash in some game.
-    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
-    let library = library
+    // SAFETY: this runs the bot's code, which is what was asked for. The ABI gives the symbol's type.
+    let entry = unsafe { arena_os::load_symbol::<EntryPoint>(path, ENTRY_POINT) }
         .map_err(|error| unfit(format!("cannot load it: {error}; build it on this machine")))?;
-    // SAFETY: the ABI gives this symbol this type, and the library is never unloaded.
-    let entry = unsafe { library.get::<EntryPoint>(ENTRY_POINT.as_bytes()) }.map(|entry| *entry);
-    // The loader knows a library by its name, so the descriptor's number must not be used again.
-    std::mem::forget((library, held));
-    entry.map_err(|_| {
+    entry.ok_or_else(|| {
         unfit(format!(
             "the library is no bot, as it exports no `{ENTRY_POINT}`; add `bot_api::export!` and rebuild"
         ))

@@ -11,12 +11,12 @@ mod python;
 mod qtp;
 
 use std::env;
-use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Command;
 
 use arena_core::end::{Cause, Fault, FaultKind};
 use arena_entrants::{CommandLine, Interpreter, Protocol};
+use arena_os::OwnedFd;
 use games::{Game, MoveError};
 use games::{othello::Othello, quoridor::Quoridor};
 

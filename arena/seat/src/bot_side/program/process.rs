@@ -3,14 +3,12 @@
 //! Nothing here keeps time: the referee watches the seat with all that it started.
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
 use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use arena_core::end::{Fault, FaultKind};
-
-use crate::os::{self, describe_exit};
+use arena_os::{self as os, AsFd, describe_exit};
 
 /// The longest line that a program may write, in bytes.
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -123,9 +121,9 @@ impl Process {
 }
 
 fn cannot_start(command: &Command, error: &io::Error) -> Fault {
-    let remedy = match (error.kind(), error.raw_os_error()) {
-        (io::ErrorKind::NotFound, _) => "check the interpreter that its first line names",
-        (_, Some(libc::ENOEXEC)) => "give it a `#!` line, or put its interpreter first",
+    let remedy = match error.kind() {
+        io::ErrorKind::NotFound => "check the interpreter that its first line names",
+        _ if arena_os::is_no_program(error) => "give it a `#!` line, or put its interpreter first",
         _ => "make it executable, or put its interpreter first",
     };
     let program = command.get_program().display();

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -26,11 +25,8 @@ pub fn copy_folder(
             if file.is_dir() {
                 waiting.push((entry.path(), copy.join(name)));
             } else if file.is_file() {
-                let mut copy = File::options()
-                    .write(true)
-                    .create_new(true)
-                    .mode(file.permissions().mode() & 0o777 | 0o600)
-                    .open(copy.join(name))?;
+                let mode = arena_os::mode(&file) & 0o777 | 0o600;
+                let mut copy = arena_os::create_with_mode(&copy.join(name), mode)?;
                 io::copy(&mut File::open(entry.path())?, &mut copy)?;
                 copy.set_modified(time.map_or_else(|| file.modified(), Ok)?)?;
             }

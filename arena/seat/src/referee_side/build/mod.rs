@@ -11,7 +11,6 @@ mod rust_kit;
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -19,10 +18,10 @@ use std::time::{Duration, Instant};
 
 use arena_core::text::{printable, printable_lines};
 use arena_entrants::Profile;
+use arena_os::{self as os, AsFd};
 
 use super::fork_servers::{ForkServers, Started};
 use super::meter::UsageMeter;
-use crate::os;
 use crate::sandbox::{Confinement, TempFolder, environment, sandbox_is_whole};
 use crate::wire::job::Job;
 use rust_kit::RustKit;

@@ -6,12 +6,12 @@ mod connection;
 mod course;
 mod parent;
 
-use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::process::Command;
 
 use arena_core::end::Fault;
 use arena_encoding::Encoder;
+use arena_os::{AsFd, OwnedFd};
 use game_api::position::Position;
 use serde::{Deserialize, Serialize};
 

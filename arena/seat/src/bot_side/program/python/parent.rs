@@ -4,15 +4,12 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{self, Path};
 use std::process::{Command, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arena_core::end::Fault;
-use sendfd::SendWithFd;
+use arena_os::{self as os, AsFd, BorrowedFd, OwnedFd, Socket};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -20,7 +17,6 @@ use super::connection::Connection;
 use crate::bot_side::driver::unfit;
 use crate::bot_side::program::message::{self, Noted};
 use crate::bot_side::program::process::{Exit, OwnedChild, Process, cause_of_silence, pipe};
-use crate::os;
 
 macro_rules! source {
     ($name:literal) => {
@@ -63,7 +59,7 @@ pub struct Parent(Arc<Mutex<Interpreter>>);
 
 struct Interpreter {
     child: OwnedChild,
-    control: BufReader<UnixStream>,
+    control: BufReader<Socket>,
 }
 
 /// How the forked process ended.
@@ -108,15 +104,10 @@ impl Parent {
             let folders = env::split_paths(&path).flat_map(path::absolute);
             python.env("PYTHONPATH", env::join_paths(folders).unwrap_or_default());
         }
-        let (control, theirs) = UnixStream::pair().map_err(system)?;
+        let (control, theirs) = Socket::pair().map_err(system)?;
         python.stdin(OwnedFd::from(theirs)).stdout(io::stderr());
         // As the parent of the bot's orphans, it can tell whether any process outlived a match.
-        let adopt_orphans = || {
-            os::adopt_orphans();
-            Ok(())
-        };
-        // SAFETY: that makes one system call, and neither allocates nor locks.
-        unsafe { python.pre_exec(adopt_orphans) };
+        os::let_adopt_orphans(&mut python);
         let mut interpreter = Interpreter {
             child: OwnedChild::spawn(python)?,
             control: BufReader::new(control),
@@ -137,12 +128,12 @@ impl Parent {
         let (progress, their_progress) = pipe()?;
         os::never_block(&progress).map_err(system)?;
         let mut files = vec![
-            their_requests.as_raw_fd(),
-            their_answers.as_raw_fd(),
-            their_progress.as_raw_fd(),
+            their_requests.as_fd(),
+            their_answers.as_fd(),
+            their_progress.as_fd(),
         ];
-        files.extend(console.map(|console| console.as_raw_fd()));
-        (self.lock().control.get_ref().send_with_fd(b"F", &files)).map_err(system)?;
+        files.extend(console);
+        os::send_files(self.lock().control.get_ref(), b"F", &files).map_err(system)?;
         let process = Process::new(Box::new(self.clone()), requests, answers);
         Ok(Connection::new(process, progress))
     }
@@ -159,7 +150,7 @@ impl Exit for Parent {
     fn await_exit(&mut self) -> Option<ExitStatus> {
         let mut interpreter = self.lock();
         match interpreter.exchange(b"K") {
-            Ok(Killed { status, .. }) => Some(ExitStatus::from_raw(status)),
+            Ok(Killed { status, .. }) => Some(os::status_from_number(status)),
             Err(_) => interpreter.child.await_exit(),
         }
     }

@@ -1,6 +1,6 @@
 //! The process boundary on other Unix systems, where a child's CPU time and memory are not read:
 //! only elapsed time limits it. Each item is documented in its Linux form.
-#![allow(clippy::missing_safety_doc)]
+#![allow(missing_docs, clippy::missing_safety_doc)]
 
 use std::fs::File;
 use std::io;
@@ -116,3 +116,5 @@ impl CorePin {
 
     pub fn release(&self, _: Pid) {}
 }
+
+pub fn die_with_parent(_command: &mut std::process::Command) {}

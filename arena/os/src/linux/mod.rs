@@ -19,7 +19,7 @@ pub use core_pin::CorePin;
 pub use exit_status::{forget_refused_memory, install_exit_handlers, was_refused_memory};
 pub use filter::refuse_common_calls;
 pub use lifetime::{
-    adopt_orphans, become_fork_server, become_seat, enter_namespaces, start_keeper,
+    adopt_orphans, become_fork_server, become_seat, die_with_parent, enter_namespaces, start_keeper,
 };
 pub use usage::Usage;
 

@@ -1,9 +1,9 @@
-//! What this crate asks of Unix about files.
+//! Files: who may read them, whether they have changed, links, and room on the disk.
 
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 /// What tells that a file has been written to, far more cheaply than its hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
+    /// The length of the file.
     pub bytes: u64,
     inode: u64,
     modified: (i64, i64),
@@ -19,6 +20,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// The stamp that a file has now.
     pub fn of(file: &Metadata) -> Self {
         Self {
             bytes: file.len(),
@@ -66,4 +68,42 @@ pub fn set_program(file: &File, is_program: bool) -> io::Result<()> {
     } else {
         0o644
     }))
+}
+
+/// Whether the path is a file that may be run.
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+/// Permissions in the octal notation of `chmod`.
+pub fn permissions(mode: u32) -> Permissions {
+    Permissions::from_mode(mode)
+}
+
+/// A file's permissions in the octal notation of `chmod`.
+pub fn mode(file: &Metadata) -> u32 {
+    file.mode()
+}
+
+/// Makes a file that does not exist yet, with the [`mode`] that is given, less the umask.
+pub fn create_with_mode(path: &Path, mode: u32) -> io::Result<File> {
+    (File::options().write(true).create_new(true))
+        .mode(mode)
+        .open(path)
+}
+
+/// Makes a symbolic link.
+pub fn link(target: impl AsRef<Path>, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+/// The room that a file takes, which holes in it do not add to.
+pub fn bytes_on_disk(file: &Metadata) -> u64 {
+    512 * file.blocks()
+}
+
+/// The room on a folder's disk.
+pub fn free_bytes(folder: &Path) -> io::Result<u64> {
+    let disk = rustix::fs::statvfs(folder)?;
+    Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
 }

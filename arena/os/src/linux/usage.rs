@@ -6,7 +6,7 @@ use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
-use crate::os::{Memory, Pid};
+use crate::{Memory, Pid};
 
 /// The shortest time between two searches for a seat's processes.
 const SEARCH_PERIOD: Duration = Duration::from_millis(5);
@@ -134,6 +134,7 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// Begins to watch a seat, and what it starts if it may start anything.
     pub fn new(seat: Pid, starts_processes: bool) -> Self {
         let group = seat.as_raw_nonzero().get();
         Self {
@@ -180,6 +181,7 @@ impl Usage {
         self.processes.iter().map(id)
     }
 
+    /// The memory of all its processes together.
     pub fn memory(&mut self) -> Memory {
         let add = |all: Memory, one: Memory| Memory {
             used: all.used + one.used,

@@ -61,6 +61,7 @@ impl CorePin {
         }
     }
 
+    /// Whether the calling thread is the one that is held.
     pub fn is_this_threads(&self) -> bool {
         self.thread == thread::current().id()
     }

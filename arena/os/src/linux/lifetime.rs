@@ -7,6 +7,8 @@
 use std::ffi::CString;
 use std::io::{self, Read, Write};
 use std::os::fd::IntoRawFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, mem, ptr, thread};
 
@@ -14,7 +16,7 @@ use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
 use rustix::process::{self, Pid, Signal};
 use rustix::thread::{UnshareFlags, set_name, unshare_unsafe};
 
-use crate::os::{MAX_TEMP_FILES, MEMORY_FOLDER, fork};
+use crate::{MAX_TEMP_FILES, MEMORY_FOLDER, fork};
 
 /// Closes every descriptor from this one up, and says whether it could. Kernels before 5.9 cannot.
 ///
@@ -155,4 +157,18 @@ unsafe fn fork_keeper(
     }
     // SAFETY: the call takes only a number. It runs no destructor of the seat's.
     unsafe { libc::_exit(0) }
+}
+
+/// Has the child killed when the thread that starts it ends.
+pub fn die_with_parent(command: &mut Command) {
+    let parent = process::getpid();
+    let die = move || {
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        if process::getppid() != Some(parent) {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        Ok(())
+    };
+    // SAFETY: it makes two system calls, and neither allocates nor locks.
+    unsafe { command.pre_exec(die) };
 }

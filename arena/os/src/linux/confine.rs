@@ -13,7 +13,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
 use super::filter;
-use crate::os::Rights;
+use crate::Rights;
 
 /// The same on every machine, so that a bot which recurses deeply fares the same on each.
 pub const STACK_BYTES: u64 = 8 << 20;

@@ -16,7 +16,7 @@ use seccompiler::{
     SeccompRule, TargetArch,
 };
 
-use crate::os::Rights;
+use crate::Rights;
 
 /// The same on every architecture.
 const FIRST_NEW_CALL: u32 = 424;

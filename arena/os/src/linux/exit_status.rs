@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{io, mem, ptr};
 
 use super::confine::STACK_BYTES;
-use crate::os::{OUT_OF_MEMORY, OUT_OF_STACK, flush_c_output};
+use crate::{OUT_OF_MEMORY, OUT_OF_STACK, flush_c_output};
 
 /// An address near the start of the main thread's stack, which grows down.
 static STACK_TOP: AtomicUsize = AtomicUsize::new(0);

@@ -1,9 +1,4 @@
-//! System calls at the process boundary. All that needs Linux is in one module, so that other Unix
-//! systems build, with fewer guards.
-
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
-mod system;
+//! Seats as processes: making them, watching them and ending them.
 
 use std::fs::File;
 use std::io;
@@ -17,13 +12,9 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Resource, Signal, WaitOptions};
+use rustix::stdio::{dup2_stderr, dup2_stdout};
 
 pub use rustix::process::Pid;
-pub use system::{
-    CorePin, Usage, adopt_orphans, become_fork_server, become_seat, confine, enter_namespaces,
-    forget_refused_memory, install_exit_handlers, limit_resources, missing_guards, own_program,
-    refuse_common_calls, seal_read_only, shared_memory, start_keeper, was_refused_memory,
-};
 
 /// The exit status of a seat that died just after it was refused memory.
 pub const OUT_OF_MEMORY: i32 = 231;
@@ -41,7 +32,9 @@ pub struct Rights<'a> {
     pub readable: &'a [PathBuf],
     /// Folders in which names may be listed.
     pub listable: &'a [PathBuf],
+    /// The one folder in which files may be made and changed.
     pub writable: Option<&'a Path>,
+    /// Whether it may start other programs.
     pub starts_processes: bool,
     /// Whether it has called [`enter_namespaces`], so that it can see no process but its own.
     pub has_namespaces: bool,
@@ -61,6 +54,7 @@ pub struct Memory {
     pub reserved: u64,
 }
 
+/// How a process ended, in words that follow its name.
 pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
         (Some(code), _) => format!("exited with status {code}"),
@@ -109,6 +103,7 @@ pub fn end_group(child: Pid) -> io::Result<ExitStatus> {
     Ok(ExitStatus::from_raw(status.as_raw()))
 }
 
+/// Makes a read or a write fail where it would wait.
 pub fn never_block(pipe: impl AsFd) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(pipe, true)?)
 }
@@ -126,7 +121,7 @@ pub fn poll(first: BorrowedFd, second: Option<BorrowedFd>, timeout: Duration) ->
 /// Gives standard output to the caller alone. What others print goes to standard error from now on.
 pub fn take_standard_output() -> io::Result<File> {
     let output = io::stdout().as_fd().try_clone_to_owned()?;
-    rustix::stdio::dup2_stdout(io::stderr())?;
+    dup2_stdout(io::stderr())?;
     Ok(output.into())
 }
 
@@ -134,4 +129,49 @@ pub fn take_standard_output() -> io::Result<File> {
 pub fn flush_c_output() {
     // SAFETY: null means every open stream.
     unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// Sends all that this process prints to a file.
+pub fn print_to(output: impl AsFd) -> io::Result<()> {
+    dup2_stdout(&output)?;
+    Ok(dup2_stderr(output)?)
+}
+
+/// The id of this process.
+pub fn own_id() -> Pid {
+    process::getpid()
+}
+
+/// Gives a child a group of its own, so that one signal reaches all that it starts.
+pub fn give_own_group(child: Pid) -> io::Result<()> {
+    Ok(process::setpgid(Some(child), Some(child))?)
+}
+
+/// An exit status as a number, which can be sent to another process.
+pub fn status_to_number(status: ExitStatus) -> i32 {
+    status.into_raw()
+}
+
+/// The reverse of [`status_to_number`].
+pub fn status_from_number(number: i32) -> ExitStatus {
+    ExitStatus::from_raw(number)
+}
+
+/// The system's number for an error, which is above 0.
+pub fn error_number(error: &io::Error) -> i32 {
+    error.raw_os_error().unwrap_or(libc::EINVAL)
+}
+
+/// Has glibc give each large block back to the system when it is freed. Left alone, it raises this
+/// threshold at the first such block, and a server grows each time that it needs one.
+///
+/// # Safety
+///
+/// The process must have only one thread.
+pub unsafe fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and no other thread allocates.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
 }
