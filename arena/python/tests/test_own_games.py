@@ -22,7 +22,9 @@ def test_one_python_holds_several_games_and_several_versions_of_one():
     source = Path(NOUGHTS).read_text()
     Path("mine.py").write_text(source)
     first = arena.State("mine.py")
-    Path("mine.py").write_text(source.replace("in range(9)", "in range(8)"))
+    Path("mine.py").write_text(
+        source.replace("if not self.cells[cell]]", "if not self.cells[cell]][:8]")
+    )
     assert (len(first.moves), len(arena.State("mine.py").moves)) == (9, 8)
 
 

@@ -112,7 +112,7 @@ def test_ctrl_c_keeps_the_games_and_the_same_call_goes_on(write_bot):
 
         class Bot:
             def choose(self, turn):
-                if os.path.exists("../interrupt"):
+                if os.path.exists("../cut/run.json") and os.path.exists("../interrupt"):
                     pid = int(open("../interrupt").read())
                     os.remove("../interrupt")
                     os.kill(pid, signal.SIGINT)

@@ -53,7 +53,8 @@ fn start(library: &Path, games: u32, hosting: &Hosting) -> io::Result<Started> {
     let confinement = match hosting.isolation {
         Isolation::ChildProcess => {
             let files = FileSet::of(&source, &[])?;
-            Confinement::sandbox(&source, &files, MAX_MEMORY, RESULTS.as_ref(), None)
+            let (results, program) = (RESULTS.as_ref(), &hosting.program);
+            Confinement::sandbox(&source, &files, MAX_MEMORY, results, None, program)
         }
         Isolation::Unsandboxed | Isolation::InProcess => {
             Confinement::unsandboxed(&source, MAX_MEMORY)

@@ -325,6 +325,7 @@ impl Launcher {
                     memory,
                     &self.run_folder,
                     self.config.game_file.as_ref(),
+                    &self.hosting.program,
                 ),
             };
             let servers = ForkServers::shared(&self.hosting.program, confinement.is_sandboxed());

@@ -96,12 +96,14 @@ impl Confinement {
     }
 
     /// The whole sandbox, for a bot with these files. `run_folder` need not exist yet.
+    /// `program` is the `arena` command, which under the Python package is not this process's own.
     pub fn sandbox(
         source: &Source,
         files: &FileSet,
         memory: u64,
         run_folder: &Path,
         game: Option<&GameFile>,
+        program: &Path,
     ) -> Self {
         let mut needs = Needs::of(source, files);
         (needs.installed).extend(game.map(|game| PathBuf::from(&game.path)));
@@ -120,7 +122,7 @@ impl Confinement {
         if !matches!(source, Source::Command(line) if line.is_arena()) {
             let path = env::var_os("PATH").unwrap_or_default();
             let on_path = env::split_paths(&path).map(|folder| folder.join("arena"));
-            let commands = on_path.chain(env::current_exe());
+            let commands = on_path.chain([program.to_owned()]);
             let commands = commands.chain(needs.packaged_commands.clone());
             hidden.extend(commands.filter(|path| path.is_file()));
         }
