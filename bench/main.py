@@ -19,6 +19,7 @@ import scale
 import seats
 import speed
 import strength
+import students
 import tuning
 from measure import RUN
 
@@ -33,6 +34,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "rating": [rating.players],
     "rules": [rules.agreement, rules.plugin_games],
     "league": [league.upload, league.large, league.overhead],
+    "students": [students.one_trial, students.all_trials, students.clicks],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
     "proofs": [proofs.connect_four, proofs.proved_review, proofs.othello_ending, proofs.searcher],

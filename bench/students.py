@@ -89,9 +89,9 @@ def person(server: Server, token: str, against: str, seconds: float) -> list[flo
 
 
 def clicks(seconds: float = 15) -> None:
-    """Forty people play by hand, against the quickest house bots and against the slowest."""
+    """Forty people play by hand, against house bots."""
     with busy_site() as (server, tokens), ThreadPoolExecutor(TEAMS) as pool:
-        for against in ["heuristic", "mcts"]:
+        for against in ["simple", "heuristic"]:
             people = [pool.submit(person, server, token, against, seconds) for token in tokens]
             times = sorted(each for one in people for each in one.result())
             what = f"A click against {against}, at the 95th percentile"

@@ -7,7 +7,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arena_engine::Event;
 
 /// How long a child has to save its games once it is asked to stop.
 const GRACE: Duration = Duration::from_secs(5);
@@ -67,11 +66,11 @@ pub fn run(command: &mut Command, should_stop: &dyn Fn() -> bool) -> Result<Ende
     run_reading(command, should_stop, read)
 }
 
-/// The same for a command with `--events`. Each is shown to `take` as it comes, and is not kept.
-pub fn follow(
+/// The same for a command that prints events. Each is shown to `take` as it comes, and is not kept.
+pub fn follow<E: serde::de::DeserializeOwned>(
     command: &mut Command,
     should_stop: &dyn Fn() -> bool,
-    mut take: impl FnMut(Event) + Send,
+    mut take: impl FnMut(E) + Send,
 ) -> Result<Ended> {
     run_reading(command, should_stop, move |pipe| {
         let mut last = String::new();

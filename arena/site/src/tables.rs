@@ -82,7 +82,10 @@ impl Tables {
             );
         }
         let ((input, moves), (lines, output)) = (io::pipe()?, io::pipe()?);
-        command.stdin(input).stdout(output);
+        command
+            .stdin(input)
+            .stdout(output)
+            .env("ARENA_ERROR_EVENT", "1");
         let (sender, latest) = watch::channel(Latest::default());
         // A league's child dies with the thread that starts it, so this thread does.
         thread::spawn(move || {
@@ -96,7 +99,7 @@ impl Tables {
             let fail = |cause| publish(serde_json::json!({"error": explain(cause)}).to_string());
             for line in BufReader::new(lines).lines().map_while(io::Result::ok) {
                 match serde_json::from_str(&line) {
-                    Ok(Failure { error }) => fail(error),
+                    Ok(Failure { message }) => fail(message),
                     Err(_) => publish(line),
                 }
             }
@@ -159,8 +162,8 @@ impl Tables {
     }
 }
 
+/// The last line of a process that fails.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Failure {
-    error: String,
+    message: String,
 }

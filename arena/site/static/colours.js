@@ -5,9 +5,11 @@ import { element } from "./page.js";
 const PYTHON_WORDS =
   "False None True and as assert async await break class continue def del elif else except finally " +
   "for from global if import in is lambda nonlocal not or pass raise return self try while with yield";
+/** Those of C, C++ and Java. */
 const C_WORDS =
   "auto bool break case char class const continue default do double else enum false float for if " +
-  "int long namespace return short signed sizeof static struct switch true typedef unsigned void while";
+  "int long namespace return short signed sizeof static struct switch true typedef unsigned void while " +
+  "boolean catch extends final implements import new null package private public this throw try var";
 const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`;
 
 /**
@@ -31,7 +33,7 @@ const C = grammar(String.raw`//.*|/\*[^]*?(?:\*/|$)`, QUOTED, C_WORDS);
  * @param {string} text
  */
 export function coloured(fileName, text) {
-  const tokens = fileName.endsWith(".py") ? PYTHON : /\.(c|cc|cpp|h|hpp)$/.test(fileName) ? C : null;
+  const tokens = fileName.endsWith(".py") ? PYTHON : /\.(c|cc|cpp|h|hpp|java)$/.test(fileName) ? C : null;
   const pieces = new DocumentFragment();
   let done = 0;
   for (const token of tokens ? text.matchAll(tokens) : []) {

@@ -20,8 +20,8 @@ import { load } from "./viewer.js";
  * @property {(name: string, line: number, takesFocus: boolean) => void} pointTo
  */
 
-/** A place in the code, as Python's traceback or a C compiler writes it. */
-const PLACE = /File "([^"\n]+)", line (\d+)|^(?:\.\/)?([\w./-]+):(\d+):/gm;
+/** A place in the code, as Python, a compiler or Java's stack trace writes it. */
+const PLACE = /File "([^"\n]+)", line (\d+)|(?:^(?:\.\/)?|(?<=\())([\w./-]+):(\d+)(?=[:)])/gm;
 
 const [section, status, games, reason, log, boards] = ["", "-status", "-games", "-reason", "-log", "-boards"].map(
   (part) => find(`#trial${part}`, HTMLElement),
@@ -63,7 +63,7 @@ function showReason(text, source) {
   }
   reason.append(text.slice(done));
   reason.hidden = false;
-  // A traceback ends with its cause, and a compiler begins with it.
+  // A traceback ends with its cause, and the others begin with it.
   const cause = places.findLast((place) => place[1]) ?? places[0];
   if (cause) pointTo(cause, false);
 }
@@ -104,8 +104,10 @@ export async function followTrial(statusAddress, address, source) {
     else if (shown === 0 && trial.games > 0) await showGame(address, 0);
     if (status.textContent !== summary(trial)) status.textContent = summary(trial);
     if (trial.state === "waiting") continue;
-    if (trial.reason) showReason(trial.reason, source);
-    log.hidden = !trial.log;
+    // With no game, the log is the compiler's, which the reason refers to.
+    const isLogPartOfIt = trial.games === 0;
+    if (trial.reason) showReason(isLogPartOfIt ? trial.log + trial.reason : trial.reason, source);
+    log.hidden = !trial.log || isLogPartOfIt;
     log.replaceChildren(element("summary", "All that it printed"), element("pre", trial.log));
     return;
   }

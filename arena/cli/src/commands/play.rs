@@ -70,11 +70,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let played = args.start.open().and_then(|start| play_from(&args, &start));
-    if let (true, Err(error)) = (args.page, &played) {
-        println!("{}", json!({"error": format!("{error:#}")}));
-    }
-    played.map(|()| ExitCode::SUCCESS)
+    play_from(&args, &args.start.open()?)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Serves the page until Ctrl-C. Each of its games is this same command again, with `--page`.

@@ -124,9 +124,14 @@ fn compare(league: &League, id: i64) -> Result<()> {
     named.extend(others.map(|other| (other.team.pseudonym, other.version.bot)));
     drop(db);
 
-    let against: Vec<&str> = named.iter().map(|(_, bot)| &**bot).collect();
+    let against: Vec<String> = named
+        .iter()
+        .map(|(_, bot)| lineup::entered(bot, "other"))
+        .collect();
+    let against: Vec<&str> = against.iter().map(String::as_str).collect();
+    let [new, older] = [&new, &old].map(|version| lineup::entered(&version.bot, "own"));
     let games = 2 * usize::from(settings.students.comparison_games.get()).next_multiple_of(seats);
-    let mut command = trial_games::command(league, &[&new.bot, &old.bot], &against, games, TIME);
+    let mut command = trial_games::command(league, &[&new, &older], &against, games, TIME);
     arena_os::lower_priority(&mut command);
     let (mut deals, mut absent) = (BTreeMap::<u64, [Vec<f64>; 2]>::new(), Vec::new());
     trial_games::play(

@@ -7,8 +7,9 @@ use crate::lineup;
 use crate::refusal::Refusal;
 use crate::store::versions;
 
-/// The house bots that play every game, and then one that plays only those that are built in.
-const HOUSE_BOTS: [&str; 4] = ["random", "simple", "mcts", "heuristic"];
+/// The house bots that are offered. Each answers at once, so that a whole class can play them.
+const FOR_BUILT_IN_GAMES: [(&str, &str); 3] = [("random", ""), ("simple", ""), ("heuristic", "")];
+const FOR_OTHER_GAMES: [(&str, &str); 3] = [("random", ""), ("simple", ""), ("mcts", ":nodes=200")];
 
 /// A bot to play against.
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ impl Opponent {
     pub(super) fn new(name: &str, bot: &str, owner: Owner) -> Self {
         Self {
             name: name.to_owned(),
-            argument: lineup::named(bot, name),
+            argument: lineup::entered(bot, name),
             owner,
         }
     }
@@ -54,9 +55,12 @@ pub fn offered(league: &League, team: Option<i64>) -> Result<Vec<Opponent>> {
             offered.push(Opponent::new(name, &player.version.bot, Owner::Staff));
         }
     }
-    let is_own_game = league.path(&settings.game).is_file();
-    for name in &HOUSE_BOTS[..HOUSE_BOTS.len() - usize::from(is_own_game)] {
-        let bot = format!("builtin:{name}");
+    let house = match league.path(&settings.game).is_file() {
+        true => FOR_OTHER_GAMES,
+        false => FOR_BUILT_IN_GAMES,
+    };
+    for (name, options) in house {
+        let bot = format!("builtin:{name}{options}");
         // A staff bot that is hidden must not come back as a house bot.
         let is_staffs = |(other, staffs): (&String, &String)| other == name || *staffs == bot;
         if !settings.staff_bots.iter().any(is_staffs) {

@@ -1,8 +1,6 @@
 //! Games that count for nothing, which a child `arena trial` plays one by one on a fresh seed.
 
-use std::io::{self, BufRead, BufReader};
 use std::process::Command;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -80,22 +78,14 @@ pub(super) fn play(
     limit: Duration,
     mut take: impl FnMut(Event) -> Result<()> + Send,
 ) -> Result<bool> {
-    let ((events, writer), began) = (io::pipe()?, Instant::now());
-    command.stdout(writer);
-    thread::scope(|scope| {
-        let mut lines = BufReader::new(events).lines();
-        let reader =
-            scope.spawn(move || lines.try_for_each(|line| take(serde_json::from_str(&line?)?)));
-        let ended = child::run(&mut command, &|| {
-            league.is_stopping() || began.elapsed() > limit
-        });
-        // The command holds the pipe open.
-        drop(command);
-        let (read, ended) = (reader.join().expect("the reader does not panic"), ended?);
-        if !ended.was_stopped {
-            read?;
-            ensure!(ended.status.success(), ended.error());
+    let (began, mut taken) = (Instant::now(), Ok(()));
+    let should_stop = || league.is_stopping() || began.elapsed() > limit;
+    let ended = child::follow(&mut command, &should_stop, |event| {
+        if taken.is_ok() {
+            taken = take(event);
         }
-        Ok(!ended.was_stopped)
-    })
+    })?;
+    taken?;
+    ensure!(ended.was_stopped || ended.status.success(), ended.error());
+    Ok(!ended.was_stopped)
 }

@@ -19,7 +19,7 @@ use crate::checker::prepare;
 use crate::league::{League, WORK, ensure_sandbox};
 use crate::refusal::Refusal;
 use crate::store::teams::Team;
-use crate::{files, lineup, time};
+use crate::{files, time};
 
 /// For each team, the trials that may wait or run, and those that are kept in all.
 const MAX_UNFINISHED: usize = 3;
@@ -250,10 +250,9 @@ impl Trials {
             &mut log,
         );
         add_to_log(&log);
-        let bot = lineup::named(
-            &bot?.strip_prefix(league.path(""))?.to_string_lossy(),
-            "your-bot",
-        );
+        let (bot, own) = (bot?, format!("{}/bot", self::folder(id)));
+        let bot = bot.strip_prefix(league.path(""))?.display();
+        let bot = format!("{bot}:with={own},name=your-bot");
 
         let (opponent, games) = (&trial.opponent, settings.students.trial_games.get().into());
         let mut command = trial_games::command(league, &[&bot], &[&opponent.argument], games, TIME);

@@ -45,6 +45,9 @@ struct Frame {
     /// By seat, the chance to win in percent. Only a turn that was judged has them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     chances: Vec<f64>,
+    /// Whether those are exact.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    proved: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     better: Option<BetterMove>,
     /// What a bot printed while it chose.
@@ -59,6 +62,11 @@ struct BetterMove {
     text: String,
     /// The chance to win that the move which was played gave away, in percent.
     loss: f64,
+    /// Whether that is exact.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    proved: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    threw_away_win: bool,
     /// The board after it, drawn from the frame before.
     draw: Vec<Stroke>,
 }
@@ -107,6 +115,8 @@ impl Animations {
                 Some(BetterMove {
                     text,
                     loss: percent(review.loss),
+                    proved: review.loss_proved,
+                    threw_away_win: review.threw_away_win,
                     draw: strokes(&shown, &self.shapes.number(instead.picture().elements())),
                 })
             });
@@ -120,6 +130,7 @@ impl Animations {
                 turn: moment.turn,
                 words: moment.words,
                 chances: chances.map(|&chance| percent(chance)).collect(),
+                proved: review.is_some_and(|review| review.proved),
                 better,
                 printed: String::new(),
                 draw: strokes(&before, &shown),

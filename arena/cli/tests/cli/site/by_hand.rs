@@ -134,6 +134,33 @@ fn a_team_plays_its_own_bot_and_a_reload_goes_on_with_the_game() {
 }
 
 #[test]
+fn every_bot_that_is_offered_plays_the_game() {
+    for game in games::names() {
+        let mut site = Site::of_game(game, &["Red"]);
+        site.serve();
+        site.pause();
+        let (token, page) = (site.token("Red"), site.get("/play", site.token("Red")).text);
+        let options = page
+            .split_once("</select>")
+            .unwrap()
+            .0
+            .split("<option>")
+            .skip(1);
+        let names: Vec<&str> = options
+            .flat_map(|option| option.split('<').next())
+            .collect();
+        assert!(names.contains(&"heuristic"), "{game}: {names:?}");
+        for name in names {
+            let id = &site
+                .post("/play", token, &format!("against={name}&seat=2"))
+                .json()["id"];
+            let table = site.get(&format!("/play/{id}?step=0"), token).json();
+            assert_eq!(table["step"], 1, "{game}, {name}: {table}");
+        }
+    }
+}
+
+#[test]
 fn a_move_counts_once_and_the_board_shows_no_hidden_tile() {
     let mut site = Site::of_game("dominoes", &["Red"]);
     site.serve();

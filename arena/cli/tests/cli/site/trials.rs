@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use crate::league::site::{Answer, FIRST_MOVE, LAST_MOVE, MULTIPART, Site, eventually, multipart};
+use crate::league::site::{
+    Answer, FIRST_MOVE, LAST_MOVE, MULTIPART, Site, eventually, multipart, zip,
+};
 
 const HANGS: &str =
     "import time\nclass Bot:\n    def choose(self, turn):\n        time.sleep(1000)\n";
@@ -71,6 +73,23 @@ fn a_trial_gives_the_score_and_the_output_and_makes_no_version() {
         game(&again),
         "each trial has deals of its own"
     );
+}
+
+#[test]
+fn a_trial_has_all_the_files_of_its_zip() {
+    let site = Site::served(&["Red"]);
+    let bot = format!("print(open('data/book.txt').read())\n{FIRST_MOVE}");
+    let archive = zip(&[
+        ("player.py", bot.as_bytes()),
+        ("data/book.txt", b"An opening"),
+    ]);
+    let id = &site
+        .post_file("/api/trials", site.token("Red"), "mine.zip", &archive)
+        .json()["id"];
+    eventually("a result", || {
+        (state(&site, id)["state"] != "waiting").then_some(())
+    });
+    assert_holds(&state(&site, id)["log"], "An opening");
 }
 
 #[test]
