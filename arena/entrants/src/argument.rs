@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use arena_core::text::printable;
+use arena_core::text::{printable, shell_word};
 
 use crate::archive::ZipLimits;
 use crate::build::{Profile, build_all, buildable_folders, library_of, newer_source};
@@ -13,13 +13,13 @@ use crate::class::{self, Contents, Scratch, Submission};
 use crate::command_line::split_command;
 use crate::file_set::{Rivals, named_by_options, stands_for_folder};
 use crate::files::{
-    cache_folder, is_archive, is_library, is_python_file, name_of, resolved, stem_of,
+    cache_folder, is_archive, is_built, is_jar, is_python_file, name_of, resolved, stem_of,
 };
 use crate::names::distinct_names;
 use crate::old_version::old_version;
 use crate::options::{BotOptions, split};
 use crate::unplayable::{is_notebook, why_unplayable};
-use crate::{Bot, CommandLine, EnteredFiles, FileSet, LeftOut, MAX_BOTS, Source};
+use crate::{Bot, CommandLine, EnteredFiles, FileSet, LeftOut, MAX_BOTS, Protocol, Source};
 
 /// Builds folders of source, and gives the library of each.
 pub type BuildAll<'a> = &'a dyn Fn(&[&Path]) -> Vec<Result<PathBuf>>;
@@ -128,13 +128,13 @@ fn find(
 
 /// The folder beside a library that the library is older than.
 fn source_of(library: &Path) -> Option<PathBuf> {
-    let newer = is_library(library).then(|| newer_source(library));
+    let newer = is_built(library).then(|| newer_source(library));
     newer.flatten().map(|_| library.with_extension(""))
 }
 
 /// A library that is older than its source is not the bot that was meant.
 fn ensure_fresh(source: &Source) -> Result<()> {
-    if let Source::Plugin(library) = source
+    if let Some(library) = source.file().filter(|file| is_built(file))
         && let Some(newer) = newer_source(library)
     {
         bail!(printable(&format!(
@@ -157,7 +157,8 @@ fn builtin_name<'a>(target: &'a str, path: &Path) -> Option<&'a str> {
 }
 
 fn no_such_file(path: &Path) -> String {
-    let completed = ["so", "py", "txt"].map(|extension| format!("{}.{extension}", path.display()));
+    let completed =
+        ["so", "py", "jar", "txt"].map(|extension| format!("{}.{extension}", path.display()));
     match completed.iter().find(|file| Path::new(file).is_file()) {
         Some(file) => format!("no such file; did you mean {file}?"),
         None if is_python_file(path) => "no such file; check the path".to_owned(),
@@ -178,10 +179,20 @@ fn file_source(path: &Path) -> Result<Source, String> {
                 .to_owned(),
         ),
         Ok(_) => match path::absolute(path) {
+            Ok(path) if path.to_str().is_some() && is_jar(&path) => jar_source(&path),
             Ok(path) if path.to_str().is_some() => Ok(Source::of_file(path)),
             _ => Err("its path is not UTF-8; rename it".to_owned()),
         },
     }
+}
+
+/// A jar is a program that `java` runs, in the jar's own folder.
+fn jar_source(jar: &Path) -> Result<Source, String> {
+    let command = format!(
+        "java -XX:+UseSerialGC -jar {}",
+        shell_word(&jar.to_string_lossy())
+    );
+    CommandLine::parse(Protocol::Exec, &command, jar.parent().unwrap_or(jar)).map(Source::Command)
 }
 
 impl Lineup {

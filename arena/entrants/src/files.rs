@@ -27,6 +27,15 @@ pub fn is_library(path: &Path) -> bool {
     has_extension(path, &["so", "dylib"])
 }
 
+pub fn is_jar(path: &Path) -> bool {
+    has_extension(path, &["jar"])
+}
+
+/// Whether this is of a kind that a build makes.
+pub fn is_built(path: &Path) -> bool {
+    is_library(path) || is_jar(path)
+}
+
 /// Whether this is a zip or a tar archive. PyTorch's `.pth.tar` is neither.
 pub fn is_archive(path: &Path) -> bool {
     let name = name_of(path).to_lowercase();

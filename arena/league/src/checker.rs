@@ -140,7 +140,11 @@ fn build(league: &League, source: &Path, time: Duration, log: &mut String) -> Re
         },
     };
     let scratch = league.scratch()?;
-    let (built, library) = (scratch.path("bot.so"), source.join("bot.so"));
+    let kind = arena_entrants::library_of(source);
+    let library = source
+        .join("bot")
+        .with_extension(kind.extension().unwrap_or_default());
+    let built = scratch.path("built");
     let report = builder.build(source, &built, league.stop_flag())?;
     *log += &format!("$ arena build\n{}\n", report.log.trim_end());
     report.outcome.map_err(Refusal::unusable)?;

@@ -11,8 +11,9 @@ use crate::{child, files};
 /// The folder of the teacher's own starter, and the file that it is offered as.
 const OWN: (&str, &str) = ("starter", "starter.zip");
 /// Each file's name, its language for `arena new`, and that language's name.
-const WRITTEN: [(&str, &str, &str); 3] = [
+const WRITTEN: [(&str, &str, &str); 4] = [
     ("bot.py", "python", "Python"),
+    ("java-bot.zip", "java", "Java"),
     ("rust-bot.zip", "rust", "Rust"),
     ("c-bot.zip", "c", "C"),
 ];
@@ -23,7 +24,7 @@ pub fn offered(league: &League) -> Vec<(&'static str, &'static str)> {
     let is_own_game = league.path(&league.settings().game).is_file();
     let written = WRITTEN
         .iter()
-        .take(if is_own_game { 1 } else { WRITTEN.len() });
+        .take(if is_own_game { 2 } else { WRITTEN.len() });
     let own = league
         .path(OWN.0)
         .is_dir()

@@ -10,8 +10,7 @@ use arena_entrants::{ZipLimits, find_entry, unpack_zip};
 use crate::refusal::Refusal;
 use crate::settings::Uploads;
 
-const WHAT_TO_SEND: &str =
-    "upload a .py, .c or .cpp file, a built plugin (.so), or a .zip of the bot's folder";
+const WHAT_TO_SEND: &str = "upload a .py, .c, .cpp or .java file, a .jar, a built plugin (.so), or a .zip of the bot's folder";
 
 fn zip_limits(limits: &Uploads) -> ZipLimits {
     ZipLimits {
@@ -32,6 +31,8 @@ fn lone_file_name(file_name: &str, start: &[u8]) -> Result<&'static str, Refusal
         _ if start == b"\x7fELF" => Ok("bot.so"),
         "py" if file_name.starts_with("agent") => Ok("agent.py"),
         "py" => Ok("bot.py"),
+        "jar" => Ok("bot.jar"),
+        "java" => Ok("Bot.java"),
         "c" => Ok("bot.c"),
         "cpp" | "cc" | "cxx" => Ok("bot.cpp"),
         "zip" => refuse("the file is not a zip archive, though its name says so"),
@@ -49,12 +50,14 @@ pub fn unpack(file: &Path, file_name: &str, into: &Path, limits: &Uploads) -> Re
     let mut start = Vec::new();
     File::open(file)?.take(4).read_to_end(&mut start)?;
     fs::create_dir(into)?;
-    if matches!(&start[..], b"PK\x03\x04" | b"PK\x05\x06") {
+    if matches!(&start[..], b"PK\x03\x04" | b"PK\x05\x06")
+        && !file_name.to_lowercase().ends_with(".jar")
+    {
         unpack_zip(file, into, zip_limits(limits)).map_err(refusal)?;
     } else {
         let name = lone_file_name(file_name, &start)?;
         fs::copy(file, into.join(name))?;
-        if !matches!(name, "bot.c" | "bot.cpp") {
+        if !matches!(name, "bot.c" | "bot.cpp" | "Bot.java") {
             return Ok(into.join(name));
         }
     }

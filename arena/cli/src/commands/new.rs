@@ -39,11 +39,13 @@ fn language_parser() -> impl TypedValueParser<Value = Language> {
         PossibleValue::new("rust").help("A crate, with its code in src/lib.rs"),
         PossibleValue::new("c")
             .help("A folder, with its code in bot.c. Rename that to bot.cpp for C++"),
+        PossibleValue::new("java").help("A folder, with its code in Bot.java"),
         PossibleValue::new("python").help("One file, PATH.py"),
     ])
     .map(|name| match &*name {
         "rust" => Language::Rust,
         "c" => Language::C,
+        "java" => Language::Java,
         _ => Language::Python,
     })
 }
@@ -66,7 +68,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
             !is_script,
             "{name} is a name for a Python bot; leave out its .py"
         );
-        ensure_free(&library_of(&path))?;
+        let built = if language == Language::Java {
+            "jar"
+        } else {
+            "so"
+        };
+        ensure_free(&library_of(&path).with_extension(built))?;
     }
     ensure_free(&path)?;
     create(&AnyGame::load(&args.game)?, &path, name, language)?;
@@ -115,6 +122,7 @@ pub fn ensure_free(path: &Path) -> Result<()> {
 fn create(game: &AnyGame, path: &Path, name: &str, language: Language) -> Result<()> {
     let written = match (language, game.file()) {
         (Language::Python, _) => write_script(path, &sdk::python_bot(game)),
+        (Language::Java, _) => sdk::write_folder(path, sdk::bot_folder(game, language, name)),
         (_, Some(file)) if file.source.is_some() => bail!(
             "a game in Python has no types for a compiled bot; use --lang python, or enter any program by `exec:`"
         ),

@@ -1,6 +1,7 @@
-//! Turns a bot's folder `x/name/` into the library `x/name.so`.
+//! Turns a bot's folder `x/name/` into the library `x/name.so`, or into `x/name.jar` for Java.
 
 mod c;
+mod java;
 mod project;
 mod rust;
 
@@ -17,7 +18,7 @@ use rust::Start;
 
 use crate::files::{entries, has_extension, is_real_folder};
 
-const SOURCE_FILES: &[&str] = &["rs", "toml", "c", "cc", "cpp", "cxx", "h", "hpp"];
+const SOURCE_FILES: &[&str] = &["rs", "toml", "c", "cc", "cpp", "cxx", "h", "hpp", "java"];
 const DOES_NOT_COMPILE: &str = "it does not compile; mend the errors above";
 
 /// What a bot is built for.
@@ -28,9 +29,9 @@ pub enum Profile {
     Debugger,
 }
 
-/// Whether the folder holds the source of a bot in Rust, C or C++.
+/// Whether the folder holds the source of a bot in Rust, C, C++ or Java.
 pub fn is_buildable(folder: &Path) -> bool {
-    rust::is_crate(folder) || c::is_bot(folder)
+    rust::is_crate(folder) || c::is_bot(folder) || java::is_bot(folder)
 }
 
 /// The folder itself if it is a bot's source, and otherwise those directly in it.
@@ -38,7 +39,7 @@ pub fn buildable_folders(folder: &Path) -> Vec<PathBuf> {
     let mut inside = entries(folder);
     // A C file among libraries does not make their folder one bot.
     let holds_library = inside.iter().any(|path| has_extension(path, &["so"]));
-    if rust::is_crate(folder) || !holds_library && c::is_bot(folder) {
+    if rust::is_crate(folder) || java::is_bot(folder) || !holds_library && c::is_bot(folder) {
         return vec![folder.into()];
     }
     inside.retain(|folder| is_buildable(folder));
@@ -56,7 +57,9 @@ pub fn library_of(folder: &Path) -> PathBuf {
         Some(name) => folder.with_file_name(name),
         None => folder.canonicalize().unwrap_or(folder.into()),
     };
-    path.as_mut_os_string().push(".so");
+    let is_java = java::is_bot(folder) && !rust::is_crate(folder);
+    path.as_mut_os_string()
+        .push(if is_java { ".jar" } else { ".so" });
     path
 }
 
@@ -111,7 +114,10 @@ fn compile_all(folders: &[&Path], profile: Profile, start: Start) -> Vec<Result<
     let mut built_crates = rust::build_all(&crates, profile, start).into_iter();
     let finish = |(folder, is_crate): (&&Path, bool)| {
         let built = is_crate.then(|| built_crates.next()).flatten();
-        built.unwrap_or_else(|| c::build(folder, profile))
+        built.unwrap_or_else(|| match java::is_bot(folder) {
+            true => java::build(folder),
+            false => c::build(folder, profile),
+        })
     };
     folders.iter().zip(is_crate).map(finish).collect()
 }

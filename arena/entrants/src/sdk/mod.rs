@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{fs, io};
 
 pub use game::{bot_for_plugin, game_folder};
-pub use template::{Files, Language, bot_folder, python_bot, python_game};
+pub use template::{Files, Language, bot_folder, java_package, python_bot, python_game};
 
 /// Where a Rust bot keeps its copy of the SDK. The path is relative, so the bot can be moved.
 pub const FOLDER: &str = ".arena";

@@ -17,6 +17,8 @@ pub enum Language {
     Rust,
     /// A folder, with its code in bot.c. Rename that to bot.cpp for C++
     C,
+    /// A folder, with its code in Bot.java
+    Java,
     /// One file, PATH.py
     Python,
 }
@@ -27,6 +29,7 @@ impl Language {
         match self {
             Self::Rust => Some("src/lib.rs"),
             Self::C => Some("bot.c"),
+            Self::Java => Some("Bot.java"),
             Self::Python => None,
         }
     }
@@ -35,8 +38,22 @@ impl Language {
 /// The paths and contents of files in a folder.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
-/// The files of a new bot for a built-in game, in Rust or else in C.
+/// The source of the package `arena`, which a bot in Java is written against.
+pub fn java_package() -> Files {
+    let file = |&(path, text): &(&str, &str)| {
+        let path = path.strip_prefix("sdk/templates/java/")?;
+        path.starts_with("arena/")
+            .then(|| (path.into(), text.into()))
+    };
+    TEMPLATES.iter().filter_map(file).collect()
+}
+
+/// The files of a new bot: in Java for any game, and in Rust or C for one that is built in.
 pub fn bot_folder(game: &AnyGame, language: Language, name: &str) -> Files {
+    if language == Language::Java {
+        let bot = framed("java/Bot.java.in", "", game.name());
+        return [vec![("Bot.java".into(), bot.into())], java_package()].concat();
+    }
     if language == Language::C {
         return vec![
             ("bot.c".into(), source(game, "c", "c").into()),

@@ -3,6 +3,7 @@
 mod by_hand;
 mod drafts;
 mod editor;
+mod java;
 mod reading;
 mod student;
 mod trials;

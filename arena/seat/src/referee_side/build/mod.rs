@@ -1,4 +1,4 @@
-//! Builds a stranger's Rust or C source in the sandbox.
+//! Builds a stranger's Rust, C or Java source in the sandbox.
 //!
 //! A build runs that stranger's code, in build scripts and macros, and can copy any file that it
 //! may read into its library or its messages. So it sees only the compilers and its own
@@ -169,7 +169,7 @@ impl ConfinedBuilder {
         let (limits, out) = (order.limits, temp.path().join(OUT));
         TempFolder::remove(&out);
         fs::create_dir(&out)?;
-        let mut readable = [order.readable, c_tools()].concat();
+        let mut readable = [order.readable, compilers()].concat();
         let mut variables = environment::current(C_VARIABLES);
         variables.push(("HOME".to_owned(), temp.path().into()));
         if let Some(kit) = kit {
@@ -200,22 +200,29 @@ impl ConfinedBuilder {
     }
 }
 
-/// What C compilers read: the system's headers, the installation of a compiler that the user names
+/// What C and Java compilers read: the system's headers, the installation of a compiler that the user names
 /// or has first on PATH, and the folders that the user's flags name.
-fn c_tools() -> Vec<PathBuf> {
+fn compilers() -> Vec<PathBuf> {
     let words = |name| shlex::split(&env::var(name).unwrap_or_default()).unwrap_or_default();
     let words: Vec<String> = C_VARIABLES.iter().flat_map(words).collect();
     let path = env::var_os("PATH").unwrap_or_default();
-    let names = words.iter().map(String::as_str).chain(["cc", "c++"]);
+    let names = words
+        .iter()
+        .map(String::as_str)
+        .chain(["cc", "c++", "javac"]);
     let programs = names.filter_map(|name| {
         let mut places = env::split_paths(&path).map(|folder| folder.join(name));
         places.find(|place| place.is_absolute() && place.is_file())
     });
     let mut tools = C_FILES.map(PathBuf::from).to_vec();
+    // Distributions keep a JDK's settings in a folder such as /etc/java-17-openjdk.
+    let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
+    let settings = settings.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"java"));
+    tools.extend(settings.map(|it| it.path()));
     for program in programs {
         let end = program.canonicalize().unwrap_or_default();
         let bin = end.parent().filter(|folder| folder.ends_with("bin"));
-        let parts = ["bin", "include", "lib", "lib64", "libexec"];
+        let parts = ["bin", "conf", "include", "lib", "lib64", "libexec"];
         tools.extend(
             bin.iter()
                 .flat_map(|bin| parts.map(|part| bin.with_file_name(part))),
