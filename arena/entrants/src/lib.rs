@@ -41,7 +41,6 @@ pub use file_set::{ChangeDetector, EnteredFiles, FileSet, files_in};
 pub use files::{cache_folder, is_archive};
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
-pub use stored::Build;
 pub use warnings::identical_bots;
 
 /// The most bots that play in one run. Retired builds do not count.
@@ -104,6 +103,29 @@ impl Source {
             Self::Builtin(_) | Self::Plugin(_) => Ok(None),
             Self::Python(_) => Interpreter::for_bots().map(Some),
             Self::Command(line) => Ok(line.python()),
+        }
+    }
+}
+
+/// What tells one version of a bot from another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Build {
+    /// As formats 1 and 2 have it.
+    Partial {
+        hash: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        build: Option<String>,
+    },
+    /// The hash of the bot's set of files, or of a house bot's source.
+    Files { build: String },
+}
+
+impl std::fmt::Display for Build {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Partial { hash, build } => f.write_str(build.as_ref().unwrap_or(hash)),
+            Self::Files { build } => f.write_str(build),
         }
     }
 }

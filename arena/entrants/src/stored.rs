@@ -1,19 +1,16 @@
-//! A bot's build, and how one that is stored in formats 1 and 2 of `run.json` is recognised.
+//! Whether two bots are one build, and how one that formats 1 and 2 of `run.json` stored is known.
 //!
 //! Those formats have `hash`, of the files that the bot was entered as, and may have `build`, which
 //! adds some of the files beside them. A run that recognises such a bot stores it anew.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use crate::file_set::{Content, Rivals, stands_for_folder};
 use crate::files::{entries, has_extension, resolved, stem_of};
 use crate::python_file::has_test_name;
-use crate::{Bot, Source};
+use crate::{Bot, Build, Source};
 
 /// The house bots that play otherwise than in formats 1 and 2, where a name was their build.
 const HOUSE_BOTS_SINCE_CHANGED: &[&str] = &["expectimax", "negamax"];
@@ -26,29 +23,6 @@ const SELDOM_COUNTED: &[&str] = &[
 const MAX_SEARCH_STEPS: usize = 2_000_000;
 /// A larger neighbour is not hashed only to see whether a stored `build` took it in.
 const MAX_NEIGHBOUR_BYTES: u64 = 64 << 20;
-
-/// What tells one version of a bot from another.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Build {
-    /// As formats 1 and 2 have it.
-    Partial {
-        hash: String,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        build: Option<String>,
-    },
-    /// The hash of the bot's set of files, or of a house bot's source.
-    Files { build: String },
-}
-
-impl fmt::Display for Build {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Partial { hash, build } => f.write_str(build.as_ref().unwrap_or(hash)),
-            Self::Files { build } => f.write_str(build),
-        }
-    }
-}
 
 impl Bot {
     /// Whether both have the same files and options, whoever entered them.
