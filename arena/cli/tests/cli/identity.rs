@@ -140,10 +140,12 @@ fn a_program_stays_itself_when_its_interpreter_is_upgraded_but_not_when_its_modu
 fn edited_in_mid_run(dir: &Scratch, flags: &str) -> (Option<i32>, String) {
     student(dir, "ann", FIRST);
     let waits = "import os, time\ndef pick(turn):
-    while not os.path.exists(GO): print('waiting', flush=True); time.sleep(0.02)
+    while os.path.exists(RUN) and not os.path.exists(GO): print('waiting', flush=True); time.sleep(0.02)
     return 0\n";
-    let go = format!("{:?}", dir.path("go"));
-    dir.write("ann/ev.py", waits.replace("GO", &go));
+    // It is also asked for moves before the run has a folder.
+    let [run, go] = ["run/run.json", "go"].map(|name| format!("{:?}", dir.path(name)));
+    let waits = format!("RUN, GO = {run}, {go}\n{waits}");
+    dir.write("ann/ev.py", waits);
     let mut run = dir.command(&format!("{EDITED_RUN} --out run {flags}"));
     let quiet = run.stdout(Stdio::null()).stderr(Stdio::piped());
     let child = quiet.spawn().unwrap();
