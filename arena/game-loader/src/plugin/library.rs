@@ -76,7 +76,10 @@ impl Library {
         let is_known = |_, known: &GameFile| known == file && known.path == file.path;
         let read = || Ok((file.clone(), file.verify().map_err(|error| error.cause)?));
         let path = file.path.clone();
-        Self::find_or_open(is_known, read).map_err(|cause| LoadError { path, cause })
+        // The file may have moved, as with its league, and have been loaded from its new place.
+        let moved = |cause| Self::find_or_open(|_, known| known == file, || Err(cause));
+        (Self::find_or_open(is_known, read).or_else(moved))
+            .map_err(|cause| LoadError { path, cause })
     }
 
     fn find_or_open(
