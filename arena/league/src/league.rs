@@ -30,6 +30,8 @@ pub const BOTS: &str = "bots";
 pub const WORK: &str = "work";
 /// What Rust bots depend on, compiled. It is made again if it is missing.
 pub const RUST_KIT: &str = "work/rust-kit";
+/// The lock that is held while a final is played.
+pub(crate) const FINAL_LOCK: &str = "final";
 const SCRATCH_PREFIX: &str = "scratch-";
 const MAX_PROBLEMS: usize = 20;
 /// Settings that are not sound are tried again, as what they lack may be a file.
@@ -286,6 +288,12 @@ impl League {
     /// Takes the lock of this name, unless another thread or process has it.
     pub fn try_lock(&self, name: &str) -> Result<Option<File>> {
         Ok(files::try_lock(&self.path(format!("{WORK}/{name}.lock")))?)
+    }
+
+    /// Whether any thread or process is playing a final.
+    pub fn is_playing_final(&self) -> bool {
+        let lock = File::open(self.path(format!("{WORK}/{FINAL_LOCK}.lock")));
+        lock.is_ok_and(|lock| lock.try_lock_shared().is_err())
     }
 
     /// Text without the place of the league on this machine.

@@ -14,6 +14,7 @@ use rusqlite::Connection;
 
 use crate::child::{self, Ended};
 use crate::count::count;
+use crate::files;
 use crate::league::League;
 use crate::lineup::Player;
 use crate::schedule::{Bot, Field, Plan};
@@ -21,7 +22,6 @@ use crate::settings::{Settings, show_size};
 use crate::standings::Standings;
 use crate::store::rounds::{self, Kind, Round};
 use crate::store::versions;
-use crate::{files, final_run};
 
 /// What `arena run` said, in the run's folder.
 pub const LOG: &str = "arena.log";
@@ -182,7 +182,7 @@ pub(crate) fn play(
     let seconds = || began.elapsed().as_secs_f64();
     let is_late = || plan.max_seconds.is_some_and(|limit| seconds() > limit);
     // A final has a budget of time, and so has the machine to itself.
-    let stop = || is_late() || final_run::is_being_played(league);
+    let stop = || is_late() || league.is_playing_final();
     let ran = run(league, &round, is_urgent, &stop, &AtomicU64::default());
     let (seconds, lead) = (seconds(), entered[0].version.id);
     let note_time = || {

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use crate::final_run::{self, FinalOptions, play_final};
+use crate::final_run::{FinalOptions, play_final};
 use crate::league::{League, ensure_sandbox};
 use crate::queue::{LANES, Queue, Step};
 use crate::rounds::{self, Resting, Uncounted};
@@ -107,7 +107,7 @@ fn follow_changes(site: &Site) -> Result<Step> {
 
 fn play_round(site: &Site, is_first: bool) -> Result<Step> {
     let league = &site.league;
-    if store::status(&*league.db()?)?.is_paused || final_run::is_being_played(league) {
+    if store::status(&*league.db()?)?.is_paused || league.is_playing_final() {
         return Ok(Step::Idle);
     }
     let standings = site.standings.refresh(league)?;

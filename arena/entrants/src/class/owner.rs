@@ -31,6 +31,8 @@ pub struct Tag {
     pub attempt: String,
     /// The name that the student gave the file. Empty for a folder or a receipt.
     pub file: String,
+    /// The name with the count that Canvas may have added, or the student, as in `net-1.npy`.
+    pub counted_file: Option<String>,
     /// `false` if a person might have chosen such a name, as with `net_64_32_small.py`.
     pub is_certain: bool,
 }
@@ -62,6 +64,7 @@ impl Tag {
             id: id.to_owned(),
             attempt: String::new(),
             file: file.to_owned(),
+            counted_file: None,
             is_certain: true,
         }
     }
@@ -150,6 +153,7 @@ impl Tag {
         let is_usual_file = matches!(&*file, "bot.py" | "agent.py") || file.ends_with(".zip");
         Some(Self {
             is_certain: has_long_ids || is_usual_file,
+            counted_file: (without_upload_count(&file) != file).then(|| file.clone()),
             ..Self::new(
                 System::Canvas,
                 &owner.join("_"),

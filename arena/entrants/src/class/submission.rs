@@ -7,7 +7,7 @@ use super::open::open;
 use super::owner::Tag;
 use super::scratch::Scratch;
 use crate::file_set::same_python_bot;
-use crate::files::{is_archive, is_clutter, name_of, stem_of};
+use crate::files::{has_extension, is_archive, is_clutter, name_of, stem_of};
 
 /// One of a student's entries in the export, with its tag if it has one.
 type Part<'a> = (&'a Path, Option<Tag>);
@@ -84,7 +84,25 @@ fn files_of(parts: &[Part], scratch: Scratch) -> Result<SubmissionFiles, String>
     let (mut found, mut loose) = (Vec::new(), Vec::<(PathBuf, PathBuf)>::new());
     for (path, tag) in parts {
         match tag {
-            Some(Tag { file, .. }) if !path.is_dir() && !is_archive(path) => {
+            Some(Tag {
+                file, counted_file, ..
+            }) if !path.is_dir() && !is_archive(path) => {
+                // The bot may open its data by either name. Code with a count could not be imported.
+                let is_data =
+                    !has_extension(path, &["py", "ipynb", "c", "cpp", "cc", "h", "java", "so"]);
+                if let Some(counted) = counted_file.as_ref().filter(|_| is_data && path.is_file()) {
+                    loose.push((path.into(), counted.into()));
+                    if parts
+                        .iter()
+                        .filter(|(_, other)| {
+                            other.as_ref().is_some_and(|other| other.file == *file)
+                        })
+                        .count()
+                        > 1
+                    {
+                        continue;
+                    }
+                }
                 if loose.iter().any(|(_, name)| name == Path::new(file)) {
                     return Err(ambiguous(&format!("{file} was handed in twice")));
                 }

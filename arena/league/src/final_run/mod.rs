@@ -15,7 +15,7 @@ use arena_entrants::MAX_BOTS;
 use rusqlite::Connection;
 use serde::Serialize;
 
-use crate::league::{League, WORK};
+use crate::league::{FINAL_LOCK, League};
 use crate::lineup::{self, Player};
 use crate::queue::check_waiting_uploads;
 use crate::refusal::Refusal;
@@ -28,8 +28,6 @@ use crate::time::{self, show_seconds};
 use play::Playing;
 pub use result::{FinalResult, FinalRun, Place, cup_rounds};
 use situation::State;
-
-const LOCK: &str = "final";
 
 /// Leave to do what is seldom meant.
 #[derive(Clone, Copy, Debug, Default)]
@@ -83,16 +81,10 @@ pub fn open_until(db: &Connection, settings: &Settings) -> Result<Option<i64>> {
     Ok(last.filter(|&last| last >= time::now()))
 }
 
-/// Whether any thread or process is playing a final.
-pub fn is_being_played(league: &League) -> bool {
-    let lock = File::open(league.path(format!("{WORK}/{LOCK}.lock")));
-    lock.is_ok_and(|lock| lock.try_lock_shared().is_err())
-}
-
 fn lock(league: &League) -> Result<File> {
     // Whoever asks whether it is being played holds the lock for a moment.
     for _ in 0..50 {
-        if let Some(lock) = league.try_lock(LOCK)? {
+        if let Some(lock) = league.try_lock(FINAL_LOCK)? {
             return Ok(lock);
         }
         thread::sleep(Duration::from_millis(20));

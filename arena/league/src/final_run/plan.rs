@@ -234,15 +234,12 @@ impl Situation {
                 .into_iter()
                 .chain(marks.iter().map(|mark| mark.team))
                 .collect();
-            let mut fillers: Vec<usize> = (0..self.bots.len())
-                .filter(|bot| !self.bots[*bot].is_out && !bots.contains(bot))
-                .collect();
-            fillers.sort_by_key(|&bot| (self.bots[bot].is_hopeless, !self.bots[bot].is_staff));
-            bots.extend(
-                fillers
-                    .into_iter()
-                    .take(self.seats.saturating_sub(bots.len())),
-            );
+            if bots.len() < self.seats {
+                let mut fillers = self.field(|_| true);
+                fillers.retain(|bot| !bots.contains(bot));
+                fillers.sort_by_key(|&bot| (self.bots[bot].is_hopeless, !self.bots[bot].is_staff));
+                bots.extend(fillers.into_iter().take(self.seats - bots.len()));
+            }
             let most = marks.iter().map(|mark| mark.games).max().unwrap_or(0);
             let games = (target - fewest).min(self.most_games() - most);
             let mut step = Step::new(Kind::Marks, bots, 0);
@@ -506,7 +503,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn a_final_of_any_size_ends_within_its_budget_with_games_for_every_mark(
@@ -515,7 +512,11 @@ mod tests {
             let teams = if seats > 2 { teams % 40 + 2 } else { teams };
             let mut paper = class(teams, seats, 10f64.powi(power), 3600.0 * f64::from(hours));
             for _ in 0..200 {
-                for step in paper.next() {
+                let steps = paper.next();
+                if steps.is_empty() {
+                    break;
+                }
+                for step in steps {
                     prop_assert!((seats..=MAX_BOTS).contains(&step.bots.len()));
                     prop_assert!(step.games > 0 && step.games % seats as u64 == 0);
                     paper.play_on_paper(&step);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::export::Sender;
+use super::sender::Sender;
 use crate::names::{self, plain_words};
 use crate::store::students::{Key, Student};
 use crate::store::teams::{self, Team};
@@ -155,6 +155,18 @@ impl Class {
     /// The id of a sender's team, or `None` if the sender is to get a new one. An error says why
     /// the staff must decide.
     pub(super) fn team_of(&self, sender: &Sender) -> Result<Option<i64>, String> {
+        let together = sender
+            .together
+            .iter()
+            .flat_map(|email| self.candidates(sender, email));
+        if together
+            .map(|(team, _)| team)
+            .collect::<BTreeSet<_>>()
+            .len()
+            > 1
+        {
+            return Err("students of different teams handed it in together".to_owned());
+        }
         if let Some(id) = &sender.canvas_id {
             let sharing = self.students_in(&self.by_key, id);
             if let Some(student) = sharing.iter().find(|s| s.person.key(&[Key::Canvas]) == id) {

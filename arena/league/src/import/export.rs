@@ -12,6 +12,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 use zip::ZipArchive;
 
 use super::class::Class;
+use super::sender::Sender;
 use crate::league::Scratch;
 use crate::names::{self, plain_words};
 use crate::refusal::Refusal;
@@ -21,24 +22,6 @@ const GRADESCOPE: &str = "submission_metadata.yml";
 /// Names that an export or a bot's folder has, and no student.
 const NOBODY: &str = "export download submissions submission handins files bot agent src source code main \
     defaultgroup studenttest teststudent";
-
-/// One hand-in of an export.
-pub struct Sender {
-    /// The student or group, as the export names them.
-    pub label: String,
-    /// The same in every export of this course. `None` if several students may send under it.
-    pub identity: Option<String>,
-    /// Each name or key that may be the sender's, the surest first.
-    pub names: Vec<String>,
-    pub canvas_id: Option<String>,
-    /// Whether the export has another sender of the same name.
-    pub has_namesake: bool,
-    /// Whether `label` is someone's name, which a new team could take.
-    pub is_named: bool,
-    pub date: Option<i64>,
-    /// The folder of its files, or why it has none that can play.
-    pub files: Result<PathBuf, String>,
-}
 
 fn name_of(path: &Path) -> String {
     path.file_name()
@@ -242,6 +225,7 @@ impl Sender {
         Self {
             identity: (!is_nobody(&label)).then(|| names::key(&label)),
             names: vec![label.clone()],
+            together: Vec::new(),
             canvas_id: None,
             has_namesake: false,
             is_named: !is_nobody(&label),
@@ -326,6 +310,7 @@ impl Sender {
             .into_iter()
             .flat_map(all)
             .collect();
+        self.together = all(":email").collect();
         self.identity = self.names.first().map(|key| names::key(key));
         if let Some(name) = all(":name").next().or(self.names.first().cloned()) {
             self.label = name;

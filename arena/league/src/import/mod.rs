@@ -4,6 +4,7 @@
 mod class;
 mod export;
 mod order;
+mod sender;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -22,8 +23,8 @@ use crate::store::unmatched::{self, Unmatched};
 use crate::store::{log, versions};
 use crate::{files, lineup, roster};
 pub use class::Class;
-use export::Sender;
 pub use order::Effect;
+use sender::Sender;
 
 /// The limit on an export that is sent to the site.
 pub const MAX_BYTES: u64 = 4 << 30;

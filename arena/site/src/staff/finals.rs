@@ -53,7 +53,7 @@ pub async fn page(visit: Visit) -> Page {
     blocking(move || {
         let (league, db) = (visit.league(), visit.db()?);
         league.reload_settings();
-        let is_playing = store::status(&db)?.is_final_wanted || final_run::is_being_played(league);
+        let is_playing = store::status(&db)?.is_final_wanted || league.is_playing_final();
         let estimate = match (!is_playing).then(|| final_run::estimate(league)) {
             None => None,
             Some(Ok(estimate)) => Some(estimate.obstacle.clone().map_or(Ok(estimate), Err)),
@@ -84,7 +84,7 @@ pub async fn start(visit: Visit, Form(form): Form<Start>) -> Result<Redirect> {
     blocking(move || {
         visit.league().reload_settings();
         let (db, settings) = (visit.db()?, visit.league().settings());
-        if form.confirm && !final_run::is_being_played(visit.league()) {
+        if form.confirm && !visit.league().is_playing_final() {
             if let Some(time) = open_until(&db, &settings)?.filter(|_| !form.early) {
                 let time = settings.show_time(time);
                 bail!(Refusal::conflict(format!("teams can upload until {time}")));

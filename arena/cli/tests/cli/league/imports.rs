@@ -181,3 +181,26 @@ fn the_export_s_own_name_is_never_a_team_and_a_dry_run_changes_nothing() {
         "Ann Lee"
     );
 }
+
+#[test]
+fn a_count_in_a_canvas_name_may_be_the_student_s_own() {
+    let site = class();
+    let opens = "\nimport os\nfor name in ['net-1.txt', 'net-2.txt', 'book.txt']: open(os.path.dirname(__file__) + '/' + name)";
+    let files = ["bot-1.py", "net-1.txt", "net-2.txt", "book-3.txt"]
+        .map(|file| format!("kimbo_1234_56789_{file}"));
+    let found = import(&site, &files.each_ref().map(|name| (&**name, opens)));
+    assert_eq!(found[0]["state"], "accepted", "{found:#?}");
+}
+
+#[test]
+fn a_hand_in_that_students_of_two_teams_share_is_for_the_staff_to_assign() {
+    let mut site = Site::new(&[]);
+    site.dir
+        .write("class.csv", "team,email\nRed,a@x\nBlue,b@x\n");
+    site.add("--from class.csv");
+    site.dir.write("export/submission_1/bot.py", FIRST_MOVE);
+    let metadata = "submission_1:\n  :submitters:\n  - :email: a@x\n  - :email: b@x\n";
+    site.dir.write("export/submission_metadata.yml", metadata);
+    let imported = site.dir.arena("league import league export").ok();
+    imported.prints("a@x: unmatched").prints("different teams");
+}
