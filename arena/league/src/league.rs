@@ -188,8 +188,18 @@ impl League {
     /// An error unless this text could be the settings.
     pub(crate) fn try_settings(&self, text: &str) -> Result<()> {
         let settings = load(&self.folder, &self.program, text)?.settings;
-        let find = |bot: &String| arena_entrants::bot_in(&self.folder, bot).map(drop);
-        settings.staff_bots.values().try_for_each(find)
+        let in_force = self.settings();
+        let is_new = |bot: &&String| in_force.staff_bots.values().all(|known| known != *bot);
+        for bot in settings.staff_bots.values().filter(is_new) {
+            let mut check = self.arena();
+            check.args(["check", bot, "--games", "1"]);
+            let ended = child::run(check.args(settings.flags()), &|| self.is_stopping())?;
+            ensure!(
+                ended.status.success(),
+                "`{bot}` cannot play this game; `arena check {bot}` says why"
+            );
+        }
+        Ok(())
     }
 
     /// Does some work in one transaction, and wakes the workers.
