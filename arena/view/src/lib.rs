@@ -4,6 +4,7 @@
 pub mod analysis;
 pub mod faults;
 pub mod gnubg;
+pub mod npz;
 mod own_file;
 pub mod replay;
 pub mod report;
