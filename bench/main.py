@@ -28,7 +28,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "scale": [scale.games, scale.threads, scale.bots, scale.busy],
     "building": [building.builds],
     "seats": [seats.launch, seats.memory],
-    "package": [package.vector_env, package.alpha_beta],
+    "package": [package.vector_env, package.self_play, package.alpha_beta, package.mcts],
     "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
     "python_games": [python_games.python_game_play, python_games.python_game_search],
     "rating": [rating.players],

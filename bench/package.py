@@ -1,4 +1,4 @@
-"""The Python package beside OpenSpiel, both driven from Python on one core."""
+"""The Python package beside OpenSpiel and beside plain Python, on one core."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from measure import ROOT, ROUNDS, show
 SECONDS = 0.5
 NUM_ENVS = 1024
 DEPTH = 7
+SEARCHES, SIMULATIONS, EXPLORATION = 256, 100, 2.5
 OPEN_SPIEL_NAMES = {"oware-abapa": "oware", "backgammon": "backgammon"}
 
 
@@ -30,11 +31,11 @@ def rates(*trials: Callable[[], int]) -> list[float]:
     return [statistics.median(each) for each in zip(*rounds)]
 
 
-def our_steps(game: str) -> Callable[[], int]:
+def our_steps(game: str, opponent: str | None = "builtin:random") -> Callable[[], int]:
     """Counts only the agent's actions: not the opponent's moves, nor the steps that reset."""
     import arena
 
-    env = arena.vector_env(game, NUM_ENVS)
+    env = arena.vector_env(game, NUM_ENVS, opponent)
     env.reset(seed=1)
 
     def step() -> int:
@@ -72,6 +73,83 @@ def vector_env() -> None:
         basis = f"{ours:,.0f} and {theirs:,.0f} steps a second"
         show(f"vector_env in {game}, to OpenSpiel", ours / theirs, "times", basis, least=20)
     show("vector_env in ur", rates(our_steps("ur"))[0] / 1e6, "M/s", least=1)
+
+
+def self_play() -> None:
+    """The agent's steps in self-play, beside its steps against `builtin:random`."""
+    for game in ["connect-four", "oware-abapa", "ur"]:
+        alone, against = rates(our_steps(game, None), our_steps(game))
+        basis = f"{alone:,.0f} and {against:,.0f} steps a second"
+        show(f"self-play in {game}, to builtin:random", alone / against, "times", basis, least=1)
+
+
+class Node:
+    """A position of the plain search, with the statistics of its actions."""
+
+    def __init__(self, state: Any) -> None:
+        self.state, self.seat = state, state.seat
+        self.actions: list[int] = []
+        self.priors: list[float] = []
+        self.children: dict[int, Node] = {}
+        self.visits, self.total = 0, 0.0
+
+    def best_child(self) -> Node:
+        scale, best, highest = EXPLORATION * math.sqrt(self.visits), 0, -math.inf
+        for action, prior in zip(self.actions, self.priors):
+            child = self.children.get(action)
+            visits, total = (child.visits, child.total) if child else (0, 0)
+            score = total / (visits or 1) + scale * prior / (1 + visits)
+            if score > highest:
+                best, highest = action, score
+        if best not in self.children:
+            state = self.state.copy()
+            state.play(state.move_for([best]))
+            self.children[best] = Node(state)
+        return self.children[best]
+
+
+def plain_mcts(state: Any, evaluate: Callable[[Any, Any], Any]) -> list[int]:
+    """The search of `arena.mcts` for one state of two seats, as a student would write it."""
+    root = Node(state)
+    for _ in range(SIMULATIONS + 1):
+        path = [root]
+        while path[-1].actions:
+            path.append(path[-1].best_child())
+        leaf = path[-1]
+        if leaf.state.over:
+            seat, value = 0, 2 * leaf.state.scores[0] - 1
+        else:
+            mask = leaf.state.action_mask()
+            priors, values = evaluate(leaf.state.observation()[None], mask[None])
+            leaf.actions = mask.nonzero()[0].tolist()
+            legal = priors[0][leaf.actions].tolist()
+            total = sum(legal)
+            leaf.priors = [prior / total for prior in legal]
+            seat, value = leaf.seat, float(values[0])
+        root.visits += 1
+        for parent, child in zip(path, path[1:]):
+            child.visits += 1
+            child.total += value if parent.seat == seat else -value
+    return [root.children[action].visits for action in root.actions]
+
+
+def mcts() -> None:
+    """`arena.mcts` with a trivial network, beside a plain Python search over `State`."""
+    import numpy as np
+
+    import arena
+
+    def evaluate(observations: Any, masks: Any) -> Any:
+        return masks, np.zeros(len(masks), np.float32)
+
+    state = arena.State("connect-four")
+
+    def ours() -> int:
+        return SIMULATIONS * len(arena.mcts([state] * SEARCHES, evaluate, SIMULATIONS))
+
+    native, plain = rates(ours, lambda: sum(plain_mcts(state, evaluate)))
+    basis = f"{native:,.0f} and {plain:,.0f} simulations a second"
+    show("arena.mcts in connect-four, to plain Python", native / plain, "times", basis, least=20)
 
 
 def their_search(state: Any, seat: int, depth: int, alpha: float, beta: float) -> float:

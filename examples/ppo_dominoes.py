@@ -22,12 +22,11 @@ def train(steps: int, seed: int) -> list[NDArray[np.float32]]:
     # Imported here, so that the bot does not wait for torch.
     import torch
     from sb3_contrib import MaskablePPO
-    from stable_baselines3.common.env_util import make_vec_env
 
     import arena
 
     torch.set_num_threads(1)
-    env = make_vec_env(lambda: arena.gym_env("dominoes", "builtin:heuristic"), 64, seed)
+    env = arena.sb3_env("dominoes", 64, "builtin:heuristic")
     model = MaskablePPO(
         "MlpPolicy",
         env,

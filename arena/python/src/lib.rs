@@ -6,19 +6,23 @@
 
 #[cfg(feature = "extension")]
 mod bindings;
+mod bot;
 mod environments;
 mod episode;
 mod error;
-mod opponent;
+mod policy;
 mod rules;
+mod search;
 mod settled;
 mod state;
 mod tournaments;
 
-pub use environments::{Environments, Settings, Status, environments};
+pub use bot::Bot;
+pub use environments::{Environments, Opponent, Settings, Status, environments};
 pub use error::{Error, Result};
-pub use opponent::{Interrupted, OpponentSettings};
+pub use policy::{Batch, Caller};
 pub use rules::Rules;
+pub use search::Search;
 pub use settled::{Event, Settled};
 pub use state::{Origin, Start, State};
 pub use tournaments::{Call, hosting};

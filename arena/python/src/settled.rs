@@ -78,6 +78,11 @@ impl Settled {
         }
     }
 
+    /// The position alone.
+    pub fn into_game(self) -> Position {
+        self.game
+    }
+
     /// The legal moves.
     pub fn moves(&self) -> &[Move] {
         &self.moves

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arena_encoding::{Encoder, Step, Turn};
-use game_api::position::Position;
+use game_api::position::{Move, Position};
 use games::{Phase, Rng};
 use serde::{Deserialize, Serialize};
 
@@ -122,6 +122,36 @@ impl State {
     /// The name of the game.
     pub fn game(&self) -> &str {
         &self.0.shared.origin.rules.game
+    }
+
+    /// The game and its options.
+    pub fn rules(&self) -> &Rules {
+        &self.0.shared.origin.rules
+    }
+
+    /// Whether the other is of the same game, with the same options.
+    pub fn has_the_rules_of(&self, other: &Self) -> bool {
+        let [mine, theirs] = [self, other].map(|state| state.position().options());
+        self.game() == other.game() && mine.iter().eq(theirs.iter())
+    }
+
+    /// Every move since the game's start or its set position, if the game shares them.
+    pub fn history(&self) -> Vec<Move> {
+        if !self.position().info().shares_history {
+            return Vec::new();
+        }
+        let (mut moves, mut node) = (Vec::new(), &self.0);
+        while let Some((event, earlier)) = &node.came_from {
+            if let Event::Play { code, .. } = event {
+                moves.extend(earlier.position.decode(*code));
+            }
+            node = earlier;
+        }
+        if let Start::View { history, .. } = &self.0.shared.origin.start {
+            moves.extend(self.position().unpack(history).into_iter().rev());
+        }
+        moves.reverse();
+        moves
     }
 
     /// The game's encoding.

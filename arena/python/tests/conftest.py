@@ -8,6 +8,9 @@ import pytest
 
 import arena
 
+# The matrices are small, so more threads would only wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 def pytest_generate_tests(metafunc):
     if "game" in metafunc.fixturenames:

@@ -90,6 +90,18 @@ def test_the_td_example_learns_and_enters_a_tournament():
     )
 
 
+def test_the_alpha_zero_example_is_short_and_beats_its_untrained_self():
+    script = Path(example("alpha_zero.py"))
+    assert len(script.read_text().splitlines()) < 150
+    Path("untrained").mkdir()
+    untrained = shutil.copy(script, "untrained/untrained.py")
+    flags = ["--game", "kalah", "--match", 2, "--rounds"]
+    run_script(untrained, *flags, 0)
+    assert "heuristic" in run_script(script, *flags, 1)
+    bots = [f"{each}:simulations=8" for each in (script, untrained)]
+    assert lead(arena.run(bots, "kalah", 80, seed=1), "alpha_zero") > 0
+
+
 @pytest.mark.torch
 def test_the_ppo_example_learns_and_enters_a_tournament():
     script = example("ppo_dominoes.py")
@@ -104,7 +116,7 @@ def test_the_strategies_example_plays_each_strategy():
 
 def test_the_stubs_match_the_native_module():
     Path("mypy.ini").write_text(
-        "[mypy]\n[mypy-arena._gymnasium,arena._pettingzoo,arena._tournaments]\nfollow_imports = skip"
+        "[mypy]\n[mypy-arena._gymnasium,arena._pettingzoo,arena._tournaments,arena._sb3]\nfollow_imports = skip"
     )
     # PyO3 makes this method a part of `__getattribute__`.
     Path("allowed").write_text("arena._native.Move.__getattr__")

@@ -9,19 +9,26 @@
 
 from ._native import VERSION as _VERSION
 from ._native import BotError, Chance, Move, State, games
+from ._registry import register_now_or_later as _register_now_or_later
 
 # A bot imports this package for `turn.state()`, so what needs other packages loads at first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._bot import Bot
     from ._gymnasium import GymEnv, VectorEnv, gym_env, vector_env
     from ._pettingzoo import AECEnv, env
     from ._results import Comparison, Results, Run
+    from ._sb3 import sb3_env as sb3_env
+    from ._search import mcts
     from ._tournaments import compare, run, stats
 else:
     _MODULES = {
+        "_bot": ["Bot"],
         "_gymnasium": ["GymEnv", "VectorEnv", "gym_env", "vector_env"],
         "_pettingzoo": ["AECEnv", "env"],
         "_results": ["Comparison", "Results", "Run"],
+        "_sb3": ["sb3_env"],
+        "_search": ["mcts"],
         "_tournaments": ["compare", "run", "stats"],
     }
 
@@ -37,9 +44,13 @@ else:
         return __all__
 
 
+_register_now_or_later()
+
 __version__: str = _VERSION
+# `sb3_env` is left out, so that `import *` needs no Stable-Baselines3.
 __all__ = [
     "AECEnv",
+    "Bot",
     "BotError",
     "Chance",
     "Comparison",
@@ -53,6 +64,7 @@ __all__ = [
     "env",
     "games",
     "gym_env",
+    "mcts",
     "run",
     "stats",
     "vector_env",

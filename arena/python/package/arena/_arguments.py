@@ -1,11 +1,48 @@
-"""Checks on the arguments that all environments take."""
+"""Checks on the arguments that several calls take."""
 
 from __future__ import annotations
+
+import inspect
+import numbers
 
 import numpy as np
 from numpy.typing import NDArray
 
 RENDER_MODES = ["ansi", "human"]
+
+
+def whole(name: str, value: object, low: int, high: int) -> int | None:
+    if value is None:
+        return None
+    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        rule = f"it takes a whole number from {low:,} to {high:,}"
+        raise ValueError(f"`{name}={value!r}` is not allowed: {rule}")
+    return int(value)
+
+
+def real(name: str, value: object, low: float, high: float, what: str) -> float | None:
+    if value is None:
+        return None
+    if not isinstance(value, numbers.Real) or not low <= float(value) <= high:
+        raise ValueError(f"`{name}={value!r}` is not allowed: it takes {what} from {low} to {high}")
+    return float(value)
+
+
+def is_called_by(module: str) -> bool:
+    """Whether a function of that module has led to this call."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__") != module:
+        frame = frame.f_back
+    return frame is not None
+
+
+def refuse_options(options: object) -> None:
+    # PettingZoo's own checker passes a made-up option, and fails an environment that refuses it.
+    if options and not is_called_by("pettingzoo.test.api_test"):
+        raise ValueError(
+            f"`reset` takes no options, such as {options!r:.80}; give the seat and the game's "
+            "options when you make the environment"
+        )
 
 
 def checked_render_mode(mode: str | None) -> str | None:

@@ -1,9 +1,12 @@
-"""Gymnasium environments, in which the caller plays one seat and a bot plays the others."""
+"""Gymnasium environments, in which the caller plays one seat against an opponent, or every seat."""
 
 from __future__ import annotations
 
+import copy
+import numbers
 import os
-from typing import Any
+import re
+from typing import Any, Literal, Sequence
 
 import gymnasium
 import numpy as np
@@ -12,36 +15,41 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ._arguments import RENDER_MODES, checked_actions, checked_render_mode, render
-from ._command import COMMAND, offer_this_python
-from ._native import Environments, pick_legal
+from ._arguments import (
+    RENDER_MODES,
+    checked_actions,
+    checked_render_mode,
+    is_called_by,
+    refuse_options,
+    render,
+    whole,
+)
+from ._games import Games, Settings
+from ._native import pick_legal
 
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
 Flags = NDArray[np.bool_]
+OnIllegal = Literal["raise", "lose"]
+
+
+def as_plain(space: object, kind: type, size: object) -> tuple[Any, ...]:
+    """Pickles a space as Gymnasium's own, so that a model saved with it loads without `arena`."""
+    return kind, (size,), {key: value for key, value in vars(space).items() if key != "legal"}
 
 
 class LegalActions(spaces.Discrete):
     """The actions of a `GymEnv`, of which `sample()` draws only those that are legal now."""
 
     legal: Mask | None = None
-    last_sample: object = None
 
     def sample(self, mask: Mask | None = None, probability: Mask | None = None) -> np.int64:
         if mask is not None or probability is not None:
             return np.int64(super().sample(mask, probability))
-        self.last_sample = action = np.int64(super().sample(self.legal))
-        return action
+        return np.int64(super().sample(self.legal))
 
-    def refresh(self, action: object) -> object:
-        """Replaces the last sample with a legal action, if a reset has since made it illegal.
-
-        Gymnasium's own checker draws an action, resets the environment, and then plays it.
-        """
-        if isinstance(action, np.int64) and action is self.last_sample and self.legal is not None:
-            legal = np.flatnonzero(self.legal)
-            return action if self.legal[action] else legal[action % len(legal)]
-        return action
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_plain(self, spaces.Discrete, int(self.n))
 
 
 class LegalActionRows(spaces.MultiDiscrete):
@@ -54,46 +62,29 @@ class LegalActionRows(spaces.MultiDiscrete):
             return np.asarray(super().sample(mask, probability), np.int64)
         return pick_legal(self.legal, self.np_random.random(len(self.nvec)).tobytes())
 
-
-class Games:
-    """What both kinds of environment are made of."""
-
-    def __init__(
-        self,
-        game: str,
-        count: int,
-        opponent: str | os.PathLike[str],
-        seat: int | None,
-        opening_moves: int,
-        sandbox: bool,
-        options: dict[str, object],
-    ) -> None:
-        offer_this_python()
-        self._native: Environments | None = Environments(
-            game,
-            options,
-            count=count,
-            seat=seat,
-            opening_moves=opening_moves,
-            opponent=os.fspath(opponent),
-            sandbox=sandbox,
-            command=COMMAND,
-        )
-        self.encoding_version, size, self.action_count = self.native.encoding()
-        self.observation_space = spaces.Box(0, 1, (size,), np.float32)
-
-    @property
-    def native(self) -> Environments:
-        if self._native is None:
-            raise RuntimeError("this environment is closed")
-        return self._native
-
-    def close(self) -> None:
-        """Ends the opponent's processes."""
-        self._native = None
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_plain(self, spaces.MultiDiscrete, self.nvec)
 
 
-class GymEnv(gymnasium.Env[Observation, Any]):
+class Copyable:
+    """Gives the copy of an environment its own games, and a space that knows what is legal."""
+
+    _actions: Any
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_actions": (type(self._actions), vars(self._actions))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        kind, fields = state["_actions"]
+        actions = kind.__new__(kind)
+        vars(actions).update(fields)
+        vars(self).update(state, _actions=actions, action_space=actions)
+
+    def __copy__(self) -> Any:
+        return copy.deepcopy(self)
+
+
+class GymEnv(Copyable, gymnasium.Env[Observation, Any]):
     """What `arena.gym_env` returns."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}
@@ -108,28 +99,36 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._games.native.reset(int(self.np_random.integers(2**63)))
+        refuse_options(options)
+        super().reset(seed=whole("seed", seed, 0, 2**64 - 1))
+        self._games.reset([seed], self.np_random)
         self._over = False
         return self._observe()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._over:
             raise RuntimeError("the game is over; call `reset` before `step`")
-        self._games.native.step(checked_actions(self._actions.refresh(action), ()).tobytes())
+        try:
+            self._games.step(checked_actions(action, ()))
+        except ValueError:
+            # Gymnasium's own checker draws an action, resets the environment, and then plays it.
+            if not is_called_by("gymnasium.utils.env_checker"):
+                raise
+            self._games.step(checked_actions(self.action_masks().argmax(), ()))
         reward, terminated, truncated = (each[0] for each in self._games.native.outcomes())
         self._over = bool(terminated or truncated)
         observation, info = self._observe()
         return observation, float(reward), bool(terminated), bool(truncated), info
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        mask = self._games.native.masks()[0]
+        info = {key: rows[0] for key, rows in self._games.info().items()}
+        mask = info["action_mask"]
         self._actions.legal = mask.copy()
         if self._over:
             mask[:] = 0
         if self.render_mode == "human":
             self.render()
-        return self._games.native.observations()[0], {"action_mask": mask}
+        return self._games.native.observations()[0], info
 
     def action_masks(self) -> Flags:
         """Which actions are legal, as sb3-contrib's `MaskablePPO` asks for them."""
@@ -142,7 +141,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         self._games.close()
 
 
-class VectorEnv(gymnasium.vector.VectorEnv):
+class VectorEnv(Copyable, gymnasium.vector.VectorEnv):
     """What `arena.vector_env` returns. A game that has ended starts anew at the next step."""
 
     metadata = {
@@ -163,29 +162,41 @@ class VectorEnv(gymnasium.vector.VectorEnv):
         self.action_space = self._actions = LegalActionRows([games.action_count] * num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
-        if options and "reset_mask" in options:
-            raise ValueError(
-                "`reset_mask` is not supported: games that end start anew by themselves"
-            )
-        super().reset(seed=seed)
-        self._games.native.reset(int(self.np_random.integers(2**63)))
+        refuse_options(options)
+        seeds = self._seeds(seed)
+        super().reset(seed=next((each for each in seeds if each is not None), None))
+        self._games.reset(seeds, self.np_random)
         return self._games.native.observations(), self._info()
+
+    def _seeds(self, seed: Any) -> list[int | None]:
+        """A seed for each game. As in Gymnasium, one number stands for those from it upwards."""
+        if seed is None:
+            return []
+        if isinstance(seed, numbers.Integral) or not hasattr(seed, "__len__"):
+            first = whole("seed", seed, 0, 2**64 - 1) or 0
+            return list(range(first, first + self.num_envs))
+        if len(seed) != self.num_envs:
+            raise ValueError(f"there are {len(seed)} seeds for {self.num_envs} environments")
+        return [whole("seed", each, 0, 2**64 - 1) for each in seed]
 
     def step(
         self, actions: Any
     ) -> tuple[Observation, NDArray[np.float32], Flags, Flags, dict[str, Any]]:
         native = self._games.native
-        native.step(checked_actions(actions, (self.num_envs,)).tobytes())
+        self._games.step(checked_actions(actions, (self.num_envs,)))
         rewards, terminated, truncated = native.outcomes()
         ended = terminated.view(np.bool_), truncated.view(np.bool_)
         return native.observations(), rewards, *ended, self._info()
 
     def _info(self) -> dict[str, Any]:
-        masks = self._games.native.masks()
-        self._actions.legal = masks.tobytes()
-        return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
+        info = self._games.info()
+        self._actions.legal = info["action_mask"].tobytes()
+        return {**info, **{f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}}
 
     def action_masks(self) -> Flags:
         """Which actions are legal, with a row for each environment."""
@@ -201,41 +212,45 @@ class VectorEnv(gymnasium.vector.VectorEnv):
 
 
 def gym_env(
-    game: str,
-    opponent: str | os.PathLike[str] = "builtin:random",
+    game: str | os.PathLike[str],
+    opponent: object = "builtin:random",
     *,
     seat: int | None = None,
     opening_moves: int = 0,
+    on_illegal: OnIllegal = "raise",
     sandbox: bool = True,
     render_mode: str | None = None,
     **options: object,
 ) -> GymEnv:
-    """A Gymnasium environment against a bot, which is named as on the command line.
+    """A Gymnasium environment against a bot.
 
-    The agent takes `seat`, or else a random one in each game. Each game begins with
-    `opening_moves` random moves. Other keyword arguments are the game's options.
+    `opponent` is a bot's name as on the command line, a class, an object or a function; or a list
+    of those, from which each game draws one; or `None`, and then the agent takes every seat.
+    Otherwise it takes `seat`, or a random one in each game. Each game begins with `opening_moves`
+    random moves. With `on_illegal="lose"`, an illegal action loses the game. Other keyword
+    arguments are the game's options.
     """
-    env = GymEnv(Games(game, 1, opponent, seat, opening_moves, sandbox, options), render_mode)
-    settings = {"seat": seat, "opening_moves": opening_moves, "sandbox": sandbox, **options}
-    env.spec = EnvSpec(
-        f"arena/{os.path.basename(game)}-v{env.encoding_version}",
-        entry_point="arena:gym_env",
-        kwargs={"game": game, "opponent": opponent, "render_mode": render_mode, **settings},
-    )
+    settings = Settings(game, 1, opponent, seat, opening_moves, on_illegal, sandbox, options)
+    env = GymEnv(Games(settings), render_mode)
+    arguments = {"game": game, "opponent": opponent, "seat": seat, "opening_moves": opening_moves}
+    arguments.update(on_illegal=on_illegal, sandbox=sandbox, render_mode=render_mode, **options)
+    name = re.sub(r"[^\w.-]", "_", os.path.basename(game))
+    env.spec = EnvSpec(f"arena/{name}-v{env.encoding_version}", "arena:gym_env", kwargs=arguments)
     return env
 
 
 def vector_env(
-    game: str,
+    game: str | os.PathLike[str],
     num_envs: int,
-    opponent: str | os.PathLike[str] = "builtin:random",
+    opponent: object = "builtin:random",
     *,
     seat: int | None = None,
     opening_moves: int = 0,
+    on_illegal: OnIllegal = "raise",
     sandbox: bool = True,
     render_mode: str | None = None,
     **options: object,
 ) -> VectorEnv:
     """A Gymnasium vector environment of `num_envs` games. See `gym_env` for the other arguments."""
-    games = Games(game, num_envs, opponent, seat, opening_moves, sandbox, options)
-    return VectorEnv(games, num_envs, render_mode)
+    settings = Settings(game, num_envs, opponent, seat, opening_moves, on_illegal, sandbox, options)
+    return VectorEnv(Games(settings), num_envs, render_mode)

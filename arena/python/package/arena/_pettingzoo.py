@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
-from ._arguments import RENDER_MODES, checked_actions, checked_render_mode, render
+from ._arguments import RENDER_MODES, checked_actions, checked_render_mode, refuse_options, render
 from ._native import State
 
 
@@ -57,6 +57,7 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        refuse_options(options)
         if seed is not None or self._random is None:
             self._random, _ = seeding.np_random(seed)
         self._state = State(self._game, self._random.integers(2**63), **self._options)

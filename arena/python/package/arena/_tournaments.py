@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import numbers
 import os
 import sys
 import warnings
@@ -12,30 +11,15 @@ from typing import Any, Iterable, Literal, Mapping, Union
 from tqdm.auto import tqdm
 
 from . import _native
+from ._arguments import real, whole
 from ._command import COMMAND, offer_this_python
+from ._objects import Arguments
 from ._results import Comparison, Results, Run, Table
 
 PathLike = Union[str, "os.PathLike[str]"]
 
 FORMATS = ("round-robin", "swiss", "knockout")
 MAX_SECONDS = 30 * 24 * 3600
-
-
-def whole(name: str, value: object, low: int, high: int) -> int | None:
-    if value is None:
-        return None
-    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
-        rule = f"it takes a whole number from {low:,} to {high:,}"
-        raise ValueError(f"`{name}={value!r}` is not allowed: {rule}")
-    return int(value)
-
-
-def real(name: str, value: object, low: float, high: float, what: str) -> float | None:
-    if value is None:
-        return None
-    if not isinstance(value, numbers.Real) or not low <= float(value) <= high:
-        raise ValueError(f"`{name}={value!r}` is not allowed: it takes {what} from {low} to {high}")
-    return float(value)
 
 
 def paths(given: PathLike | Iterable[PathLike]) -> list[str]:
@@ -63,7 +47,10 @@ def common(
     offer_this_python()
     times = {"move_time": move_time, "game_time": game_time, "load_time": load_time}
     return {
-        "rules": {"game": game, "options": [(key, str(value)) for key, value in options.items()]},
+        "rules": {
+            "game": os.fspath(game),
+            "options": [(key, str(value)) for key, value in options.items()],
+        },
         "games": whole("games", games, 1, 2**63),
         "seed": None if seed is None else str(seed),
         "out": None if out is None else os.fspath(out),
@@ -132,7 +119,7 @@ def warn_of_forfeits(run: Run) -> None:
 
 
 def run(
-    bots: PathLike | Iterable[PathLike],
+    bots: object,
     game: str,
     games: int = 1000,
     seed: int | str | None = None,
@@ -140,12 +127,13 @@ def run(
     *,
     format: Literal["round-robin", "swiss", "knockout"] = "round-robin",
     rounds: int | None = None,
-    gauntlet: PathLike | Iterable[PathLike] = (),
+    gauntlet: object = (),
     progress: bool | None = None,
     **options: Any,
 ) -> Run:
-    """Plays a tournament, as `arena run` does. Bots are named as on the command line.
+    """Plays a tournament, as `arena run` does.
 
+    A bot is named as on the command line, or is a class, an object or a function.
     `games` is for each pairing. A run that is already in `out` goes on. Other keyword arguments are
     `opening_moves`, `threads`, `move_time`, `game_time` and `load_time` in seconds, `memory` in
     bytes, `sandbox`, and the game's options.
@@ -154,12 +142,12 @@ def run(
         raise ValueError(f"`format={format!r}` is not allowed: it takes one of {FORMATS}")
     if rounds is not None and format != "swiss":
         raise ValueError("`rounds` is only for `format='swiss'`")
-    monitor = Monitor(progress)
+    monitor, arguments = Monitor(progress), Arguments()
     results = monitor.call(
         "run",
         common=common(game, games, seed, out, **options),
-        bots=paths(bots),
-        gauntlet=paths(gauntlet),
+        bots=arguments.all(bots),
+        gauntlet=arguments.all(gauntlet),
         format=format,
         rounds=whole("rounds", rounds, 1, 1000),
     )
@@ -169,8 +157,8 @@ def run(
 
 
 def compare(
-    new: PathLike,
-    old: PathLike,
+    new: object,
+    old: object,
     game: str,
     games: int = 1_000_000,
     seed: int | str | None = None,
@@ -180,7 +168,7 @@ def compare(
     alpha: float = 0.05,
     beta: float = 0.05,
     adjusted: bool = False,
-    judge: PathLike | None = None,
+    judge: object = None,
     progress: bool | None = None,
     **options: Any,
 ) -> Comparison:
@@ -192,18 +180,18 @@ def compare(
     """
     if not isinstance(sprt, (tuple, list)) or len(sprt) != 2 or not sprt[0] < sprt[1]:
         raise ValueError(f"`sprt={sprt!r}` is not allowed: it takes two rising bounds, as (0, 5)")
-    monitor = Monitor(progress)
+    monitor, arguments = Monitor(progress), Arguments()
     results = monitor.call(
         "compare",
         has_total=False,
         common=common(game, games, seed, out, **options),
-        new=os.fspath(new),
-        old=os.fspath(old),
+        new=arguments.one(new),
+        old=arguments.one(old),
         sprt=[real("sprt", bound, -1000, 1000, "Elo") for bound in sprt],
         alpha=real("alpha", alpha, 1e-12, 0.499, "a chance"),
         beta=real("beta", beta, 1e-12, 0.499, "a chance"),
         adjusted=bool(adjusted),
-        judge=None if judge is None else os.fspath(judge),
+        judge=None if judge is None else arguments.one(judge),
     )
     finished = Comparison(results, monitor.left_out)
     warn_of_forfeits(finished)

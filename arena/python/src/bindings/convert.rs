@@ -71,12 +71,35 @@ impl Element for f32 {
     const DTYPE: &str = "float32";
 }
 
+impl Element for f64 {
+    const DTYPE: &str = "float64";
+}
+
 impl Element for i64 {
     const DTYPE: &str = "int64";
 }
 
 impl Element for i8 {
     const DTYPE: &str = "int8";
+}
+
+/// A new numpy array of these values, in so many rows.
+pub fn rows<'py, T: Element>(
+    py: Python<'py>,
+    count: usize,
+    values: &[T],
+) -> PyResult<Bound<'py, PyAny>> {
+    array(py, &[count, values.len() / count.max(1)], |copy| {
+        copy.copy_from_slice(values);
+        Ok(())
+    })
+}
+
+/// The numbers that the bytes of a numpy array hold.
+pub fn numbers<T: Pod>(bytes: &[u8]) -> Vec<T> {
+    let mut numbers = vec![T::zeroed(); bytes.len() / size_of::<T>()];
+    bytemuck::cast_slice_mut(&mut numbers).copy_from_slice(bytes);
+    numbers
 }
 
 /// A new numpy array, which `fill` writes in place.

@@ -5,35 +5,55 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 
 use super::convert::{self, array};
 use crate::{
-    Environments, Error, Interrupted, OpponentSettings, Settings, Status, environments, hosting,
+    Batch, Caller, Environments, Error, Opponent, Settings, Status, environments, hosting,
 };
 
 /// How often a long call looks for Ctrl-C. Each look waits for Python's lock.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Runs a long call without Python's lock. A signal's exception, such as Ctrl-C's, stops it.
-fn interruptible(
-    py: Python,
-    call: impl FnOnce(Interrupted) -> crate::Result<()> + Send,
-) -> PyResult<()> {
-    let (mut raised, mut looked) = (None, Instant::now());
-    let result = py.detach(|| {
-        call(&mut || {
-            if looked.elapsed() > SIGNAL_INTERVAL {
-                raised = Python::attach(|py| py.check_signals()).err();
-                looked = Instant::now();
-            }
-            raised.is_some()
-        })
-    });
-    raised.map_or(result.map_err(PyErr::from), Err)
+/// Python, as a call that runs without its lock reaches it.
+struct PythonCaller<'a> {
+    /// Takes a [`Batch`]'s fields, and gives the bytes of an `int64` for each row.
+    policies: &'a Py<PyAny>,
+    /// The exception of a signal or of a policy, which stops the call.
+    raised: Option<PyErr>,
+    looked: Instant,
 }
 
-/// A set of games against a bot.
+impl Caller for PythonCaller<'_> {
+    fn is_interrupted(&mut self) -> bool {
+        if self.looked.elapsed() > SIGNAL_INTERVAL {
+            self.raised = Python::attach(|py| py.check_signals()).err();
+            self.looked = Instant::now();
+        }
+        self.raised.is_some()
+    }
+
+    fn choose(&mut self, batch: &Batch) -> crate::Result<Vec<i64>> {
+        let actions = Python::attach(|py| -> PyResult<_> {
+            let rows = batch.game_ids.len();
+            let arrays = (
+                convert::rows(py, rows, &batch.game_ids)?,
+                convert::rows(py, rows, &batch.random)?,
+                convert::rows(py, rows, &batch.masks)?,
+                convert::rows(py, rows, &batch.observations)?,
+            );
+            let policies = self.policies.bind(py);
+            let answer = policies.call1((batch.opponent, batch.seat, arrays))?;
+            Ok(convert::numbers(answer.cast::<PyBytes>()?.as_bytes()))
+        });
+        actions.map_err(|error| {
+            self.raised = Some(error);
+            Error::Interrupted
+        })
+    }
+}
+
+/// A set of games, against opponents or in self-play.
 #[pyclass(name = "Environments", module = "arena._native", frozen)]
 pub struct PyEnvironments(Mutex<Box<dyn Environments>>);
 
@@ -45,6 +65,21 @@ impl PyEnvironments {
         self.0
             .try_lock()
             .map_err(|_| Error::Runtime(message.to_owned()))
+    }
+
+    /// Plays without Python's lock.
+    fn play(
+        &self,
+        policies: &Bound<PyAny>,
+        call: impl FnOnce(&mut dyn Environments, &mut dyn Caller) -> crate::Result<()> + Send,
+    ) -> PyResult<()> {
+        let mut caller = PythonCaller {
+            policies: policies.as_unbound(),
+            raised: None,
+            looked: Instant::now(),
+        };
+        let result = (policies.py()).detach(|| call(&mut **self.lock()?, &mut caller));
+        caller.raised.map_or(result.map_err(PyErr::from), Err)
     }
 
     fn each_status<'py, T: convert::Element>(
@@ -64,8 +99,9 @@ impl PyEnvironments {
 
 #[pymethods]
 impl PyEnvironments {
+    /// Each of `opponents` is a name, and whether it is a policy's.
     #[new]
-    #[pyo3(signature = (game, options, *, count, seat, opening_moves, opponent, sandbox, command))]
+    #[pyo3(signature = (game, options, *, count, seat, opening_moves, opponents, illegal_loses, sandbox, command))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         game: String,
@@ -73,10 +109,15 @@ impl PyEnvironments {
         count: i64,
         seat: Option<i64>,
         opening_moves: i64,
-        opponent: String,
+        opponents: Vec<(String, bool)>,
+        illegal_loses: bool,
         sandbox: bool,
         command: PathBuf,
     ) -> PyResult<Self> {
+        let opponent = |(name, is_policy)| match is_policy {
+            true => Opponent::Policy(name),
+            false => Opponent::Bot(name),
+        };
         let settings = Settings {
             rules: convert::rules(game, Some(options))?,
             count,
@@ -87,10 +128,9 @@ impl PyEnvironments {
                     "`opening_moves={opening_moves}` is not allowed: {rule}"
                 ))
             })?,
-            opponent: OpponentSettings {
-                bot: opponent,
-                hosting: hosting(command, sandbox),
-            },
+            opponents: opponents.into_iter().map(opponent).collect(),
+            hosting: hosting(command, sandbox),
+            illegal_loses,
         };
         let games = options.py().detach(|| environments(&settings))?;
         Ok(Self(Mutex::new(games)))
@@ -103,15 +143,51 @@ impl PyEnvironments {
         Ok((encoder.version(), size, actions))
     }
 
-    fn reset(&self, py: Python, seed: u64) -> PyResult<()> {
-        interruptible(py, |interrupted| self.lock()?.reset(seed, interrupted))
+    /// `seeds` holds a `uint64` for each game.
+    fn reset(&self, seeds: &[u8], policies: &Bound<PyAny>) -> PyResult<()> {
+        let seeds = convert::numbers(seeds);
+        self.play(policies, |games, caller| games.reset(&seeds, caller))
     }
 
     /// `actions` holds an `int64` for each game.
-    fn step(&self, py: Python, actions: &[u8]) -> PyResult<()> {
-        let actions = actions.as_chunks().0.iter();
-        let actions: Vec<i64> = actions.map(|&bytes| i64::from_ne_bytes(bytes)).collect();
-        interruptible(py, |interrupted| self.lock()?.step(&actions, interrupted))
+    fn step(&self, actions: &[u8], policies: &Bound<PyAny>) -> PyResult<()> {
+        let actions = convert::numbers(actions);
+        self.play(policies, |games, caller| games.step(&actions, caller))
+    }
+
+    fn restart_ended(&self, policies: &Bound<PyAny>) -> PyResult<()> {
+        self.play(policies, |games, caller| games.restart_ended(caller))
+    }
+
+    fn save(&self) -> PyResult<String> {
+        Ok(self.lock()?.save())
+    }
+
+    fn load(&self, saved: &str, policies: &Bound<PyAny>) -> PyResult<()> {
+        self.play(policies, |games, caller| games.load(saved, caller))
+    }
+
+    /// The agent's seat in each game.
+    fn seats<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let games = self.lock()?;
+        array(py, &[games.count()], |seats| {
+            games.write_seats(seats);
+            Ok(())
+        })
+    }
+
+    /// Every seat's reward, with a row for each game.
+    fn rewards<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let games = self.lock()?;
+        array(py, &[games.count(), games.seats()], |rows| {
+            games.write_rewards(rows);
+            Ok(())
+        })
+    }
+
+    /// As `int8`, which games were lost by an illegal action.
+    fn forfeits<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        self.each_status(py, |status| i8::from(status.is_forfeited))
     }
 
     fn observations<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {

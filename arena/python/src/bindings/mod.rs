@@ -1,8 +1,10 @@
 //! The module `arena._native`. `package/arena/_native.pyi` gives its types.
 
+mod bot;
 mod convert;
 mod environments;
 mod moves;
+mod search;
 mod state;
 mod tournaments;
 
@@ -11,11 +13,15 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use super::bot::LoadedBot;
+    #[pymodule_export]
     use super::convert::BotError;
     #[pymodule_export]
     use super::environments::{PyEnvironments, pick_legal};
     #[pymodule_export]
     use super::moves::{Chance, Move};
+    #[pymodule_export]
+    use super::search::PySearch;
     #[pymodule_export]
     use super::state::PyState;
     #[pymodule_export]
