@@ -87,6 +87,9 @@ def class_of(bot: Any) -> type:
         return type("Bot", (), members)
     if by_turn:
         return type("Bot", (), {"choose": staticmethod(bot)})
+    # A Stable-Baselines3 model also holds its environment, which cannot be pickled.
+    if hasattr(getattr(bot, "policy", None), "predict"):
+        bot = bot.policy
     return type("Bot", (), {"choose_batch": staticmethod(batch_chooser(bot))})
 
 
