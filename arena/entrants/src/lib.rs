@@ -14,6 +14,7 @@ mod interpreter;
 mod names;
 mod old_version;
 mod options;
+mod owner;
 mod program;
 mod python_file;
 pub mod sdk;
@@ -34,13 +35,14 @@ pub use build::{
     Profile, Project, build_all, buildable_folders, compile_confined, install, is_buildable,
     library_of,
 };
-pub use class::{Submission, SubmissionFiles, System, Tag, find_entry, list_export};
+pub use class::{Submission, SubmissionFiles, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
 pub use consent::Consent;
 pub use file_set::{ChangeDetector, EnteredFiles, FileSet, files_in};
 pub use files::{cache_folder, is_archive};
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
+pub use owner::{System, Tag};
 pub use warnings::identical_bots;
 
 /// The most bots that play in one run. Retired builds do not count.

@@ -4,7 +4,6 @@
 mod entry;
 mod notebook;
 mod open;
-mod owner;
 mod scratch;
 mod submission;
 
@@ -12,9 +11,9 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 pub use entry::find_entry;
-pub use owner::{System, Tag};
+pub use open::SubmissionFiles;
 pub(crate) use scratch::Scratch;
-pub use submission::{Submission, SubmissionFiles};
+pub use submission::Submission;
 
 use crate::Source;
 use crate::archive::ZipLimits;
@@ -23,6 +22,7 @@ use crate::file_set::FileSet;
 use crate::files::{
     entries, has_extension, is_archive, is_library, is_python_file, name_of, stem_of,
 };
+use crate::owner::Tag;
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
 use crate::unplayable::{is_closed_archive, is_misnamed_python, is_notebook};
 
@@ -229,11 +229,6 @@ fn other_hand_ins(all: &[PathBuf], bots: &[PathBuf], parts: &[PathBuf]) -> Vec<P
         is_of_kind && path.is_file() && !parts.contains(path) && !is_taken()
     };
     all.iter().filter(is_hand_in).cloned().collect()
-}
-
-/// Whether a course system gave a file or a folder this name.
-pub(crate) fn is_named_by_course_system(name: &str) -> bool {
-    Tag::parse(name).is_some_and(|tag| tag.is_certain)
 }
 
 fn has_entry_file(folder: &Path) -> bool {

@@ -8,7 +8,6 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use super::entry::{NoEntry, search};
 use super::notebook::python_of;
 use super::scratch::Scratch;
-use super::submission::SubmissionFiles;
 use crate::archive::UnpackError;
 use crate::file_set::files_in;
 use crate::files::{is_archive, name_of};
@@ -17,6 +16,15 @@ use crate::unplayable::is_notebook;
 
 /// A student's archive may hold an archive, but that one may not.
 const MAX_NESTED_ARCHIVES: usize = 2;
+
+/// A submission that holds exactly one bot.
+#[derive(Debug)]
+pub struct SubmissionFiles {
+    /// The folder with all of the student's files, and nobody else's.
+    pub root: PathBuf,
+    /// At or under `root`: a Python file, a library, or a folder to build.
+    pub entry: PathBuf,
+}
 
 /// The bot in one student's folder, archive or file. With no bot among the files, it is in a
 /// notebook or in the one archive that is there.

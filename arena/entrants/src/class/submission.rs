@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::open::open;
-use super::owner::Tag;
+use super::open::{SubmissionFiles, open};
 use super::scratch::Scratch;
 use crate::file_set::same_python_bot;
 use crate::files::{has_extension, is_archive, is_clutter, name_of, stem_of};
+use crate::owner::Tag;
 
 /// One of a student's entries in the export, with its tag if it has one.
 type Part<'a> = (&'a Path, Option<Tag>);
@@ -21,15 +21,6 @@ pub struct Submission {
     pub path: PathBuf,
     /// An error gives the cause and the remedy, and no local path.
     pub files: Result<SubmissionFiles, String>,
-}
-
-/// A submission that holds exactly one bot.
-#[derive(Debug)]
-pub struct SubmissionFiles {
-    /// The folder with all of the student's files, and nobody else's.
-    pub root: PathBuf,
-    /// At or under `root`: a Python file, a library, or a folder to build.
-    pub entry: PathBuf,
 }
 
 /// The tag of each path that a course system named.

@@ -9,9 +9,9 @@ use arena_core::files::{
 };
 use arena_os as os;
 
-use super::Rivals;
-use crate::class::is_named_by_course_system;
+use super::rivals::Rivals;
 use crate::files::{TOOL_FOLDER_MARKS, is_clutter, is_library, is_python_file, name_of};
+use crate::owner::is_named_by_course_system;
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
 
 /// Of one bot, and of the folders that are searched for them.

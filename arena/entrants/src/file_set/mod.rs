@@ -8,6 +8,7 @@ mod content;
 mod folder;
 mod imports;
 mod kept;
+mod rivals;
 mod survey;
 
 use std::io;
@@ -18,7 +19,8 @@ pub use changes::ChangeDetector;
 pub(crate) use content::Content;
 pub use folder::files_in;
 pub(crate) use folder::stands_for_folder;
-pub(crate) use survey::{Rivals, named_by_options};
+pub(crate) use rivals::Rivals;
+pub(crate) use survey::named_by_options;
 
 use crate::{Bot, Build, Source};
 

@@ -9,6 +9,7 @@ use super::folder::{
     Listing, MAX_FILES, files_in, holds_bots, is_generated, is_output_or_job, too_many_files,
 };
 use super::imports::{Import, imports};
+use super::rivals::Rivals;
 use super::{Content, FileSet, Member};
 use crate::Source;
 use crate::build::{is_buildable, is_source_file};
@@ -40,22 +41,6 @@ const WEIGHTS: &[&str] = &[
     "tflite",
     "weights",
 ];
-
-/// Where all the entrants of one command are: their files, or the folders that they were entered as.
-#[derive(Default)]
-pub struct Rivals(Vec<PathBuf>);
-
-impl Rivals {
-    pub fn add(&mut self, place: &Path) {
-        self.0.push(resolved(place));
-    }
-
-    /// Whether an entrant other than `own` lies in the folder.
-    pub fn has_any_under(&self, folder: &Path, own: &Path) -> bool {
-        let mut others = self.0.iter().filter(|place| !own.starts_with(place));
-        others.any(|place| place.starts_with(folder))
-    }
-}
 
 /// The files and folders that options name, from the bot's folder or from the working folder.
 pub fn named_by_options<'a>(

@@ -41,6 +41,11 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Whether a course system gave a file or a folder this name.
+pub fn is_named_by_course_system(name: &str) -> bool {
+    Tag::parse(name).is_some_and(|tag| tag.is_certain)
+}
+
 impl Tag {
     /// The tag in the name of a file or folder, if it has one.
     pub fn parse(name: &str) -> Option<Self> {
