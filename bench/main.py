@@ -7,6 +7,7 @@ import shutil
 from typing import Callable
 
 import building
+import final
 import league
 import package
 import proofs
@@ -29,11 +30,17 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "building": [building.builds],
     "seats": [seats.launch, seats.memory],
     "package": [package.vector_env, package.self_play, package.alpha_beta, package.mcts],
-    "python": [python_bots.python_choose, python_bots.python_batch, python_bots.python_imports],
+    "python": [
+        python_bots.python_choose,
+        python_bots.python_batch,
+        python_bots.python_imports,
+        python_bots.python_start,
+    ],
     "python_games": [python_games.python_game_play, python_games.python_game_search],
     "rating": [rating.players],
     "rules": [rules.agreement, rules.plugin_games],
     "league": [league.upload, league.large, league.overhead],
+    "final": [final.class_final],
     "students": [students.one_trial, students.all_trials, students.clicks],
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],

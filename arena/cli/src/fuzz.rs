@@ -38,10 +38,7 @@ pub fn parser(name: &str) -> Option<Parser> {
 
 /// Both sides: the input as a controller's commands, and as an engine's reply.
 fn qtp(bytes: &[u8]) {
-    let bot = gather(&["builtin:random".into()], false)
-        .unwrap()
-        .bots
-        .remove(0);
+    let bot = gather(&["builtin:random".into()]).unwrap().bots.remove(0);
     let served_bot = ServedBot::new(
         bot,
         Limits::default(),

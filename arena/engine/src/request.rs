@@ -162,8 +162,8 @@ impl RunOptions {
     }
 }
 
-pub(crate) fn lineup_of_one(argument: &str, build: bool) -> Result<Lineup> {
-    only_one(argument, gather(&[argument.to_owned()], build)?)
+pub(crate) fn lineup_of_one(argument: &str) -> Result<Lineup> {
+    only_one(argument, gather(&[argument.to_owned()])?)
 }
 
 fn only_one(argument: &str, lineup: Lineup) -> Result<Lineup> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use arena_core::text::{printable, shell_word};
 
 use crate::archive::ZipLimits;
-use crate::build::{Profile, build_all, buildable_folders, library_of, newer_source};
+use crate::build::{buildable_folders, library_of, newer_source};
 use crate::class::{self, Contents, Scratch, Submission};
 use crate::command_line::split_command;
 use crate::file_set::{Rivals, named_by_options, stands_for_folder};
@@ -31,10 +31,9 @@ pub struct Lineup {
     pub left_out: Vec<LeftOut>,
 }
 
-/// As [`gather_built`]. With `build_first`, the builds have the user's own rights.
-pub fn gather(arguments: &[String], build_first: bool) -> Result<Lineup> {
-    let build: BuildAll = &|folders| build_all(folders, Profile::Speed);
-    gather_built(arguments, build_first.then_some(build))
+/// As [`gather_built`], with nothing built.
+pub fn gather(arguments: &[String]) -> Result<Lineup> {
+    gather_built(arguments, None)
 }
 
 /// Finds the bots, after building the folders among them if there is a way to `build`. A wrong call

@@ -194,9 +194,9 @@ fn own_seat(args: &Args, start: &Start, point: &StartingPoint) -> Result<usize> 
 /// Each seat's name and bot, with the person in seat `own`.
 fn seating(named: &[String], seats: usize, own: usize) -> Result<Vec<(String, Bot)>> {
     let lineup = match named {
-        [] if Path::new(HOUSE_BOT).exists() => gather(&[HOUSE_BOT.to_owned()], false)?,
-        [] => gather(&["builtin:random".to_owned()], false)?,
-        named => gather(named, false)?,
+        [] if Path::new(HOUSE_BOT).exists() => gather(&[HOUSE_BOT.to_owned()])?,
+        [] => gather(&["builtin:random".to_owned()])?,
+        named => gather(named)?,
     };
     if let Some(bot) = lineup.left_out.first() {
         bail!("{bot}");

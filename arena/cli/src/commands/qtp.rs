@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn only_bot(argument: &str) -> Result<Bot> {
-    let lineup = gather(&[argument.to_owned()], false)?;
+    let lineup = gather(&[argument.to_owned()])?;
     match (&lineup.bots[..], &lineup.left_out[..]) {
         ([bot], _) => Ok(bot.clone()),
         ([], [left_out, ..]) => bail!("{}", left_out.cause),

@@ -81,7 +81,7 @@ fn advisor(bot: &str, game: &Position) -> Advisor {
         isolation: Isolation::ChildProcess,
         program: env!("CARGO_BIN_EXE_arena").into(),
     };
-    let bot = arena_entrants::gather(&[bot.to_owned()], false)
+    let bot = arena_entrants::gather(&[bot.to_owned()])
         .unwrap()
         .bots
         .remove(0);

@@ -22,10 +22,7 @@ fn launcher(dir: &Scratch) -> Launcher {
 
 fn launcher_on(dir: &Scratch, program: &Path) -> Launcher {
     let path = dir.path("random.so").display().to_string();
-    let bot = arena_entrants::gather(&[path], false)
-        .unwrap()
-        .bots
-        .remove(0);
+    let bot = arena_entrants::gather(&[path]).unwrap().bots.remove(0);
     let hosting = Hosting {
         isolation: Isolation::ChildProcess,
         program: program.into(),

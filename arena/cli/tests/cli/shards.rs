@@ -254,7 +254,7 @@ fn without_sbatch_submit_says_so_and_a_dry_run_prints_the_script() {
         .warns("sbatch is not on PATH");
     let ran = Ran::from(dir.command(&format!("{submit} --dry-run")).env("PATH", "")).ok();
     ran.prints("#!/bin/sh")
-        .prints("run --seed=9 --shard")
+        .prints("run --seed-file")
         .prints("--array=1-8")
         .prints("--partition=short");
     assert!(!dir.path("a").exists());

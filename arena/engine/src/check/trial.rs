@@ -80,7 +80,7 @@ impl Trial {
                 Arc::default(),
             )
         };
-        let random = gather(&["builtin:random".to_owned()], false).map_err(Halt::System)?;
+        let random = gather(&["builtin:random".to_owned()]).map_err(Halt::System)?;
         let (own, opponent) = (Arc::new(launcher(bot)), launcher(&random.bots[0]));
         if let Some(explanation) = NumberTest::new(start).probe(bot, &own)? {
             return Err(Problem::MoveNumber(explanation).into());

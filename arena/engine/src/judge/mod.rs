@@ -171,9 +171,7 @@ impl Judge {
 
 /// The bot that an argument names, such as `builtin:mcts:nodes=100` or `mybot.so`.
 pub fn one_bot(argument: &str) -> Result<Bot> {
-    Ok(crate::request::lineup_of_one(argument, false)?
-        .bots
-        .remove(0))
+    Ok(crate::request::lineup_of_one(argument)?.bots.remove(0))
 }
 
 /// The bot's name with its options. It holds no path, as it goes into reports.

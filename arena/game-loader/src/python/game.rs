@@ -10,8 +10,8 @@ use games::{
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::node::{NOTHING, Node, PASS, Step, Summary};
 use super::picture::Drawing;
+use super::script::node::{NOTHING, Node, PASS, Step, Summary};
 use super::script::{Script, Variant};
 
 /// What a bot is told at a turn, as JSON. A page holds a few hundred of them.

@@ -7,7 +7,6 @@
 mod check;
 mod game;
 mod host;
-mod node;
 mod picture;
 mod script;
 

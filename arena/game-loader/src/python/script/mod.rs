@@ -1,5 +1,7 @@
 //! A Python game's source, and each choice of its options. Neither is ever freed.
 
+pub mod node;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
@@ -10,9 +12,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::host::{Host, lock};
-use super::node::Node;
 use crate::failure::fail;
 use crate::file::{GameFile, LoadError};
+use node::Node;
 
 /// A move's code is its place among the legal moves.
 const CODE_BITS: u32 = 13;

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
-use super::host::{Host, lock};
-use super::script::Variant;
+use super::Variant;
+use crate::python::host::{Host, lock};
 
 /// The step of a seat that has no legal move.
 pub const PASS: i32 = -1;
