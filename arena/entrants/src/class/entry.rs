@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use arena_core::text::printable;
 
 use crate::build::is_buildable;
-use crate::files::{entries, is_library, is_python_file, is_real_folder, name_of, stem_of};
+use crate::files::{entries, is_built, is_python_file, is_real_folder, name_of, stem_of};
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
 use crate::unplayable::{is_notebook, why_unplayable};
 
@@ -47,7 +47,7 @@ impl NoEntry {
                 list(files)
             ),
             Self::Nothing(files) => format!(
-                "it holds no bot, only {}; a bot is a bot.py, an agent.py, a library, or source in Rust or C",
+                "it holds no bot, only {}; a bot is a bot.py, an agent.py, a library, a jar, or source in Rust, C or Java",
                 list(files)
             ),
             Self::Several(bots) => format!(
@@ -81,7 +81,7 @@ pub(super) fn search(folder: &Path) -> Result<PathBuf, NoEntry> {
     let mut candidates = python_entries(&scripts);
     candidates.extend(sources);
     if candidates.is_empty() {
-        candidates.extend(files.iter().filter(|path| is_library(path)).cloned());
+        candidates.extend(files.iter().filter(|path| is_built(path)).cloned());
     }
     if let ([], [only]) = (&candidates[..], &scripts[..]) {
         // Loading it will say what it lacks.

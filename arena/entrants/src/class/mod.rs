@@ -20,7 +20,7 @@ use crate::archive::ZipLimits;
 use crate::build::{is_buildable, library_of};
 use crate::file_set::FileSet;
 use crate::files::{
-    entries, has_extension, is_archive, is_library, is_python_file, name_of, stem_of,
+    entries, has_extension, is_archive, is_built, is_python_file, name_of, stem_of,
 };
 use crate::owner::Tag;
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
@@ -279,7 +279,7 @@ fn bot_files(files: Vec<&PathBuf>) -> Vec<PathBuf> {
         }
     };
     let bots = scripts.iter().filter(|script| !is_helper(script));
-    let libraries = files.iter().filter(|f| is_library(f) && !is_used(f));
+    let libraries = files.iter().filter(|f| is_built(f) && !is_used(f));
     let bots = bots.map(|script| &script.path).chain(libraries.copied());
     let mut bots: Vec<PathBuf> = bots.cloned().collect();
     bots.sort();
