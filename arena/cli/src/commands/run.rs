@@ -32,7 +32,7 @@ enum Format {
   arena run submissions --game ur --move-time 100ms --out results/league
   arena run submissions --game ur --games 200 --format knockout")]
 pub struct Args {
-    /// Each a FILE, a FOLDER of bots or builtin:NAME, with :KEY=VALUE,... for options [default: the built-in baselines]
+    /// Each a FILE, a FOLDER of bots, builtin:NAME, RUN@NAME, or a command after exec:, qtp: or gtp:, with :KEY=VALUE,... for options [default: the built-in baselines]
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     /// Games for each pairing, table or match. A larger number with the same --out plays the rest
