@@ -9,6 +9,7 @@ from typing import Callable
 import building
 import final
 import league
+import learning
 import package
 import proofs
 import python_bots
@@ -45,6 +46,7 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
     "proofs": [proofs.connect_four, proofs.proved_review, proofs.othello_ending, proofs.searcher],
+    "learning": [learning.learn_connect_four, learning.learn_others, learning.learn_python],
     "tuning": [tuning.optimum, tuning.tuning_cost, tuning.python_tuning_cost],
 }
 

@@ -13,6 +13,7 @@ import os
 import random
 import signal
 import sys
+import time
 import traceback
 
 import arena_game_arrays
@@ -220,6 +221,9 @@ class Host:
 
     def ask_array_sizes(self, options: str) -> list[int] | None:
         return arena_game_arrays.of(self.rules_with(options), self.watch).sizes()
+
+    def ask_cpu_time(self) -> float:
+        return time.process_time()
 
     def ask_outcome(self, live: Live, index: int) -> tuple[str, list[int]]:
         """The text of a roll or draw, and the seats that see it."""

@@ -220,6 +220,13 @@ impl Encoding for BackgammonEncoding {
         action_of(play.from[last], play.dice[last % 2])
     }
 
+    fn actions(&self, turn: &TypedTurn<Backgammon>, index: usize, mut visit: impl FnMut(usize)) {
+        let play = turn.moves[index];
+        for step in 0..usize::from(play.count) {
+            visit(action_of(play.from[step], play.dice[step % 2]));
+        }
+    }
+
     fn mask(&self, turn: &TypedTurn<Backgammon>, row: &mut [i8]) {
         let play = PartialPlay::new(turn);
         for (die, sources) in play.dice.into_iter().zip(play.legal_sources(turn.moves)) {

@@ -143,6 +143,12 @@ impl Encoder {
         })
     }
 
+    /// Overwrites a list with each move's index beside each action that it takes.
+    pub fn list_actions(&self, turn: &Turn, list: &mut Vec<(u32, u32)>) {
+        list.clear();
+        self.encoding.list_actions(turn, list);
+    }
+
     /// The actions that the mask allows, in order.
     pub fn legal_actions(&self, turn: &Turn) -> Vec<usize> {
         let mut mask = vec![0; self.action_count];

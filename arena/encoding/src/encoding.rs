@@ -86,6 +86,12 @@ pub(crate) trait Encoding: Send + Sync + 'static {
     /// The action that completes `turn.moves[index]`.
     fn action(&self, turn: &TypedTurn<Self::Game>, index: usize) -> usize;
 
+    /// Gives each action of one way to make `turn.moves[index]` from the start of the turn.
+    #[inline]
+    fn actions(&self, turn: &TypedTurn<Self::Game>, index: usize, mut visit: impl FnMut(usize)) {
+        visit(self.action(turn, index));
+    }
+
     /// Sets the legal actions in a row of zeros.
     #[inline]
     fn mask(&self, turn: &TypedTurn<Self::Game>, row: &mut [i8]) {
@@ -108,6 +114,7 @@ pub(crate) trait AnyEncoding: Send + Sync {
     fn observe(&self, turn: &Turn, row: &mut [f32]);
     fn mask(&self, turn: &Turn, row: &mut [i8]);
     fn act(&self, turn: &Turn, action: usize) -> Option<Step>;
+    fn list_actions(&self, turn: &Turn, list: &mut Vec<(u32, u32)>);
     fn waiting_view(&self, game: &dyn State, seat: usize) -> Option<Vec<u8>>;
 }
 
@@ -124,6 +131,15 @@ impl<E: Encoding> AnyEncoding for E {
 
     fn act(&self, turn: &Turn, action: usize) -> Option<Step> {
         Encoding::act(self, &TypedTurn::new(turn), action)
+    }
+
+    fn list_actions(&self, turn: &Turn, list: &mut Vec<(u32, u32)>) {
+        let turn = TypedTurn::new(turn);
+        for index in 0..turn.moves.len() {
+            self.actions(&turn, index, |action| {
+                list.push((index as u32, action as u32))
+            });
+        }
     }
 
     fn waiting_view(&self, game: &dyn State, seat: usize) -> Option<Vec<u8>> {

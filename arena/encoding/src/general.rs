@@ -43,6 +43,10 @@ impl AnyEncoding for General {
         index.map(Step::Move)
     }
 
+    fn list_actions(&self, turn: &Turn, list: &mut Vec<(u32, u32)>) {
+        list.extend((0..).zip(self.actions(turn).map(|action| action as u32)));
+    }
+
     fn waiting_view(&self, _: &dyn State, _: usize) -> Option<Vec<u8>> {
         None
     }

@@ -39,6 +39,11 @@ impl AnyEncoding for OwnArrays {
         index.map(Step::Move)
     }
 
+    fn list_actions(&self, turn: &Turn, list: &mut Vec<(u32, u32)>) {
+        let actions = read::<Actions>(turn).actions.into_iter();
+        list.extend((0..).zip(actions.map(|action| action as u32)));
+    }
+
     fn waiting_view(&self, _: &dyn State, _: usize) -> Option<Vec<u8>> {
         None
     }

@@ -13,7 +13,8 @@ use crate::class::{self, Contents, Scratch, Submission};
 use crate::command_line::split_command;
 use crate::file_set::{Rivals, named_by_options, stands_for_folder};
 use crate::files::{
-    cache_folder, is_archive, is_built, is_jar, is_python_file, name_of, resolved, stem_of,
+    cache_folder, is_archive, is_built, is_jar, is_learned, is_python_file, name_of, resolved,
+    stem_of,
 };
 use crate::names::distinct_names;
 use crate::old_version::old_version;
@@ -319,7 +320,12 @@ impl Found {
     /// `named` is the folder or zip that the user named. Also gives the source to build, if any.
     fn submission(named: &Path, submission: Submission, is_whole: bool) -> (Self, Option<PathBuf>) {
         let Submission { owner, path, files } = submission;
-        let folder = files.as_ref().ok().map(|files| files.root.clone());
+        // A learned bot is one file, so a report beside it makes no new build.
+        let own = files
+            .as_ref()
+            .ok()
+            .filter(|files| !is_learned(&files.entry));
+        let folder = own.map(|files| files.root.clone());
         let entry = files.map(|files| files.entry);
         let source = entry.clone().ok().filter(|entry| entry.is_dir());
         if source.as_ref() == Some(&path) && name_of(&path) == owner && !is_archive(named) {

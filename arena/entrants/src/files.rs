@@ -36,6 +36,11 @@ pub fn is_built(path: &Path) -> bool {
     is_library(path) || is_jar(path)
 }
 
+/// Whether this is the file of a bot that `arena train` made.
+pub fn is_learned(path: &Path) -> bool {
+    has_extension(path, &["learned"])
+}
+
 /// Whether this is a zip or a tar archive. PyTorch's `.pth.tar` is neither.
 pub fn is_archive(path: &Path) -> bool {
     let name = name_of(path).to_lowercase();

@@ -39,7 +39,7 @@ pub use class::{Submission, SubmissionFiles, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
 pub use consent::Consent;
 pub use file_set::{ChangeDetector, EnteredFiles, FileSet, files_in};
-pub use files::{cache_folder, is_archive};
+pub use files::{cache_folder, is_archive, is_learned};
 pub use interpreter::Interpreter;
 pub use names::distinct_names;
 pub use owner::{System, Tag};
@@ -56,6 +56,8 @@ pub enum Source {
     Plugin(PathBuf),
     /// A class with a `choose` method, or a course agent.
     Python(PathBuf),
+    /// A network from `arena train`. It is data, which the arena's own code plays.
+    Learned(PathBuf),
     /// It stores its own `kind` and `path`.
     #[serde(untagged)]
     Command(CommandLine),
@@ -65,6 +67,8 @@ impl Source {
     fn of_file(path: PathBuf) -> Self {
         if files::is_python_file(&path) {
             Self::Python(path)
+        } else if is_learned(&path) {
+            Self::Learned(path)
         } else {
             Self::Plugin(path)
         }
@@ -74,7 +78,7 @@ impl Source {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Builtin(_) => None,
-            Self::Plugin(path) | Self::Python(path) => Some(path),
+            Self::Plugin(path) | Self::Python(path) | Self::Learned(path) => Some(path),
             Self::Command(line) => Some(&line.path),
         }
     }
@@ -102,7 +106,7 @@ impl Source {
     /// The Python that the bot runs on, if any. An error gives the cause and the remedy.
     pub fn python(&self) -> Result<Option<Interpreter>, String> {
         match self {
-            Self::Builtin(_) | Self::Plugin(_) => Ok(None),
+            Self::Builtin(_) | Self::Plugin(_) | Self::Learned(_) => Ok(None),
             Self::Python(_) => Interpreter::for_bots().map(Some),
             Self::Command(line) => Ok(line.python()),
         }

@@ -94,7 +94,7 @@ impl Bot {
         let mut hasher = blake3::Hasher::new();
         let files = match &self.source {
             Source::Builtin(_) => return Some("builtin".to_owned()),
-            Source::Plugin(file) | Source::Python(file) => vec![&**file],
+            Source::Plugin(file) | Source::Python(file) | Source::Learned(file) => vec![&**file],
             Source::Command(line) => {
                 serde_json::to_writer(&mut hasher, &line.arguments).ok()?;
                 line.files().collect()

@@ -62,7 +62,11 @@ fn versions_of(run: &Run, players: &[Player]) -> Result<Vec<i64>> {
     let by_name: HashMap<&str, _> = by_name.collect();
     let version = |bot: &arena_run::Entrant| {
         let stranger = || format!("the league did not enter `{}` in it", bot.name);
-        let is_it = |version: &&&versions::Version| bot.bot.argument.starts_with(&version.bot);
+        let is_it = |version: &&&versions::Version| {
+            // A bot that is entered as a folder is stored without its options.
+            let rest = version.bot.strip_prefix(&bot.bot.argument);
+            bot.bot.argument.starts_with(&version.bot) || rest.is_some_and(|it| it.starts_with(':'))
+        };
         let version = by_name.get(&*bot.name).filter(is_it);
         version.map(|version| version.id).with_context(stranger)
     };

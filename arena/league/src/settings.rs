@@ -131,6 +131,8 @@ pub struct Uploads {
     /// How long a bot may take to pass its check.
     #[serde(deserialize_with = "duration")]
     pub check_time: Duration,
+    /// Whether a team may send a bot that `arena train` made.
+    pub learned: bool,
 }
 
 impl Default for Uploads {
@@ -142,6 +144,7 @@ impl Default for Uploads {
             per_day: 20,
             build_time: Duration::from_secs(600),
             check_time: Duration::from_secs(300),
+            learned: false,
         }
     }
 }

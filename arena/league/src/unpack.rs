@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use arena_entrants::{ZipLimits, find_entry, unpack_zip};
+use arena_entrants::{ZipLimits, find_entry, is_learned, unpack_zip};
 
 use crate::refusal::Refusal;
 use crate::settings::Uploads;
@@ -33,6 +33,7 @@ fn lone_file_name(file_name: &str, start: &[u8]) -> Result<&'static str, Refusal
         "py" => Ok("bot.py"),
         "jar" => Ok("bot.jar"),
         "java" => Ok("Bot.java"),
+        "learned" => Ok("bot.learned"),
         "c" => Ok("bot.c"),
         "cpp" | "cc" | "cxx" => Ok("bot.cpp"),
         "zip" => refuse("the file is not a zip archive, though its name says so"),
@@ -47,6 +48,15 @@ fn lone_file_name(file_name: &str, start: &[u8]) -> Result<&'static str, Refusal
 
 /// Unpacks an upload into a new folder, and gives the bot's file, or the folder to build.
 pub fn unpack(file: &Path, file_name: &str, into: &Path, limits: &Uploads) -> Result<PathBuf> {
+    let entry = unpack_any(file, file_name, into, limits)?;
+    if is_learned(&entry) && !limits.learned {
+        let message = "this league takes no bot that `arena train` made; send one that you wrote";
+        return Err(Refusal::unusable(message).into());
+    }
+    Ok(entry)
+}
+
+fn unpack_any(file: &Path, file_name: &str, into: &Path, limits: &Uploads) -> Result<PathBuf> {
     let mut start = Vec::new();
     File::open(file)?.take(4).read_to_end(&mut start)?;
     fs::create_dir(into)?;

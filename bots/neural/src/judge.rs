@@ -2,11 +2,11 @@
 
 use bot_api::Game;
 use bot_api::games::backgammon::{Backgammon, Move};
+use network::vectorised;
 
 use super::Weights;
 use super::inputs::inputs;
 use super::net::{Activity, Outputs};
-use super::simd::vectorised;
 
 /// The same prospects, seen by the other side.
 pub fn reversed([win, gammon_won, gammon_lost]: Outputs) -> Outputs {

@@ -10,7 +10,6 @@ mod judge;
 mod net;
 mod player;
 mod rolls;
-mod simd;
 mod train;
 mod weights;
 

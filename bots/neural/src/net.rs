@@ -2,37 +2,30 @@
 
 use bot_api::Random;
 use bytemuck::{Pod, Zeroable};
+use network::{Indices, Shape};
 
 use super::inputs::{INPUTS, Inputs, ONE};
-use super::simd::{Indices, add_rows, add_scaled, dot};
 
 const FIRST: usize = 128;
 const SECOND: usize = 32;
+const SHAPE: Shape<FIRST, SECOND> = Shape {
+    inputs: INPUTS,
+    outputs: 3,
+};
 
 /// For the side that has just moved, each from 0 to 1: its chance to win, then half the points
 /// beyond the first that it can expect to win, and to lose, by gammons and backgammons.
 pub type Outputs = [f32; 3];
 
-/// The weights, or a gradient of them. A hidden layer has a row for each of its inputs, so that
-/// the many inputs that are 0, or have not changed, cost nothing.
+/// The weights, or a gradient of them.
 #[repr(C, align(32))]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Net {
-    first: [[f32; FIRST]; INPUTS],
-    first_bias: [f32; FIRST],
-    second: [[f32; SECOND]; FIRST],
-    second_bias: [f32; SECOND],
-    output: [[f32; SECOND]; 3],
-    /// Three, and padding.
-    output_bias: [f32; 8],
-}
+pub struct Net([f32; SHAPE.weight_count()]);
 
 /// The units' values for the inputs that a net saw last.
 pub struct Activity {
     inputs: Inputs,
-    /// Before rectifying, so that they can be updated.
-    first: [f32; FIRST],
-    second: [f32; SECOND],
+    units: network::Activity<FIRST, SECOND>,
 }
 
 /// Close to the logistic function, but free of `exp`, whose last bit differs between systems.
@@ -47,14 +40,7 @@ fn squash(sum: f32) -> f32 {
 
 impl Net {
     pub fn randomise(&mut self, rng: &mut impl Random) {
-        let layers = [
-            (self.first.as_flattened_mut(), 0.1),
-            (self.second.as_flattened_mut(), 0.15),
-            (self.output.as_flattened_mut(), 0.2),
-        ];
-        for (weights, most) in layers {
-            weights.fill_with(|| (2.0 * rng.unit() as f32 - 1.0) * most);
-        }
+        SHAPE.randomise(&mut self.0, [0.1, 0.15, 0.2], || rng.unit() as f32);
     }
 
     /// The activity when every input is 0.
@@ -62,8 +48,7 @@ impl Net {
     pub fn at_rest(&self) -> Activity {
         Activity {
             inputs: [0; INPUTS],
-            first: self.first_bias,
-            second: [0.0; SECOND],
+            units: SHAPE.network(&self.0).at_rest(),
         }
     }
 
@@ -71,25 +56,18 @@ impl Net {
     /// between two moves of one turn are few.
     #[inline(always)]
     pub fn forward(&self, activity: &mut Activity, inputs: &Inputs) -> Outputs {
-        let old = &activity.inputs;
+        let (network, old) = (SHAPE.network(&self.0), &activity.inputs);
         let changed = Indices::matching::<INPUTS>(|input| inputs[input] != old[input]);
-        add_rows::<64, FIRST>(&mut activity.first, &self.first, &changed, |input| {
-            (f32::from(inputs[input]) - f32::from(old[input])) / f32::from(ONE)
+        let changes = changed.iter().map(|input| {
+            let change = f32::from(inputs[input]) - f32::from(old[input]);
+            (input, change / f32::from(ONE))
         });
+        network.feed(&mut activity.units, changes);
         activity.inputs = *inputs;
-
-        let mut second = self.second_bias;
-        let firing = Indices::matching::<FIRST>(|unit| activity.first[unit] > 0.0);
-        add_rows::<SECOND, SECOND>(&mut second, &self.second, &firing, |unit| {
-            activity.first[unit]
-        });
-        for (value, sum) in activity.second.iter_mut().zip(second) {
-            *value = if sum > 0.0 { sum } else { 0.0 };
-        }
 
         let mut outputs = [0.0; 3];
         for (index, output) in outputs.iter_mut().enumerate() {
-            *output = squash(self.output_bias[index] + dot(&activity.second, &self.output[index]));
+            *output = squash(network.output(&activity.units, index));
         }
         outputs
     }
@@ -99,29 +77,11 @@ impl Net {
     pub fn backward(&self, inputs: &Inputs, target: Outputs, gradient: &mut Net) {
         let mut activity = self.at_rest();
         let outputs = self.forward(&mut activity, inputs);
-
-        let mut second = [0.0; SECOND];
-        for index in 0..outputs.len() {
-            let error = outputs[index] - target[index];
-            gradient.output_bias[index] += error;
-            add_scaled(&mut gradient.output[index], error, &activity.second);
-            add_scaled(&mut second, error, &self.output[index]);
-        }
-        for (slope, value) in second.iter_mut().zip(activity.second) {
-            *slope = if value > 0.0 { *slope } else { 0.0 };
-        }
-        add_scaled(&mut gradient.second_bias, 1.0, &second);
-
-        let mut first = [0.0; FIRST];
-        for unit in Indices::matching::<FIRST>(|unit| activity.first[unit] > 0.0).iter() {
-            add_scaled(&mut gradient.second[unit], activity.first[unit], &second);
-            first[unit] = dot(&self.second[unit], &second);
-        }
-        add_scaled(&mut gradient.first_bias, 1.0, &first);
-        for input in Indices::matching::<INPUTS>(|input| inputs[input] != 0).iter() {
-            let value = f32::from(inputs[input]) / f32::from(ONE);
-            add_scaled(&mut gradient.first[input], value, &first);
-        }
+        let errors = (0..outputs.len()).map(|index| (index, outputs[index] - target[index]));
+        let set = Indices::matching::<INPUTS>(|input| inputs[input] != 0);
+        let value = |input: usize| (input, f32::from(inputs[input]) / f32::from(ONE));
+        let (network, inputs) = (SHAPE.network(&self.0), set.iter().map(value));
+        network.backward(&activity.units, inputs, errors, &mut gradient.0);
     }
 }
 
@@ -129,8 +89,8 @@ impl Net {
 mod tests {
     use bot_api::Rng;
     use bytemuck::{bytes_of, cast_slice, cast_slice_mut, zeroed_box};
+    use network::vectorised;
 
-    use super::super::simd::vectorised;
     use super::*;
 
     const TARGET: Outputs = [1.0, 0.0, 0.25];

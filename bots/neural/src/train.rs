@@ -4,12 +4,12 @@
 use bot_api::games::backgammon::Backgammon;
 use bot_api::games::{MoveList, Options};
 use bot_api::{Game, Random, Rng};
+use network::vectorised;
 
 use super::Weights;
 use super::inputs::{Inputs, inputs};
 use super::judge::{Judge, reversed};
 use super::net::Outputs;
-use super::simd::vectorised;
 
 /// The games played between two rounds of study, and the lessons in one step of descent.
 const ROUND: u32 = 64;

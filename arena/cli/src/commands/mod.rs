@@ -34,6 +34,7 @@ mod sprt_args;
 mod start_args;
 mod stats;
 mod submit;
+mod train;
 mod trial;
 mod tune;
 mod upload;
@@ -69,6 +70,8 @@ enum Command {
     Compare(compare::Args),
     /// Find good values for a bot's options, and prove them on fresh deals
     Tune(tune::Args),
+    /// Make a bot that learns a game by playing itself
+    Train(train::Args),
     /// Show standings, ratings and pairings from runs or CSV files
     Stats(stats::Args),
     /// Make a working bot to edit, in Rust, C or Python
@@ -83,7 +86,7 @@ enum Command {
     Moves(moves::Args),
     /// Count move sequences, in a game without chance
     Perft(perft::Args),
-    /// Write a run as one HTML page, with games to step through
+    /// Write a run as one HTML page, with games to step through, or plot a training
     Report(report::Args),
     /// Show a game of a run, move by move
     Replay(replay::Args),
@@ -133,6 +136,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Tune(args) => tune::run(args),
+        Command::Train(args) => train::run(args),
         Command::Stats(args) => stats::run(args),
         Command::New(args) => new::run(args),
         Command::NewGame(args) => new_game::run(args),

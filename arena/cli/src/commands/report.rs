@@ -1,11 +1,12 @@
 //! `arena report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use arena_learner::History;
 use arena_run::Run;
-use arena_view::report::{Destination, Report, Request, render};
+use arena_view::report::{Destination, Report, Request, render, render_training};
 use arena_view::web::Judging;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
@@ -19,7 +20,7 @@ use super::judge_args::JudgeArgs;
   arena report results/latest --for ann
   arena report results/latest --game-id 17 --game-id 230 --out league.html")]
 pub struct Args {
-    /// The run's folder
+    /// The run's folder, or one that `arena train` made
     run: PathBuf,
     /// Write a report for this bot's author: its own results, games, faults and log
     #[arg(long = "for", value_name = "BOT")]
@@ -45,6 +46,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.run.join(arena_learner::FILE_NAME).is_file() {
+        return report_training(&args);
+    }
     let run = args.game.open(&args.run)?;
     let usual_path = || Destination::usual_path(&run.path, args.for_bot.as_deref());
     let path = args.out.clone().unwrap_or_else(usual_path);
@@ -56,13 +60,30 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "no report is written, as a bot that joins this run later could be dealt what it shows; mend this, or report on a copy of the folder",
     )?;
     destination.write(&report.html)?;
+    Ok(announce(&args, &path, &report.game_ids))
+}
+
+fn report_training(args: &Args) -> Result<ExitCode> {
+    let file = args.run.join(arena_learner::FILE_NAME);
+    ensure!(
+        args.for_bot.is_none() && args.game_id.is_empty(),
+        "a training keeps no games and has one bot; leave out --for and --game-id"
+    );
+    let history = History::read(&file).with_context(|| file.display().to_string())?;
+    let usual_path = || Destination::usual_path(&args.run, None);
+    let path = args.out.clone().unwrap_or_else(usual_path);
+    Destination::new(&path)?.write(&render_training(&history)?)?;
+    Ok(announce(args, &path, &[]))
+}
+
+fn announce(args: &Args, path: &Path, game_ids: &[u64]) -> ExitCode {
     if args.json {
         let path = path.to_string_lossy();
-        println!("{:#}", json!({"path": path, "game_ids": report.game_ids}));
+        println!("{:#}", json!({"path": path, "game_ids": game_ids}));
     } else {
         println!("{}", path.display());
     }
-    Ok(ExitCode::SUCCESS)
+    ExitCode::SUCCESS
 }
 
 fn judge_and_render(run: &Run, args: &Args) -> Result<Report> {

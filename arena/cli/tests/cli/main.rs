@@ -64,5 +64,6 @@ mod stats_input;
 mod stats_runs;
 mod stored;
 mod support;
+mod train;
 mod tune;
 mod ur_bots;

@@ -50,7 +50,8 @@ impl Roster {
         let probe = |bot: &Bot| {
             let launcher = Arc::new(request.launcher(bot, stop)?);
             let is_new = !entered.iter().any(|entrant| entrant.bot.is_same_as(bot));
-            let found = if is_new && !matches!(bot.source, Source::Builtin(_)) {
+            let found = if is_new && !matches!(bot.source, Source::Builtin(_) | Source::Learned(_))
+            {
                 let numbers = numbers.get_or_init(|| NumberTest::new(&start));
                 numbers.probe(bot, &launcher)
             } else {

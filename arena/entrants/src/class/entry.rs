@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use arena_core::text::printable;
 
 use crate::build::is_buildable;
-use crate::files::{entries, is_built, is_python_file, is_real_folder, name_of, stem_of};
+use crate::files::{
+    entries, is_built, is_learned, is_python_file, is_real_folder, name_of, stem_of,
+};
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
 use crate::unplayable::{is_notebook, why_unplayable};
 
@@ -81,7 +83,10 @@ pub(super) fn search(folder: &Path) -> Result<PathBuf, NoEntry> {
     let mut candidates = python_entries(&scripts);
     candidates.extend(sources);
     if candidates.is_empty() {
-        candidates.extend(files.iter().filter(|path| is_built(path)).cloned());
+        let built = files
+            .iter()
+            .filter(|path| is_built(path) || is_learned(path));
+        candidates.extend(built.cloned());
     }
     if let ([], [only]) = (&candidates[..], &scripts[..]) {
         // Loading it will say what it lacks.

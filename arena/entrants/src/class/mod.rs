@@ -20,7 +20,7 @@ use crate::archive::ZipLimits;
 use crate::build::{is_buildable, library_of};
 use crate::file_set::FileSet;
 use crate::files::{
-    entries, has_extension, is_archive, is_built, is_python_file, name_of, stem_of,
+    entries, has_extension, is_archive, is_built, is_learned, is_python_file, name_of, stem_of,
 };
 use crate::owner::Tag;
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
@@ -147,6 +147,7 @@ fn is_one_bot(folder: &Path, contents: &Contents, is_zipped: bool) -> bool {
         return is_buildable(folder) || !has_tags && bots.len() < 2;
     }
     match (&contents.files[..], &bots[..]) {
+        ([entry], []) if is_learned(entry) => true,
         ([entry], [] | [_]) => has_entry_name(entry),
         ([], [only]) if is_notebook(&only.path) => true,
         ([], [only]) => {
@@ -232,7 +233,8 @@ fn other_hand_ins(all: &[PathBuf], bots: &[PathBuf], parts: &[PathBuf]) -> Vec<P
 }
 
 fn has_entry_file(folder: &Path) -> bool {
-    folder.is_dir() && find_entry(folder).is_ok_and(|entry| has_entry_name(&entry))
+    folder.is_dir()
+        && find_entry(folder).is_ok_and(|entry| has_entry_name(&entry) || is_learned(&entry))
 }
 
 /// The students of all these folders, if each is a group of students rather than one student.
@@ -279,7 +281,9 @@ fn bot_files(files: Vec<&PathBuf>) -> Vec<PathBuf> {
         }
     };
     let bots = scripts.iter().filter(|script| !is_helper(script));
-    let libraries = files.iter().filter(|f| is_built(f) && !is_used(f));
+    let libraries = files
+        .iter()
+        .filter(|f| (is_built(f) || is_learned(f)) && !is_used(f));
     let bots = bots.map(|script| &script.path).chain(libraries.copied());
     let mut bots: Vec<PathBuf> = bots.cloned().collect();
     bots.sort();

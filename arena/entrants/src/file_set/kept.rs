@@ -140,6 +140,7 @@ impl Bot {
             Source::Builtin(_) => return Err(io::ErrorKind::Unsupported.into()),
             Source::Plugin(file) => Source::Plugin(moved(file)),
             Source::Python(file) => Source::Python(moved(file)),
+            Source::Learned(file) => Source::Learned(moved(file)),
             Source::Command(line) => {
                 let working_folder = within(copy, &resolved(&line.working_folder));
                 fs::create_dir_all(&working_folder)?;

@@ -88,7 +88,7 @@ impl FileSet {
                 serde_json::json!([name, code.map(|(_, hash)| hash)])
             }
             Source::Command(line) => serde_json::json!(line.arguments),
-            Source::Plugin(_) | Source::Python(_) => serde_json::json!([]),
+            Source::Plugin(_) | Source::Python(_) | Source::Learned(_) => serde_json::json!([]),
         };
         let mut hasher = blake3::Hasher::new();
         hasher.update(words.to_string().as_bytes());

@@ -99,6 +99,11 @@ impl PythonGame {
         self.variant().traits.can_guess
     }
 
+    /// The CPU time so far of the process that holds this thread's games.
+    pub fn cpu_time(&self) -> std::time::Duration {
+        std::time::Duration::from_secs_f64(self.script().ask("cpu_time", NOTHING))
+    }
+
     /// A figure for each legal move, of which the highest is the best.
     pub fn search(&self, job: &SearchJob) -> Vec<f64> {
         self.node.ask("search", (&self.variant().key, job))

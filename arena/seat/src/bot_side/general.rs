@@ -1,10 +1,13 @@
-//! Drives a house bot in a game of the user's own.
+//! Drives a bot that knows no game by its type: a learned one, or a house bot in a game of the
+//! user's own.
 
+use std::path::Path;
 use std::time::Duration;
 
 use arena_core::end::{Cause, Fault};
 use arena_game_loader::{PythonGame, SearchJob};
 use arena_house::{GeneralBot, GeneralTurn};
+use arena_learner::{Error, LearnedBot};
 use game_api::position::Position;
 use games::{Random, Rng};
 
@@ -13,8 +16,8 @@ use super::plugin::builtin::refusal;
 use crate::wire::Abilities;
 use crate::wire::config::{SeatConfig, options};
 
-pub struct GeneralDriver {
-    bot: GeneralBot,
+pub struct GeneralDriver<Bot> {
+    bot: Bot,
     start: Position,
     seat: usize,
     move_time: Option<Duration>,
@@ -22,27 +25,21 @@ pub struct GeneralDriver {
     generators: Vec<Rng>,
 }
 
-impl GeneralDriver {
-    pub fn load(name: &str, config: &SeatConfig, seat: usize) -> Result<Self, Fault> {
-        let bot = GeneralBot::load(name, &options(&config.bot_options)).map_err(refusal)?;
-        let start = config.start()?;
-        if bot.searches()
-            && start
-                .downcast()
-                .is_some_and(|game: &PythonGame| !game.can_guess())
-        {
-            return Err(
-                unfit("it cannot search a game that has `view` but no `from_view`")
-                    .because(Cause::OtherGame),
-            );
-        }
-        Ok(Self {
+impl<Bot> GeneralDriver<Bot> {
+    fn new(bot: Bot, start: Position, config: &SeatConfig, seat: usize) -> Self {
+        Self {
             bot,
             start,
             seat,
             move_time: config.limits.move_time,
             generators: Vec::new(),
-        })
+        }
+    }
+
+    fn seed(&mut self, slot: usize, seed: &[u8; 32]) {
+        let (rng, count) = (Rng::from_seed(*seed), self.generators.len().max(slot + 1));
+        self.generators.resize(count, rng.clone());
+        self.generators[slot] = rng;
     }
 
     #[inline]
@@ -50,7 +47,7 @@ impl GeneralDriver {
         &mut self,
         slot: usize,
         decision: &Decision,
-        question: impl FnOnce(&GeneralBot, &GeneralTurn, &mut Rng) -> T,
+        question: impl FnOnce(&mut Bot, &GeneralTurn, &mut Rng) -> T,
     ) -> T {
         let ([view, moves, history], start) = (decision.packed(), &self.start);
         let index_of = |chosen| {
@@ -66,7 +63,25 @@ impl GeneralDriver {
             guess: &|rng| start.guess(view, self.seat, &start.unpack(history), rng),
             clocks: [self.move_time, (!time_left.is_zero()).then_some(time_left)],
         };
-        question(&self.bot, &turn, &mut self.generators[slot])
+        question(&mut self.bot, &turn, &mut self.generators[slot])
+    }
+}
+
+impl GeneralDriver<GeneralBot> {
+    pub fn load(name: &str, config: &SeatConfig, seat: usize) -> Result<Self, Fault> {
+        let bot = GeneralBot::load(name, &options(&config.bot_options)).map_err(refusal)?;
+        let start = config.start()?;
+        if bot.searches()
+            && start
+                .downcast()
+                .is_some_and(|game: &PythonGame| !game.can_guess())
+        {
+            return Err(
+                unfit("it cannot search a game that has `view` but no `from_view`")
+                    .because(Cause::OtherGame),
+            );
+        }
+        Ok(Self::new(bot, start, config, seat))
     }
 
     /// The bot's search, if it has one, where the game's own process must carry that out.
@@ -93,11 +108,9 @@ impl GeneralDriver {
     }
 }
 
-impl Driver for GeneralDriver {
+impl Driver for GeneralDriver<GeneralBot> {
     fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
-        let (rng, count) = (Rng::from_seed(*seed), self.generators.len().max(slot + 1));
-        self.generators.resize(count, rng.clone());
-        self.generators[slot] = rng;
+        self.seed(slot, seed);
         Ok(())
     }
 
@@ -109,12 +122,13 @@ impl Driver for GeneralDriver {
             let best = (0..merits.len()).max_by(|&a, &b| merits[a].total_cmp(&merits[b]));
             return Ok(best.unwrap_or_default() as u32);
         }
-        Ok(self.ask(slot, decision, GeneralBot::choose) as u32)
+        Ok(self.ask(slot, decision, |bot, turn, rng| bot.choose(turn, rng)) as u32)
     }
 
     fn win_chances(&mut self, slot: usize, decision: &Decision) -> Result<Option<Vec<f64>>, Fault> {
         let in_python = self.search_in_python(slot, decision, true);
-        Ok(in_python.or_else(|| self.ask(slot, decision, GeneralBot::win_chances)))
+        Ok(in_python
+            .or_else(|| self.ask(slot, decision, |bot, turn, rng| bot.win_chances(turn, rng))))
     }
 
     fn abilities(&self) -> Abilities {
@@ -122,6 +136,45 @@ impl Driver for GeneralDriver {
             ignores_views: !self.bot.searches(),
             ..Abilities::MANY_GAMES
         }
+    }
+
+    fn end(&mut self, _: usize) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+impl GeneralDriver<LearnedBot> {
+    pub fn learned(file: &Path, config: &SeatConfig, seat: usize) -> Result<Self, Fault> {
+        let start = config.start()?;
+        let bot = LearnedBot::load(file, &start, &options(&config.bot_options));
+        let bot = bot.map_err(|error| {
+            let fault = unfit(error.to_string());
+            match error {
+                Error::Declined(_) => fault.because(Cause::Declined),
+                Error::OtherGame { .. } => fault.because(Cause::OtherGame),
+                _ => fault,
+            }
+        })?;
+        Ok(Self::new(bot, start, config, seat))
+    }
+}
+
+impl Driver for GeneralDriver<LearnedBot> {
+    fn start(&mut self, slot: usize, seed: &[u8; 32]) -> Result<(), Fault> {
+        self.seed(slot, seed);
+        Ok(())
+    }
+
+    fn choose(&mut self, slot: usize, decision: &Decision) -> Result<u32, Fault> {
+        Ok(self.ask(slot, decision, LearnedBot::choose) as u32)
+    }
+
+    fn win_chances(&mut self, slot: usize, decision: &Decision) -> Result<Option<Vec<f64>>, Fault> {
+        let seat = self.seat;
+        let chances = self.ask(slot, decision, |bot, turn, rng| {
+            bot.win_chances(turn, seat, rng)
+        });
+        Ok(Some(chances))
     }
 
     fn end(&mut self, _: usize) -> Result<(), Fault> {

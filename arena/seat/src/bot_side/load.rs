@@ -19,6 +19,10 @@ pub fn load(config: &SeatConfig, seat: usize, console: Option<OwnedFd>) -> Resul
         Source::Builtin(_) | Source::Plugin(_) => {
             Ok(Host::new(Box::new(Plugin::load(config)?.driver(seat))))
         }
+        Source::Learned(file) => {
+            let driver = GeneralDriver::learned(file, config, seat)?;
+            Ok(Host::new(Box::new(driver)))
+        }
         Source::Python(file) => {
             let mut loader = program::start_python(file, config, console)?;
             let driver = loader.load(seat, config.bot_options.clone())?;

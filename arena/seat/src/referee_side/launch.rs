@@ -250,7 +250,7 @@ impl Launcher {
     /// Finds out whether the bot loads. A library's first load is always in a child, as loading
     /// a bad one can kill the process.
     pub fn probe(&self) -> Result<(), LaunchError> {
-        if !matches!(self.config.source, Source::Builtin(_)) {
+        if !matches!(self.config.source, Source::Builtin(_) | Source::Learned(_)) {
             self.child(0)?.release();
         }
         if self.is_local() {
@@ -261,7 +261,7 @@ impl Launcher {
 
     fn is_local(&self) -> bool {
         match self.config.source {
-            Source::Builtin(_) => true,
+            Source::Builtin(_) | Source::Learned(_) => true,
             Source::Plugin(_) => self.hosting.isolation == Isolation::InProcess,
             Source::Python(_) | Source::Command(_) => false,
         }
@@ -271,6 +271,13 @@ impl Launcher {
     pub fn launch(&self, seat: usize) -> Result<LoadedBot, LaunchError> {
         if !self.is_local() {
             return self.reload(seat).map_or_else(|| self.child(seat), Ok);
+        }
+        if let Source::Learned(_) = self.config.source {
+            if is_confined() {
+                let cause = "a bot in the sandbox cannot call on a learned bot";
+                return Err(LaunchError::Bot(Fault::new(FaultKind::Crash, cause)));
+            }
+            return self.launch_here(seat);
         }
         if let Source::Builtin(name) = &self.config.source {
             if name != "random" && is_confined() {

@@ -83,7 +83,7 @@ impl Confinement {
     /// Only the limits, which keep the machine safe from accidents.
     pub fn unsandboxed(source: &Source, memory: u64) -> Self {
         let kind = match source {
-            Source::Builtin(_) | Source::Plugin(_) => Kind::Plugin,
+            Source::Builtin(_) | Source::Plugin(_) | Source::Learned(_) => Kind::Plugin,
             Source::Python(_) | Source::Command(_) => Kind::Program,
         };
         Self {

@@ -55,7 +55,7 @@ impl Needs {
             ..Self::default()
         };
         match source {
-            Source::Builtin(_) | Source::Plugin(_) => {}
+            Source::Builtin(_) | Source::Plugin(_) | Source::Learned(_) => {}
             Source::Python(_) => {
                 needs.add_runtimes();
                 needs.add_python(Interpreter::for_bots().ok());

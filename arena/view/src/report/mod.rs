@@ -13,6 +13,7 @@ mod heading;
 mod page;
 mod sample;
 mod short_names;
+mod training;
 
 use anyhow::{Result, bail, ensure};
 use arena_core::text::printable;
@@ -20,6 +21,7 @@ use arena_run::{FaultRow, Run};
 use askama::Template;
 
 pub use destination::Destination;
+pub use training::render_training;
 
 use crate::replay::Recorded;
 use crate::web::Judging;

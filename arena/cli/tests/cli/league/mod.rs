@@ -8,6 +8,7 @@ mod exports;
 mod finals;
 mod frozen;
 mod imports;
+mod learned;
 mod marks;
 mod pages;
 mod rounds;

@@ -62,7 +62,9 @@ impl Plugin {
         let (table, folder) = match &config.source {
             Source::Builtin(name) => (builtin::table(name, config)?, None),
             Source::Plugin(path) => (table::find(path, config)?, path.parent()),
-            Source::Python(_) | Source::Command(_) => return Err(unfit("it is not a plugin")),
+            Source::Python(_) | Source::Command(_) | Source::Learned(_) => {
+                return Err(unfit("it is not a plugin"));
+            }
         };
         let choose = table.choose;
         let choose =

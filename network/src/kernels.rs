@@ -18,6 +18,21 @@ pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Like [`vectorised`], but for AVX-512 if it can. That pays for layers of 256 units.
+#[inline(always)]
+pub fn widest<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("bmi1") {
+        #[target_feature(enable = "avx512bw,bmi1")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has both features, as was checked just above.
+        return unsafe { with_avx512(work) };
+    }
+    vectorised(work)
+}
+
 /// A list of up to 256 indices.
 pub struct Indices {
     room: [u8; 256],
@@ -49,8 +64,9 @@ impl Indices {
         Self { room, len }
     }
 
+    /// From the lowest.
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
+    pub fn iter(&self) -> impl Iterator<Item = usize> + Clone {
         self.room[..self.len].iter().map(|&index| index.into())
     }
 }
@@ -60,13 +76,12 @@ impl Indices {
 pub fn add_rows<const STRIP: usize, const N: usize>(
     sums: &mut [f32; N],
     rows: &[[f32; N]],
-    chosen: &Indices,
-    factor: impl Fn(usize) -> f32,
+    chosen: impl Iterator<Item = (usize, f32)> + Clone,
 ) {
     for (strip, sums) in sums.as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
         let mut held = *sums;
-        for row in chosen.iter() {
-            add_scaled(&mut held, factor(row), &rows[row].as_chunks().0[strip]);
+        for (row, factor) in chosen.clone() {
+            add_scaled(&mut held, factor, &rows[row].as_chunks().0[strip]);
         }
         *sums = held;
     }
@@ -80,12 +95,18 @@ pub fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, row: &[f32; 
     }
 }
 
-/// The dot product, added up by folding in halves.
+/// The dot product, added up by folding in halves. `N` is a multiple of 32.
 #[inline(always)]
-pub fn dot(left: &[f32; 32], right: &[f32; 32]) -> f32 {
+pub fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
+    const { assert!(N.is_multiple_of(32)) };
     let mut terms = [0.0; 32];
     for index in 0..32 {
         terms[index] = left[index] * right[index];
+    }
+    for block in 1..N / 32 {
+        for index in 0..32 {
+            terms[index] += left[32 * block + index] * right[32 * block + index];
+        }
     }
     let mut lanes = [0.0; 8];
     for lane in 0..8 {
