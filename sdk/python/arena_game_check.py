@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # The draws of one game that get a twin, and the steps for which a twin is followed.
 TWINS, TWIN_STEPS = 12, 200
+# A seat may miss its turn in a few short games, but hardly in this many.
+GAMES_WITHOUT_TURN = 100
 
 
 def witnesses(live: Live) -> list[int]:
@@ -137,6 +139,16 @@ def shows_difference(twin: Live, later: list[tuple[Live, Any]], seat: int) -> st
     return None
 
 
+def idle_seat(rules: Rules, watch: Watch) -> str | None:
+    idle = set(range(rules.seats))
+    for seed in range(GAMES_WITHOUT_TURN):
+        for live, _ in random_game(rules, seed, watch):
+            idle -= set(live.movers())
+            if not idle:
+                return None
+    return f"`to_move` never gives seat {min(idle)} in {GAMES_WITHOUT_TURN} random games"
+
+
 def check(rules: Rules, games: int, watch: Watch) -> list[dict[str, Any]]:
     suite: list[tuple[str, str, Callable[[Rules, int, Watch], str | None]]] = [
         ("copies", "A copy of a game shares nothing with it", copies),
@@ -150,4 +162,5 @@ def check(rules: Rules, games: int, watch: Watch) -> list[dict[str, Any]]:
         problems = ((seed, try_game(rules, seed, watch)) for seed in range(games))
         first = (f"in random game {seed + 1}, {text}" for seed, text in problems if text)
         found.append({"name": name, "rule": rule, "problem": next(first, None)})
-    return found
+    problem = idle_seat(rules, watch)
+    return [*found, {"name": "turns", "rule": "Every seat gets a turn", "problem": problem}]

@@ -119,7 +119,7 @@ fn repeats(tally: &Tally, tables: &[&TableSums]) -> Option<String> {
         .filter(|table| 10 * table.repeats >= table.games);
     let repeating = list(repeating.map(described));
     (!repeating.is_empty()).then(|| {
-        format!("A repeated game counts once in intervals and tests: {repeating}. More --opening-moves give more games that differ.")
+        format!("A repeated game counts once in intervals and tests: {repeating}. More --opening-moves, or a longer file of --openings, give more games that differ.")
     })
 }
 

@@ -74,9 +74,9 @@ enum Command {
     Train(train::Args),
     /// Show standings, ratings and pairings from runs or CSV files
     Stats(stats::Args),
-    /// Make a working bot to edit, in Rust, C or Python
+    /// Make a working bot to edit, in Python, Rust, C or Java
     New(new::Args),
-    /// Make a working game to edit, in Rust
+    /// Make a working game to edit, in Python or Rust
     NewGame(new_game::Args),
     /// Build bots and games from their folders
     Build(build::Args),

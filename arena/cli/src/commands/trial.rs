@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use arena_core::deal::fresh_seed;
 use arena_core::plan::ScheduledGame;
 use arena_core::rules::{Rules, Step};
+use arena_engine::check::NumberTest;
 use arena_engine::judge::one_bot;
 use arena_engine::single::play_single;
 use arena_league::students::trial_games::Event;
@@ -37,7 +38,7 @@ pub struct Args {
     /// No game begins later than this
     #[arg(long)]
     seconds: u64,
-    /// Add each game's boards, and stop at the bot's first forfeit
+    /// Add each game's boards, refuse a bot that answers with a move's number, and stop at the bot's first forfeit
     #[arg(long)]
     boards: bool,
     #[command(flatten)]
@@ -52,13 +53,24 @@ type Entrant = Result<(String, Launcher), String>;
 pub fn run(args: Args) -> Result<ExitCode> {
     let rules = Rules::usual(args.game.start()?, &fresh_seed()?);
     let (limits, hosting) = (args.seats.limits(), args.seats.hosting());
-    let enter = |argument: &String| -> Entrant {
+    let enter = |argument: &String, is_draft: bool| -> Entrant {
         let bot = one_bot(argument).map_err(|error| format!("{error:#}"))?;
-        let launcher = Launcher::new(&bot, &rules.start, limits, &hosting, Arc::default());
-        Ok((bot.label, launcher))
+        let launcher = || Launcher::new(&bot, &rules.start, limits, &hosting, Arc::default());
+        // One that does not load is left to its first game, which shows what it printed.
+        if is_draft
+            && let Ok(Some(mistake)) =
+                NumberTest::new(&rules.start).probe(&bot, &Arc::new(launcher()))
+        {
+            return Err(mistake);
+        }
+        Ok((bot.label.clone(), launcher()))
     };
-    let mut bots: Vec<Entrant> = args.bots.iter().map(enter).collect();
-    let opponents: Vec<Entrant> = args.against.iter().map(enter).collect();
+    let mut bots: Vec<Entrant> = args
+        .bots
+        .iter()
+        .map(|bot| enter(bot, args.boards))
+        .collect();
+    let opponents: Vec<Entrant> = args.against.iter().map(|bot| enter(bot, false)).collect();
 
     let (began, seats, count) = (Instant::now(), rules.start.seats(), bots.len());
     let mut has_failed = vec![false; opponents.len()];

@@ -65,6 +65,11 @@ fn each_slip_of_python_is_found_and_named() {
             ("return 1 - self", "return 2 - self"),
             "give a seat from 0 to 1",
         ),
+        (
+            "noughts.py",
+            ("return 1 - self", "return 0 * self"),
+            "never gives seat 1",
+        ),
         ("tricks.py", open_hands, "is not told the draw"),
         ("untold.py", open_hands, "changes with every draw"),
         (

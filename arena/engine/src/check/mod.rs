@@ -15,7 +15,7 @@ use arena_entrants::{Bot, Lineup};
 use arena_seat::{Hosting, Isolation};
 use game_api::position::Position;
 
-pub(crate) use numbers::NumberTest;
+pub use numbers::NumberTest;
 pub use problem::Problem;
 pub use verdict::{Fitness, Variation, Verdict};
 

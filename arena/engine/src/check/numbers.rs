@@ -47,6 +47,7 @@ impl Question {
 pub struct NumberTest(Vec<Question>);
 
 impl NumberTest {
+    /// Finds late positions, in which a move's number and its index differ.
     pub fn new(start: &Position) -> Self {
         let (encoder, mut rng) = (Encoder::new(&**start), Rng::from_number(0));
         let (mut game, mut history, mut questions) = (start.clone(), Vec::new(), Vec::new());

@@ -29,6 +29,8 @@ pub struct Place {
     pub pseudonym: String,
     /// Whether it is a staff bot.
     pub staff: bool,
+    /// Whether the games cannot tell it from the team ranked next. A cup's places are never tied so.
+    pub tied_with_next: bool,
 }
 
 /// One of a final's runs.
@@ -52,6 +54,8 @@ pub struct FinalResult {
     pub runs: Vec<FinalRun>,
     /// Best first. Bots that forfeited nearly every game, and so were not rated, are last.
     pub ranking: Vec<Place>,
+    /// How many games the ranking rests on, in all of its runs.
+    pub games: u64,
     /// The teams whose bots failed to load in a run.
     pub left_out: Vec<String>,
     /// Whether the first run is a Swiss or a knockout.
@@ -118,8 +122,10 @@ impl FinalResult {
         let place = |(rank, pseudonym): (usize, String)| {
             let mut teams = standings.players.iter().map(|player| &player.team);
             let team = teams.find(|team| team.pseudonym == pseudonym)?;
+            let line = standings.ranked().find(|(_, line)| line.bot == pseudonym);
             Some(Place {
                 rank,
+                tied_with_next: !is_cup && line.is_some_and(|(_, line)| line.tied_with_next),
                 team: team.name.clone(),
                 pseudonym,
                 staff: team.is_staff_bot,
@@ -132,6 +138,7 @@ impl FinalResult {
         Ok(Self {
             first: runs[first].clone(),
             runs,
+            games: standings.games,
             ranking: order.into_iter().filter_map(place).collect(),
             left_out: left_out.map(|player| player.team.name.clone()).collect(),
             is_cup,

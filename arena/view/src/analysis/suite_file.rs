@@ -11,6 +11,7 @@ use game_api::position::{Move, Position};
 use games::Phase;
 use games::connect_four::ConnectFour;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::gnubg::read_position;
 use crate::replay::StartingPoint;
@@ -32,7 +33,8 @@ pub struct Case {
 struct Written {
     position: Option<String>,
     after: Option<String>,
-    best: Option<Vec<String>>,
+    /// Each is text, or a number that stands for its digits.
+    best: Option<Vec<Value>>,
     values: Option<BTreeMap<String, f64>>,
 }
 
@@ -117,6 +119,11 @@ fn drop_scores(written: &mut [(usize, Written)]) -> Result<()> {
         (moves.len() > 1).then(|| (moves.to_owned(), score))
     };
     let Some(parts) = written.iter().map(split).collect::<Option<Vec<_>>>() else {
+        if let Some((line, _)) = written.iter().find(|read| split(read).is_some()) {
+            anyhow::bail!(
+                "line {line}: the number that ends it could be a score or more moves; give every line a score, or remove it, or the space before it"
+            );
+        }
         return Ok(());
     };
     ensure!(
@@ -156,8 +163,8 @@ impl Written {
                 .map(|text| Ok(point.game.parse_move(text)?))
                 .collect()
         };
-        let best = self
-            .best
+        let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+        let best = (self.best.map(|best| best.iter().map(text).collect()))
             .or(self.values.map(highest))
             .map(parse)
             .transpose()?;

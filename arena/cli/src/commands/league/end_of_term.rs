@@ -201,7 +201,17 @@ fn play_final(dir: &Path, options: FinalOptions, json: bool) -> Result<()> {
         } else {
             &place.pseudonym
         };
-        text += &format!("{:>4}  {} ({about})\n", place.rank, place.team);
+        let tie = if place.tied_with_next { '≈' } else { ' ' };
+        text += &format!("{:>4}{tie} {} ({about})\n", place.rank, place.team);
+    }
+    if !result.is_cup {
+        text += &format!(
+            "\nThe ranking rests on {} games.",
+            with_commas(result.games)
+        );
+        if result.ranking.iter().any(|place| place.tied_with_next) {
+            text += " They cannot tell a team with ≈ from the next.";
+        }
     }
     let first = &result.first;
     text += &format!(

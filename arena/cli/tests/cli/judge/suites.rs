@@ -130,3 +130,31 @@ fn moves_may_be_run_together_only_where_that_has_one_reading() {
         .warns("move 3")
         .warns("`a1`");
 }
+
+#[test]
+fn a_score_on_some_lines_only_is_never_played_as_a_move() {
+    let dir = Scratch::new();
+    let analyse = "analyse builtin:simple --game connect-four --positions suite.txt";
+    for score in ["2", "-2"] {
+        dir.write(
+            "suite.txt",
+            format!("36333621544224\n34334446375465 {score}\n"),
+        );
+        dir.arena(analyse)
+            .exits(2)
+            .warns("line 2: the number that ends it");
+    }
+    dir.write(
+        "suite.txt",
+        r#"{"after": "112233", "best": [1, 2, 3, 4, 5, 6, "7"]}"#,
+    );
+    assert_eq!(
+        dir.arena(&format!("{analyse} --no-judge --json"))
+            .ok()
+            .json()["positions"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+}

@@ -66,6 +66,9 @@ fn a_long_final_stops_each_mark_once_it_is_clear_and_ranks_in_whole_passes() {
 
     let result = site.dir.arena("league final league --json").json();
     assert_eq!(result["ranking"][0]["team"], "Strong");
+    assert!(result["games"].as_u64() > Some(0));
+    let last = result["ranking"].as_array().unwrap().last().unwrap();
+    assert_eq!(last["tied_with_next"], false);
     let runs = result["runs"].as_array().unwrap();
     let games_of = |run: &Value| {
         site.dir

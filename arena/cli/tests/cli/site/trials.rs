@@ -230,3 +230,13 @@ fn a_version_is_called_worse_when_it_is_and_not_when_it_plays_alike() {
     let alike = page(&format!("# The same.\n{}", greedy.replace("max", "min")));
     alike.says("It is too close to tell whether it is better than version 2.");
 }
+
+#[test]
+fn a_trial_fails_a_bot_that_returns_a_column_as_the_check_does() {
+    let mut site = Site::of_game("connect-four", &["Red"]);
+    site.serve();
+    let bot = "class Bot:\n    def choose(self, turn):\n        return turn.moves[-1].column\n";
+    let trial = result(&site, "Red", bot, "");
+    assert_eq!(trial["state"], "failed");
+    assert_holds(&trial["reason"], "read as an index");
+}
