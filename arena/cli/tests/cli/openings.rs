@@ -137,7 +137,7 @@ fn each_line_of_a_file_of_openings_is_played_from_both_sides_in_turn() {
 #[test]
 fn an_opening_may_be_a_position_also_in_a_game_with_dice() {
     let dir = Scratch::new();
-    dir.write("races.txt", "h,h,13/h,h,13\nh,h,14/h,h,2\n");
+    dir.write("races.txt", "h,h,12/h,h,12\nh,h,12/h,h,0\n");
     dir.arena("run --game ur --set pieces=3 --openings races.txt --games 400 --seed 1 --out run")
         .ok();
     let games = dir.rows("run/games.csv");
