@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::thread::sleep;
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use games::{Random, Rng};
 
+use crate::processes::wait_until;
 use crate::support::{Ran, Scratch};
 
 const BOTS: &str = "builtin:simple builtin:random builtin:random";
@@ -205,18 +207,35 @@ fn a_changed_bot_plays_again_under_a_new_name_and_the_old_build_keeps_its_own() 
 }
 
 #[test]
-fn a_bot_that_changes_during_a_run_stops_it() {
+fn a_library_that_is_replaced_during_a_run_plays_on_as_it_was() {
     let dir = Scratch::with_bots(&["random", "simple"]);
-    let child = start(
+    let mut child = start(
         &dir,
         &format!("{ENDLESS} random.so builtin:simple --out a"),
         "a",
         200,
     );
     fs::rename(dir.path("simple.so"), dir.path("random.so")).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("random.so changed during the run"));
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    let reader = std::thread::spawn(move || {
+        (
+            said.any(|line| line.unwrap().contains("random was edited")),
+            said,
+        )
+    });
+    wait_until(|| reader.is_finished());
+    let (is_told, _still_open) = reader.join().unwrap();
+    assert!(is_told);
+    let far_on = size(&dir, "a/games.csv") + 200_000;
+    wait_until(|| size(&dir, "a/games.csv") > far_on);
+    assert_eq!(interrupt(child).0, Some(130));
+    let games = dir.rows("a/games.csv");
+    let wins = games
+        .iter()
+        .rev()
+        .take(1000)
+        .filter(|game| game["winner"] == "random");
+    assert!(wins.count() < 200);
 }
 
 #[test]
@@ -253,7 +272,7 @@ fn what_does_not_fit_a_folder_is_refused_with_nothing_touched() {
     dir.write(
         "a/run.json",
         dir.text("a/run.json")
-            .replace("\"format\": 1", "\"format\": 3"),
+            .replace("\"format\": 3", "\"format\": 4"),
     );
     refuses(usual, "newer than this arena's");
     fs::remove_file(dir.path("a/run.json")).unwrap();

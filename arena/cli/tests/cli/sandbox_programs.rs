@@ -148,7 +148,12 @@ while True: pass"
 
 #[test]
 fn a_temporary_folder_on_disk_goes_with_an_arena_that_is_killed() {
-    let dir = with_bot("tempfile.mkstemp(); print('made', flush=True); time.sleep(300)");
+    let dir = with_bot(
+        "if os.path.exists(RUN): tempfile.mkstemp(); print('made', flush=True); time.sleep(300)",
+    );
+    // It is also asked for a move before the run has a folder.
+    let run = format!("{:?}", dir.path("run/run.json"));
+    dir.write("team/bot.py", dir.text("team/bot.py").replace("RUN", &run));
     let mut command = command(&dir, Forbidden, "--move-time 5m");
     let quiet = command.stdout(Stdio::null()).stderr(Stdio::null());
     let mut arena = quiet.spawn().unwrap();
