@@ -17,7 +17,14 @@ pub fn with_games(names: &[&str]) -> Scratch {
             "--workspace",
             "--message-format=json-render-diagnostics",
         ]);
-        for game in ["connect_four", "dominoes", "flawed", "oware_abapa", "pig"] {
+        for game in [
+            "connect_four",
+            "dominoes",
+            "flawed",
+            "oware_abapa",
+            "pennies",
+            "pig",
+        ] {
             cargo.args(["--example", game]);
         }
         let built = Ran::from(cargo.current_dir(repository())).ok().stdout;
@@ -251,4 +258,34 @@ fn a_new_game_and_its_new_bots_play_a_tournament() {
         );
     }
     dir.arena("replay runs/typed 0").ok().prints("of my-game");
+}
+
+#[test]
+fn a_plugins_seats_that_move_at_once_are_told_nothing_of_the_round_under_way() {
+    let dir = with_games(&["pennies"]);
+    dir.arena("check --game pennies.so --games 20").ok();
+    let bot = "class Bot:
+    def choose(self, turn):
+        if turn.seat == 1:
+            print(turn.view, turn.history, flush=True)
+        return SIDE
+";
+    let play = |side: &str| {
+        dir.write(
+            &format!("{side}.py"),
+            bot.replace("SIDE", &format!("{side:?}")),
+        );
+        dir.write("second.py", bot.replace("SIDE", "'heads'"));
+        let flags = "--game pennies.so --games 2 --seed 1 --opening-moves 0 --threads 1 --strict";
+        dir.arena(&format!("run {side}.py second.py {flags} --out {side}"))
+            .ok();
+        let games = dir.rows(&format!("{side}/games.csv"));
+        let game = games.iter().find(|game| game["bot_1"] == side).unwrap();
+        let log = dir.text(&format!("{side}/logs/second.log"));
+        let first_turn = log.lines().find(|line| line.contains("rounds")).unwrap();
+        (game["points_1"].clone(), first_turn.to_owned())
+    };
+    let (same, other) = (play("heads"), play("tails"));
+    assert_eq!([&same.0, &other.0], ["3", "0"]);
+    assert_eq!(same.1, other.1);
 }
