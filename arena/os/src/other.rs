@@ -73,6 +73,8 @@ impl Usage {
         Self
     }
 
+    pub fn look_again(&mut self) {}
+
     pub fn cpu(&mut self) -> Duration {
         Duration::ZERO
     }

@@ -86,3 +86,19 @@ fn a_bot_that_is_too_slow_for_a_batch_is_fit() {
     let ran = check("fault=think,amount=5", "--move-time 30ms");
     ran.ok().prints("is fit for ur");
 }
+
+#[test]
+fn what_a_bot_used_in_loading_or_in_earlier_moves_is_never_charged_to_one_move() {
+    let dir = Scratch::new();
+    let bot = "import time
+class Bot:
+    def choose(self, turn):
+        end = time.process_time() + 0.0007
+        while time.process_time() < end:
+            pass
+        return 0
+";
+    dir.write("bot.py", bot);
+    dir.arena("check bot.py --game ur --move-time 40ms --games 12")
+        .ok();
+}

@@ -175,6 +175,11 @@ impl Usage {
         live + self.departed.max(self.reaped)
     }
 
+    /// Has the next reading look for new processes, however lately it has looked.
+    pub fn look_again(&mut self) {
+        self.next_search = self.next_search.map(|_| Instant::now());
+    }
+
     /// The ids of the processes that were there when the clocks were last read.
     pub fn processes(&self) -> impl ExactSizeIterator<Item = Pid> {
         let id = |process: &Process| Pid::from_raw(process.id).expect("no process has the id 0");

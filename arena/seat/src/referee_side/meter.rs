@@ -90,6 +90,9 @@ impl UsageMeter {
     }
 
     pub fn mark_loaded(&mut self) {
+        // A process that was found only later would charge one move with all that it had used.
+        self.usage.look_again();
+        self.cpu_at_last_batch = self.cpu();
         self.memory_at_load = self.memory_used();
     }
 
