@@ -22,8 +22,10 @@ ARENA = Path(__file__).resolve().parent.parent / "arena"
 OWNERS = {
     "cli": {"clap", "indicatif"},
     "site": {"axum", "hyper", "tower-http"},
-    "os": {"libc", "libloading", "rustix", "sendfd", "signal-hook"},
+    "os": {"libc", "libloading", "rustix", "sendfd", "signal-hook", "windows-sys"},
 }
+# The last gives paths on Windows that few programs can use. `RealPath` stands in for it.
+SYSTEM_WORDS = ("std::os::", "(unix)", "(windows)", "target_os", "canonicalize")
 USE = re.compile(r"^(?:pub(?:\(\w+\))? )?use ([^;]+);", re.MULTILINE)
 
 Module = Tuple[str, ...]
@@ -86,8 +88,9 @@ def problems() -> Iterator[str]:
             if folder.name != owner and names & crates:
                 yield f"{package['name']} depends on {', '.join(names & crates)}"
         for file in (folder / "src").rglob("*.rs") if folder.name != "os" else ():
-            if "std::os::" in file.read_text(encoding="utf-8"):
-                yield f"{file} uses std::os, which is for arena/os"
+            source = file.read_text(encoding="utf-8")
+            for word in (word for word in SYSTEM_WORDS if word in source):
+                yield f"{file} has `{word}`, which is for arena/os"
         if found := cycle(folder / "src"):
             yield f"{package['name']} has a cycle of modules: {found}"
 

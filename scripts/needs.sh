@@ -21,10 +21,14 @@ venv=target/venv
 
 # Puts a Python that has these packages first on PATH. It lives in $venv.
 need_python() {
-    [ -x "$venv/bin/pip" ] || python3 -m venv "$venv" || {
+    local bin=bin python=python3
+    if [ "${OS:-}" = Windows_NT ]; then
+        bin=Scripts python=python
+    fi
+    [ -x "$venv/$bin/pip" ] || "$python" -m venv "$venv" || {
         debian_install python3-venv
-        python3 -m venv "$venv"
+        "$python" -m venv "$venv"
     }
-    "$venv/bin/pip" install --quiet --disable-pip-version-check "$@"
-    export PATH="$PWD/$venv/bin:$PATH"
+    "$venv/$bin/pip" install --quiet --disable-pip-version-check "$@"
+    export PATH="$PWD/$venv/$bin:$PATH"
 }

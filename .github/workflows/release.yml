@@ -1,4 +1,5 @@
-# Builds and tests a wheel for each platform. A tag such as v1.1.0 also attaches them to a release.
+# Builds and tests a wheel for each platform. A tag such as v1.1.0 also attaches them to a release,
+# with a plain arena.exe.
 name: Release
 
 on:
@@ -9,6 +10,10 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   wheel:
     name: Wheel on ${{ matrix.runner }}
@@ -16,11 +21,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Linux on x86-64 and on Arm, which also serve WSL2, and Apple silicon.
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15]
+        # Linux on x86-64 and on Arm, Apple silicon, and Windows.
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       # It builds in a manylinux image on Linux, as pyproject.toml says.
@@ -28,10 +33,16 @@ jobs:
           python -m pip install "cibuildwheel>=3,<4"
           python -m cibuildwheel --output-dir dist
       - run: scripts/test-python --wheel dist/*.whl
-      - uses: actions/upload-artifact@v4
+      - if: runner.os == 'Windows'
+        run: |
+          source scripts/needs.sh
+          need_python numpy pandas
+          cargo test --locked --package arena --test cli
+          cp target/wheel-venv/Lib/site-packages/arena/bin/arena.exe dist
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.runner }}
-          path: dist/*.whl
+          path: dist/*
           if-no-files-found: error
 
   release:
@@ -41,10 +52,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" dist/*.whl --draft --repo "$GITHUB_REPOSITORY"
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}

@@ -8,6 +8,13 @@ fn variable(name: &str) -> String {
     env::var(name).unwrap_or_else(|_| panic!("Cargo sets {name}"))
 }
 
+fn command_name() -> &'static str {
+    match &*variable("CARGO_CFG_TARGET_OS") {
+        "windows" => "arena.exe",
+        _ => "arena",
+    }
+}
+
 /// The outer build holds the lock on its own folder, so this one compiles everything again. `pip`
 /// avoids that: see backend/arena_backend.py.
 fn build_command(folder: &Path) -> PathBuf {
@@ -28,7 +35,7 @@ fn build_command(folder: &Path) -> PathBuf {
     assert!(status.is_ok_and(|s| s.success()), "cannot build `arena`");
     // Only the inner Cargo knows whether the command is up to date, and a missing file always reruns.
     println!("cargo::rerun-if-changed=always");
-    folder.join(target).join(profile).join("arena")
+    folder.join(target).join(profile).join(command_name())
 }
 
 fn main() {
@@ -40,7 +47,7 @@ fn main() {
     let built = env::var_os("ARENA_COMMAND").map(PathBuf::from);
     let built = built.unwrap_or_else(|| build_command(&out.join("target")));
     println!("cargo::rerun-if-changed={}", built.display());
-    if let Err(error) = fs::copy(&built, out.join("arena")) {
+    if let Err(error) = fs::copy(&built, out.join(command_name())) {
         panic!("cannot copy {}: {error}", built.display());
     }
 }

@@ -560,7 +560,12 @@ static_assert(sizeof(arena_kalah_move) == 1, "arena_kalah_move has the wrong siz
 
 /* The one function that a library exports. It gives the tables by their index from 0, and NULL
  * past the last. ARENA_EXPORT defines it. */
-__attribute__((visibility("default"))) const arena_table *arena_bot_table(uint32_t index);
+#ifdef _WIN32
+__declspec(dllexport)
+#else
+__attribute__((visibility("default")))
+#endif
+const arena_table *arena_bot_table(uint32_t index);
 
 /* Whether a struct that the arena passed is long enough to have a field. An older arena's may end
  * before a field that a later release added. */
@@ -595,7 +600,8 @@ static inline uint64_t arena_rng_next(arena_rng *rng) {
 }
 
 /* The CPU time of all the bot's threads so far, in nanoseconds. `move_time` and `time_left` count
- * this, and not the time in which a busy machine ran others. A reading takes a system call. */
+ * this, and not the time in which a busy machine ran others. A reading takes a system call.
+ * On Windows, it counts all the time that passes. */
 static inline uint64_t arena_cpu_time(void) {
     return (uint64_t)clock() * (1000000000 / CLOCKS_PER_SEC);
 }

@@ -4,12 +4,14 @@ use std::ffi::c_long;
 use std::time::Duration;
 
 unsafe extern "C" {
-    /// POSIX fixes its unit at a microsecond.
     safe fn clock() -> c_long;
 }
 
+const MICROSECONDS_A_TICK: u64 = if cfg!(windows) { 1000 } else { 1 };
+
 /// Measures the CPU time of all the bot's threads, which is what the arena's clocks count.
 /// [`Instant`](std::time::Instant) also counts the time in which a busy machine ran others.
+/// On Windows, whose CPU clocks move in steps of 16 ms, this too counts all the time that passes.
 ///
 /// ```
 /// use std::time::Duration;
@@ -30,6 +32,7 @@ impl Stopwatch {
 
     /// The CPU time since the start. A reading takes a system call, so a search should space them out.
     pub fn elapsed(self) -> Duration {
-        Duration::from_micros(clock().wrapping_sub(self.0).try_into().unwrap_or(0))
+        let ticks = u64::try_from(clock().wrapping_sub(self.0)).unwrap_or(0);
+        Duration::from_micros(ticks * MICROSECONDS_A_TICK)
     }
 }

@@ -21,7 +21,6 @@
 //! ```
 
 pub mod abi;
-#[cfg(unix)]
 mod clock;
 mod event;
 #[doc(hidden)]
@@ -30,7 +29,6 @@ mod player;
 mod setup;
 mod turn;
 
-#[cfg(unix)]
 pub use clock::Stopwatch;
 pub use event::{Event, GameOver};
 pub use games;

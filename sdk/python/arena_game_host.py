@@ -33,6 +33,7 @@ from arena_game import (
     view_of,
     winners_of,
 )
+from arena_system import every_second
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,8 +61,7 @@ class Host:
 
     def serve(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGALRM, self.tick)
-        signal.setitimer(signal.ITIMER_REAL, 1, 1)
+        every_second(self.tick)
         self.reply("null")
         for line in self.requests:
             self.seconds, self.in_hand = 0, None

@@ -7,6 +7,7 @@ instead, in a file of the seat's temporary folder, which forked processes share.
 from __future__ import annotations
 
 import os
+import sys
 
 from arena_imports import when_imported
 
@@ -21,7 +22,7 @@ FILE_BYTES = 1 << 16
 
 
 def install() -> None:
-    if os.environ.get("ARENA_TEMP", "/dev/shm") != "/dev/shm":
+    if sys.platform == "linux" and os.environ.get("ARENA_TEMP", "/dev/shm") != "/dev/shm":
         when_imported("multiprocessing.synchronize", use_unnamed_semaphores)
         when_imported("multiprocessing.heap", use_temp_folder)
 

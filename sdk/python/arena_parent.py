@@ -7,47 +7,42 @@ with the new process's pipes, to fork, and `K` to kill that process again.
 
 from __future__ import annotations
 
-import _socket
 import gc
 import json
 import os
-import struct
 import sys
 
 import arena_host
 import arena_libraries
+import arena_system
 
 SIGKILL = 9
-MAX_FILES = 4
 
 
 def main(path: str) -> None:
-    control = _socket.socket(fileno=os.dup(0))
-    with open(os.devnull) as nothing:
-        os.dup2(nothing.fileno(), 0)
+    control = arena_system.Control()
     arena_libraries.preload(path)
     # The collector would write to every object, and so copy the pages that a fork shares.
     gc.freeze()
-    control.sendall(b"{}\n")
+    control.send("{}")
     child = 0
     while True:
-        order, attached, _, _ = control.recvmsg(1, _socket.CMSG_SPACE(4 * MAX_FILES))
+        order, files = control.receive()
         if order == b"F":
-            files = [file for (file,) in struct.iter_unpack("i", attached[0][2])]
             child = fork(control, path, files)
         elif order == b"K":
             os.kill(child, SIGKILL)
             report = {"status": os.waitpid(child, 0)[1], "clean": is_alone() and empty_temp()}
-            control.sendall(f"{json.dumps(report)}\n".encode())
+            control.send(json.dumps(report))
         else:
             os._exit(0)
 
 
-def fork(control: _socket.socket, path: str, files: list[int]) -> int:
-    child = os.fork()
+def fork(control: arena_system.Control, path: str, files: list[int]) -> int:
+    child = arena_system.fork()
     if child == 0:
         try:
-            control.close()
+            os.close(control.file)
             for file in files:
                 os.set_inheritable(file, False)
             arena_host.main(path, *files)

@@ -11,6 +11,7 @@ import random
 import sys
 
 from arena_imports import around_import, when_imported
+from arena_system import on_fork
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def install() -> None:
     seed_game(0, 0)
     when_imported("numpy.random", _add_numpy)
     when_imported("torch", _add_torch)
-    os.register_at_fork(after_in_parent=_count_fork, after_in_child=_enter_fork)
+    on_fork(_count_fork, _enter_fork)
 
 
 def watch_late_imports(folder: str) -> None:

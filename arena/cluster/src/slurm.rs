@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::files::JOB_SCRIPT;
-use arena_core::text::{printable, shell_word};
+use arena_core::text::printable;
+use arena_os::shell_word;
 use arena_run::write_private;
 
 use crate::submission::{Plan, SHARDS, Submission};

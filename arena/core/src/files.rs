@@ -24,13 +24,3 @@ pub const RESULTS: &str = "results";
 pub const JOB_SCRIPT: &str = "job.slurm";
 /// What a folder remembers of its last submission to Slurm.
 pub const SUBMISSION: &str = "submission.json";
-
-/// A bot's name as part of a file's name. Different names stay different.
-pub fn file_stem(bot: &str) -> String {
-    bot.replace('%', "%25").replace('/', "%2F")
-}
-
-/// Where a bot's output is kept, within a run's folder.
-pub fn log_file(bot: &str) -> String {
-    format!("logs/{}.log", file_stem(bot))
-}

@@ -1,7 +1,6 @@
 //! Making untrusted text safe to show.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 /// One line with no control character, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -48,28 +47,6 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
         format!("'{text}").into()
     } else {
         text.into()
-    }
-}
-
-/// As [`shell_word`], for a path that need not be UTF-8.
-pub fn shell_path(path: &Path) -> String {
-    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
-    let quote = |chunk: std::str::Utf8Chunk| {
-        let bytes = chunk.invalid().iter();
-        let bytes = bytes.map(|byte| format!("\"$(printf '\\{byte:o}')\""));
-        shell_word(chunk.valid()) + &bytes.collect::<String>()
-    };
-    path.to_str()
-        .map_or_else(|| chunks.map(quote).collect(), shell_word)
-}
-
-/// One word of a command that the user may paste into a shell.
-pub fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=,+@%".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        shlex::try_quote(word).map_or_else(|_| printable(word), String::from)
     }
 }
 

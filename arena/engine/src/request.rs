@@ -14,6 +14,7 @@ use arena_core::text::printable;
 use arena_entrants::{Bot, Lineup, gather};
 use arena_entrants::{Protocol, Source};
 use arena_game_loader::AnyGame;
+use arena_os::RealPath;
 use arena_run::{Disqualification, Manifest, Settings};
 use arena_seat::{Hosting, Isolation, Launcher, MAX_LIVE_GAMES};
 use game_api::position::Position;
@@ -127,7 +128,7 @@ impl RunOptions {
                 .map(parse_seed)
                 .transpose()
                 .map_err(Error::msg)?,
-            out: self.out.clone(),
+            out: self.out.as_deref().map(arena_os::follow_links),
             threads,
             batch: self.batch,
             hosting: self.hosting.clone(),
@@ -203,9 +204,9 @@ impl Request {
     /// The bots that one value of `--trust` names. They must all be from one place, so that a
     /// stranger's bot is never trusted for having the same name.
     pub(crate) fn trusted_by(&self, word: &str) -> Result<Vec<&Bot>> {
-        let path = Path::new(word).canonicalize().ok();
+        let path = Path::new(word).real_path().ok();
         let is_at = |place: Option<&Path>| {
-            path.is_some() && place.and_then(|place| place.canonicalize().ok()) == path
+            path.is_some() && place.and_then(|place| place.real_path().ok()) == path
         };
         let is_named = |bot: &&Bot| {
             bot.argument == word

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use arena_core::text::{printable, shell_word};
+use arena_core::text::printable;
+use arena_os::{LIBRARY, shell_word};
 
 use crate::archive::ZipLimits;
 use crate::build::{buildable_folders, library_of, newer_source};
@@ -150,7 +151,7 @@ fn ensure_fresh(source: &Source) -> Result<()> {
 /// could be meant by it.
 fn builtin_name<'a>(target: &'a str, path: &Path) -> Option<&'a str> {
     let is_file = |extension| path.with_extension(extension).exists();
-    let stands_alone = arena_house::NAMES.contains(&target) && !is_file("so") && !is_file("py");
+    let stands_alone = arena_house::NAMES.contains(&target) && !is_file(LIBRARY) && !is_file("py");
     target
         .strip_prefix("builtin:")
         .or(stands_alone.then_some(target))
@@ -158,7 +159,7 @@ fn builtin_name<'a>(target: &'a str, path: &Path) -> Option<&'a str> {
 
 fn no_such_file(path: &Path) -> String {
     let completed =
-        ["so", "py", "jar", "txt"].map(|extension| format!("{}.{extension}", path.display()));
+        [LIBRARY, "py", "jar", "txt"].map(|extension| format!("{}.{extension}", path.display()));
     match completed.iter().find(|file| Path::new(file).is_file()) {
         Some(file) => format!("no such file; did you mean {file}?"),
         None if is_python_file(path) => "no such file; check the path".to_owned(),

@@ -1,17 +1,14 @@
 //! The commands of `exec:`, `qtp:` and `gtp:` bots, and the files that they name.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
-use arena_os::is_executable;
+use arena_os::{Interpreter, find_program, is_executable, is_on_path, split_words};
 use serde::{Deserialize, Serialize};
 
-use crate::Interpreter;
 use crate::files::{has_extension, name_of, stem_of};
 use crate::options::split;
-use crate::program::{find_program, is_on_path};
 
 /// Programs that run a bot and are no part of it, without the version in their names.
 const INTERPRETERS: [&str; 22] = [
@@ -51,9 +48,9 @@ impl CommandLine {
     /// Splits the words as a shell in `folder` would, but expands nothing. An error gives the cause
     /// and the remedy.
     pub fn parse(protocol: Protocol, text: &str, folder: &Path) -> Result<Self, String> {
-        let words = shlex::split(text).ok_or("a quote in its command is not closed")?;
+        let words = split_words(text).ok_or("a quote in its command is not closed")?;
         let (first, arguments) = (words.split_first()).ok_or("write a command after the colon")?;
-        let start = if first.contains('/') {
+        let start = if first.contains(path::is_separator) {
             folder
         } else {
             Path::new("")
@@ -122,9 +119,12 @@ impl CommandLine {
     /// The files and folders that a part of an argument names, as in `-cp a.jar:b.jar` and
     /// `net.so:weights=w.txt`, and the libraries of a program that came with a `bin` and a `lib`.
     pub(crate) fn further_paths(&self) -> Vec<PathBuf> {
-        let words = self.arguments.iter().filter(|it| it.contains([':', ',']));
-        let parts = words.flat_map(|word| word.split([':', ',', '=']).skip(1));
-        let parts = parts.filter(|part| !part.trim_matches('/').is_empty());
+        let words = self
+            .arguments
+            .iter()
+            .filter(|it| it.contains([':', ';', ',']));
+        let parts = words.flat_map(|word| word.split([':', ';', ',', '=']).skip(1));
+        let parts = parts.filter(|part| !part.trim_matches(path::is_separator).is_empty());
         let parts = parts.filter(|part| part.parse::<f64>().is_err());
         let mut paths: Vec<_> = parts.map(|part| self.working_folder.join(part)).collect();
         let bin = self.program.parent().filter(|it| it.ends_with("bin"));
@@ -155,7 +155,9 @@ impl CommandLine {
         }
         let first_line = script_interpreter(&self.program).unwrap_or_default();
         let mut words = first_line.iter().chain(&self.arguments);
-        if let Some(name) = words.find(|word| !word.contains('/') && is_python(Path::new(word))) {
+        if let Some(name) =
+            words.find(|word| !word.contains(path::is_separator) && is_python(Path::new(word)))
+        {
             return Interpreter::find(Path::new(name)).ok();
         }
         let is_script = |file: &Path| {
@@ -177,8 +179,11 @@ fn script_interpreter(file: &Path) -> Option<Vec<String>> {
 }
 
 fn is_python(program: &Path) -> bool {
-    let name = program.file_name().and_then(OsStr::to_str);
-    let version = name.and_then(|name| name.strip_prefix("python"));
+    let name = match has_extension(program, &["exe"]) {
+        true => stem_of(program),
+        false => name_of(program),
+    };
+    let version = name.strip_prefix("python").or((name == "py").then_some(""));
     version.is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.'))
 }
 
@@ -187,7 +192,7 @@ fn named_paths(argument: &str, folder: &Path) -> Vec<PathBuf> {
     if let Some(path) = named_path(argument, folder) {
         return vec![path];
     }
-    let words = shlex::split(argument).unwrap_or_default();
+    let words = split_words(argument).unwrap_or_default();
     let paths = words.iter().filter_map(|word| named_path(word, folder));
     paths.filter(|path| path.is_file()).collect()
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io, path};
 
 use arena_core::files::{JOB_SCRIPT, MANIFEST, RECORD, RESULTS, SUBMISSION};
+use arena_os::RealPath;
 
 /// A folder with one of these is one Python bot.
 pub const ENTRY_FILES: [&str; 2] = ["bot.py", "agent.py"];
@@ -24,7 +25,7 @@ pub fn is_python_file(path: &Path) -> bool {
 }
 
 pub fn is_library(path: &Path) -> bool {
-    has_extension(path, &["so", "dylib"])
+    has_extension(path, &[arena_os::LIBRARY, "so", "dylib"])
 }
 
 pub fn is_jar(path: &Path) -> bool {
@@ -65,10 +66,8 @@ pub fn stem_of(path: &Path) -> String {
 pub fn resolved(path: &Path) -> PathBuf {
     let whole = path::absolute(path).unwrap_or(path.into());
     let found = match (whole.parent(), whole.file_name()) {
-        (Some(folder), Some(name)) if !whole.is_dir() => {
-            folder.canonicalize().map(|it| it.join(name))
-        }
-        _ => whole.canonicalize(),
+        (Some(folder), Some(name)) if !whole.is_dir() => folder.real_path().map(|it| it.join(name)),
+        _ => whole.real_path(),
     };
     found.unwrap_or(whole)
 }
@@ -77,10 +76,9 @@ pub fn resolved(path: &Path) -> PathBuf {
 pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     arena_os::create_private_folder(folder)?;
-    let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
+    let mut unfinished = arena_os::draft_in(folder, 0o600)?;
     unfinished.write_all(content)?;
-    unfinished.persist(path)?;
-    Ok(())
+    arena_os::put_in_place(unfinished, path)
 }
 
 /// Whether this is the name of what systems, editors and interpreters leave behind.

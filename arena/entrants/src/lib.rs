@@ -10,12 +10,10 @@ mod command_line;
 mod consent;
 mod file_set;
 mod files;
-mod interpreter;
 mod names;
 mod old_version;
 mod options;
 mod owner;
-mod program;
 mod python_file;
 pub mod sdk;
 mod stored;
@@ -27,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 use arena_core::limits::DefaultLimits;
 use arena_core::text::printable;
+use arena_os::{Interpreter, RealPath};
 use serde::{Deserialize, Serialize};
 
 pub use archive::{UnpackError, ZipLimits, unpack_archive, unpack_zip};
@@ -40,7 +39,6 @@ pub use command_line::{CommandLine, Protocol};
 pub use consent::Consent;
 pub use file_set::{ChangeDetector, EnteredFiles, FileSet, files_in};
 pub use files::{cache_folder, is_archive, is_learned};
-pub use interpreter::Interpreter;
 pub use names::distinct_names;
 pub use owner::{System, Tag};
 pub use warnings::identical_bots;
@@ -183,8 +181,8 @@ impl Bot {
     /// Whether both were entered at one place, however its path was written.
     pub fn has_place_of(&self, other: &Self) -> bool {
         let resolve = |path: &Path| {
-            let whole = path.canonicalize().ok();
-            whole.or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+            let whole = path.real_path().ok();
+            whole.or_else(|| Some(path.parent()?.real_path().ok()?.join(path.file_name()?)))
         };
         let is_same = |ours: Option<&Path>, theirs: Option<&Path>| {
             let resolved = || ours.and_then(resolve).zip(theirs.and_then(resolve));

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use arena_core::text::{printable, spreadsheet_text};
+use arena_os::RealPath;
 
 use crate::Bot;
 use crate::options::MAX_NAME_CHARS;
@@ -11,7 +12,7 @@ use crate::options::MAX_NAME_CHARS;
 /// The last `depth` folders above the place where a bot was entered.
 fn folders(bot: &Bot, depth: usize) -> Vec<String> {
     let folder = bot.place().and_then(Path::parent);
-    let folder = folder.map(|folder| folder.canonicalize().unwrap_or(folder.into()));
+    let folder = folder.map(|folder| folder.real_path().unwrap_or(folder.into()));
     let parts = folder.iter().flat_map(|folder| folder.iter().skip(1));
     let parts: Vec<String> = parts.map(|part| part.to_string_lossy().into()).collect();
     parts[parts.len().saturating_sub(depth)..].to_vec()

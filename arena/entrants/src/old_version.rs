@@ -29,6 +29,7 @@ struct Entrant {
 pub fn old_version(target: &str, typed_in: &Path) -> Option<Result<Bot, String>> {
     target.match_indices('@').find_map(|(at, _)| {
         let (run, name) = (typed_in.join(&target[..at]), &target[at + 1..]);
+        let run = arena_os::follow_links(&run);
         let json = fs::read(run.join(MANIFEST)).ok()?;
         Some(entrant_of(&resolved(&run), &json, name))
     })

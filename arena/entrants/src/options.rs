@@ -15,11 +15,8 @@ const MAX_OPTION_BYTES: usize = 4096;
 /// The bot and its options. What names an existing file is that file, colons and all. Paths
 /// start from `folder`.
 pub fn split<'a>(argument: &'a str, folder: &Path) -> (&'a str, &'a str) {
-    let skipped = if argument.starts_with("builtin:") {
-        1
-    } else {
-        0
-    };
+    let has_drive = matches!(argument.as_bytes(), [_, b':', b'\\' | b'/', ..]);
+    let skipped = usize::from(has_drive || argument.starts_with("builtin:"));
     let colons = || argument.match_indices(':').skip(skipped).map(|(at, _)| at);
     let ends = colons().chain([argument.len()]);
     let existing = ends

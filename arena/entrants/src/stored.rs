@@ -11,6 +11,7 @@ use crate::file_set::{Content, Rivals, stands_for_folder};
 use crate::files::{entries, has_extension, resolved, stem_of};
 use crate::python_file::has_test_name;
 use crate::{Bot, Build, Source};
+use arena_os::RealPath;
 
 /// The house bots that play otherwise than in formats 1 and 2, where a name was their build.
 const HOUSE_BOTS_SINCE_CHANGED: &[&str] = &["expectimax", "negamax"];
@@ -157,7 +158,7 @@ impl Search {
                 folders.extend(file.path.parent().map(Path::to_owned));
             }
         }
-        let folders: Vec<PathBuf> = folders.iter().flat_map(|it| it.canonicalize()).collect();
+        let folders: Vec<PathBuf> = folders.iter().flat_map(|it| it.real_path()).collect();
 
         let own: BTreeSet<&Path> = others.iter().map(|member| &*member.path).collect();
         let mut paths: BTreeSet<PathBuf> = own.iter().map(|&path| path.into()).collect();

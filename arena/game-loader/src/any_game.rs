@@ -5,6 +5,7 @@ use std::path::Path;
 use abi_stable::StableAbi;
 use arena_core::end::{Fault, FaultKind};
 use arena_core::text::printable;
+use arena_os::LIBRARY;
 use game_api::position::{Position, State};
 use games::{Game, GameInfo, OptionError, Options};
 
@@ -33,16 +34,16 @@ impl From<UnknownGame> for Fault {
 
 fn advice(name: &str) -> String {
     let is_there = |extension: &&str| Path::new(name).with_extension(extension).is_file();
-    if let Some(extension) = ["py", "so"].into_iter().find(is_there) {
+    if let Some(extension) = ["py", LIBRARY].into_iter().find(is_there) {
         return format!("did you mean {}.{extension}?", printable(name));
     }
     let names = games::names().join(", ");
-    format!("this arena plays {names}, or a game of your own by its .py or .so file")
+    format!("this arena plays {names}, or a game of your own by its .py or .{LIBRARY} file")
 }
 
 /// Whether the text that names a game is the path of a file, and not a built-in game's name.
 pub fn is_path(game: &str) -> bool {
-    game.contains('/') || Path::new(game).extension().is_some()
+    game.contains(std::path::is_separator) || Path::new(game).extension().is_some()
 }
 
 /// A game's rules. A process may hold any number of them.

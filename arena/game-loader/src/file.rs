@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use arena_core::text::{printable, printable_lines};
+use arena_os::RealPath;
 use serde::{Deserialize, Serialize};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -46,7 +47,7 @@ impl GameFile {
             }
             _ => format!("cannot read it: {error}"),
         };
-        let path = &*path.canonicalize().map_err(unreadable)?;
+        let path = &*path.real_path().map_err(unreadable)?;
         let metadata = path.metadata().map_err(unreadable)?;
         if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
             return Err("it is not a library; name the .so file that `arena build` makes".into());

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use arena_os::RealPath;
 
 use crate::files;
 use crate::league::{DATABASE, WORK, open_store};
@@ -11,7 +12,7 @@ use crate::league::{DATABASE, WORK, open_store};
 /// Copies a league to a new folder, which appears only once it is whole.
 pub fn backup(folder: &Path, copy: &Path) -> Result<()> {
     let store = open_store(folder)?;
-    let (copy, folder) = (std::path::absolute(copy)?, folder.canonicalize()?);
+    let (copy, folder) = (std::path::absolute(copy)?, folder.real_path()?);
     ensure!(
         copy.symlink_metadata().is_err(),
         "{} exists; name a new folder",
@@ -19,7 +20,7 @@ pub fn backup(folder: &Path, copy: &Path) -> Result<()> {
     );
     let parent = copy.parent().unwrap_or(&copy);
     let context = || format!("cannot write {}", copy.display());
-    let nearest = parent.ancestors().find_map(|path| path.canonicalize().ok());
+    let nearest = parent.ancestors().find_map(|path| path.real_path().ok());
     ensure!(
         !nearest.is_some_and(|path| path.starts_with(&folder)),
         "a backup cannot go inside the league's own folder"
@@ -27,7 +28,7 @@ pub fn backup(folder: &Path, copy: &Path) -> Result<()> {
     fs::create_dir_all(parent).with_context(context)?;
     let mut builder = tempfile::Builder::new();
     builder.prefix(".unfinished-backup-");
-    builder.permissions(arena_os::permissions(0o700));
+    arena_os::make_private(&mut builder);
     let unfinished = builder.tempdir_in(parent).with_context(context)?;
 
     // The database goes first. Every file that it names was whole by then. A run that began later
@@ -44,7 +45,7 @@ pub fn backup(folder: &Path, copy: &Path) -> Result<()> {
     }
     files::sync_tree(unfinished.path()).with_context(context)?;
     fs::rename(unfinished.keep(), &copy).with_context(context)?;
-    Ok(files::sync(parent)?)
+    Ok(arena_os::sync(parent)?)
 }
 
 /// What vanishes meanwhile is passed over: it belonged to a check or a round that was not finished.

@@ -8,9 +8,9 @@ use toml_edit::{DocumentMut, value};
 
 use crate::league::{League, SETTINGS};
 use crate::refusal::Refusal;
+use crate::secret;
 use crate::settings::Settings;
 use crate::store::log;
-use crate::{files, secret};
 
 /// The most bytes of the settings.
 pub const MAX_BYTES: u64 = 256 << 10;
@@ -76,7 +76,7 @@ pub fn save(league: &League, who: &str, text: &str, edited: &str) -> Result<()> 
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(league.path(SETTINGS))?;
-        Ok(files::sync(&league.path(""))?)
+        Ok(arena_os::sync(&league.path(""))?)
     })?;
     league.reload_settings();
     Ok(())

@@ -5,12 +5,8 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use arena_os::sync;
 use zip::write::SimpleFileOptions;
-
-/// Puts a file, or a folder's list of entries, on the disk.
-pub(crate) fn sync(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_all()
-}
 
 /// Puts a folder with all that it holds, and its own name, on the disk.
 pub(crate) fn sync_tree(folder: &Path) -> io::Result<()> {
@@ -40,7 +36,7 @@ pub fn remove_folder_if_any(folder: &Path) -> io::Result<()> {
 
 /// Locks a file against other threads and processes until it is dropped, unless one holds it.
 pub(crate) fn try_lock(path: &Path) -> io::Result<Option<File>> {
-    let file = File::options().append(true).create(true).open(path)?;
+    let file = arena_os::open_lock(path)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
@@ -118,7 +114,7 @@ pub fn zip_folder(folder: &Path, prefix: &str, out: impl Write + Seek) -> Result
     let mut archive = zip::ZipWriter::new(out);
     let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
     for file in files {
-        let name = file.strip_prefix(folder)?.to_string_lossy();
+        let name = arena_os::with_slashes(file.strip_prefix(folder)?);
         archive.start_file(format!("{prefix}{name}"), options)?;
         io::copy(&mut File::open(&file)?, &mut archive)?;
     }

@@ -9,6 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use arena_os::RealPath;
 use games::Options;
 use tempfile::TempDir;
 
@@ -85,7 +86,7 @@ impl League {
 
         let made = fs::create_dir_all(folder);
         made.with_context(|| format!("cannot make {shown}"))?;
-        fs::set_permissions(folder, arena_os::permissions(0o700))?;
+        arena_os::set_mode(folder, 0o700)?;
         let mut game = game.to_owned();
         if Path::new(&game).is_file() {
             let copy = if game.to_lowercase().ends_with(".py") {
@@ -96,7 +97,7 @@ impl League {
             fs::copy(&game, folder.join(copy))?;
             game = copy.to_owned();
         }
-        let title = folder.canonicalize()?;
+        let title = folder.real_path()?;
         let title = title.file_name().unwrap_or_default().to_string_lossy();
         fs::write(folder.join(SETTINGS), text(&title, &game)?)?;
         let token = secret::new();
@@ -127,7 +128,7 @@ impl League {
         warn: impl Fn(&str) + Send + Sync + 'static,
     ) -> Result<Self> {
         let store = open_store(folder)?;
-        let folder = folder.canonicalize()?;
+        let folder = folder.real_path()?;
         for name in [UPLOADS, BOTS, WORK] {
             arena_os::create_private_folder(&folder.join(name))?;
         }
@@ -371,7 +372,7 @@ pub(crate) fn open_store(folder: &Path) -> Result<Store> {
         path.exists(),
         "{shown} is not a league: it has no {DATABASE}; `arena league init` makes one"
     );
-    Store::open(path.canonicalize()?)
+    Store::open(path.real_path()?)
 }
 
 /// An error unless bots can be confined on this machine.

@@ -43,6 +43,7 @@ pub mod starter;
 pub mod store;
 pub mod students;
 pub mod time;
+pub mod units;
 mod unpack;
 pub mod workers;
 

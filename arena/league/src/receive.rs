@@ -8,10 +8,11 @@ use rusqlite::Connection;
 
 use crate::league::{League, UPLOADS, ensure_sandbox};
 use crate::refusal::Refusal;
-use crate::settings::{Settings, show_size};
+use crate::settings::Settings;
 use crate::store::hand_ins::{self, Kind};
 use crate::store::teams::{self, Team};
 use crate::store::versions::{self, NewUpload, State, Version};
+use crate::units::show_size;
 use crate::unpack::unpack;
 use crate::{files, names, secret, time};
 
@@ -114,9 +115,9 @@ impl Package {
     /// Moves the file among the league's uploads, and puts it on the disk.
     pub fn keep(&self, league: &League) -> Result<()> {
         let folder = league.path(UPLOADS);
-        files::sync(&self.file)?;
+        arena_os::sync(&self.file)?;
         fs::rename(&self.file, folder.join(&self.hash))?;
-        Ok(files::sync(&folder)?)
+        Ok(arena_os::sync(&folder)?)
     }
 
     /// A team's latest version with the same files. [`hash_contents`] must have been called.

@@ -18,10 +18,11 @@ use crate::files;
 use crate::league::League;
 use crate::lineup::Player;
 use crate::schedule::{Bot, Field, Plan};
-use crate::settings::{Settings, show_size};
+use crate::settings::Settings;
 use crate::standings::Standings;
 use crate::store::rounds::{self, Kind, Round};
 use crate::store::versions;
+use crate::units::show_size;
 
 /// What `arena run` said, in the run's folder.
 pub const LOG: &str = "arena.log";

@@ -1,44 +1,53 @@
-//! Loads shared libraries, which are never unloaded.
+//! What a compiled file says of itself. The system's loader would die of a cut library, or answer
+//! in its own jargon.
 
 use std::fs::File;
-use std::io;
-use std::os::fd::AsRawFd;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
 
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use crate::system::library::{MAGIC, linking};
 
-/// Loads a library, and gives what it exports under a name, if anything.
-///
-/// # Safety
-///
-/// This runs the library's code, and `T` must be the type of the symbol.
-pub unsafe fn load_symbol<T: Copy>(path: &Path, symbol: &str) -> io::Result<Option<T>> {
-    // The system's loader expands `$LIB`, `$ORIGIN` and `$PLATFORM`, and has no way to escape them.
-    let (held, path) = without_dollar(path)?;
-    // SAFETY: the caller's promise. Binding every symbol now turns a missing one into an error
-    // here, rather than a crash in some game.
-    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
-    let library = library.map_err(io::Error::other)?;
-    // SAFETY: the caller's promise, and the library is never unloaded.
-    let found = unsafe { library.get::<T>(symbol.as_bytes()) }.map(|found| *found);
-    // The loader knows a library by its name, so the descriptor's number must not be used again.
-    std::mem::forget((library, held));
-    Ok(found.ok())
+/// What the system's loader reads.
+pub(crate) struct Linking {
+    pub is_program: bool,
+    pub needed: Vec<String>,
 }
 
-/// A name for the library with no `$` in it, and the file that must stay open for that name to hold.
-fn without_dollar(path: &Path) -> io::Result<(Option<File>, PathBuf)> {
-    let has_dollar = |path: &Path| path.as_os_str().as_encoded_bytes().contains(&b'$');
-    if !has_dollar(path) || !cfg!(target_os = "linux") {
-        return Ok((None, path.to_owned()));
-    }
-    // Going through the folder keeps the libraries beside this one within reach of `$ORIGIN`.
-    let name = path
-        .file_name()
-        .map(Path::new)
-        .filter(|name| !has_dollar(name));
-    let held = File::open(name.and(path.parent()).unwrap_or(path))?;
-    let mut alias = PathBuf::from(format!("/proc/self/fd/{}", held.as_raw_fd()));
-    alias.extend(name);
-    Ok((Some(held), alias))
+/// The names of the shared libraries that a file is linked to. A file of another kind has none.
+pub fn needed_libraries(path: &Path) -> Vec<String> {
+    let linking = File::open(path).ok().and_then(|file| linking(file).ok());
+    linking.map(|linking| linking.needed).unwrap_or_default()
+}
+
+/// The cause and the remedy, if the file shows that it cannot load as a library.
+pub fn library_defect(path: &Path) -> io::Result<Option<String>> {
+    const PROGRAM: &str = "it is a program, not a library; write `exec:` before its path";
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut start = Vec::new();
+    (&file).take(5).read_to_end(&mut start)?;
+
+    let foreign = |system| format!("it was built for {system}; build it on this machine");
+    Ok(match start[..] {
+        [] => Some("the file is empty; copy or build it again".to_owned()),
+        _ if start.starts_with(MAGIC) || MAGIC.starts_with(&start) => match linking(file) {
+            Ok(linking) => linking.is_program.then(|| PROGRAM.to_owned()),
+            Err(_) => Some(format!(
+                "the library is truncated, at {size} bytes; copy or build it again"
+            )),
+        },
+        [0x7f, b'E', b'L', b'F', 1] => {
+            cfg!(target_pointer_width = "64").then(|| foreign("a 32-bit system"))
+        }
+        [0x7f, b'E', b'L', b'F', ..] => Some(foreign("Linux")),
+        [b'#', b'!', ..] => Some(PROGRAM.to_owned()),
+        [b'M', b'Z', ..] => Some(foreign("Windows")),
+        [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => {
+            (!cfg!(target_os = "macos")).then(|| foreign("macOS"))
+        }
+        _ => Some(
+            "it is not a shared library or a .py file; name the file that `arena build` makes, or write `exec:` before a command"
+                .to_owned(),
+        ),
+    })
 }

@@ -36,15 +36,13 @@ BUILD = (
 
 def get_requires_for_build_wheel(config_settings: Any = None) -> list[str]:
     """pip calls this first, so here it says what is missing."""
-    if sys.platform == "win32":
-        sys.exit("The arena does not run on Windows itself. Use WSL2: see docs/install.md.")
     if shutil.which("cargo") is None:
         sys.exit("Building the arena needs Rust (https://rustup.rs). A built wheel needs none.")
     return []
 
 
 def build_command() -> str:
-    output = subprocess.check_output(BUILD.split(), text=True)
+    output = subprocess.check_output(BUILD.split(), encoding="utf-8")
     paths = [json.loads(line).get("executable") for line in output.splitlines()]
     return str(next(filter(None, paths)))
 

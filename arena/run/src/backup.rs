@@ -27,7 +27,7 @@ impl Folder {
             fs::create_dir_all(&backup)?;
             for name in names.iter().filter(|name| self.path().join(name).exists()) {
                 fs::copy(self.path().join(name), backup.join(name))?;
-                File::open(backup.join(name))?.sync_all()?;
+                arena_os::sync(&backup.join(name))?;
             }
             Ok(())
         };

@@ -51,15 +51,13 @@ pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
 fn write_whole(path: &Path, content: &[u8], mode: u32, must_sync: bool) -> Result<()> {
     let old_mode = fs::metadata(path).map_or(mode, |old| arena_os::mode(&old) | PRIVATE);
     let write = || -> io::Result<()> {
-        let mut file = tempfile::Builder::new()
-            .permissions(arena_os::permissions(mode & old_mode))
-            .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+        let mut file =
+            arena_os::draft_in(path.parent().unwrap_or(Path::new(".")), mode & old_mode)?;
         file.as_file_mut().write_all(content)?;
         if must_sync {
             file.as_file().sync_all()?;
         }
-        file.persist(path)?;
-        Ok(())
+        arena_os::put_in_place(file, path)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -89,10 +87,7 @@ impl Folder {
     pub fn lock(path: &Path) -> Result<Self> {
         let cannot = || format!("cannot use the folder {}", path.display());
         fs::create_dir_all(path).with_context(cannot)?;
-        // NFS makes a lock known to other machines only on a file that is open for writing.
-        let mut options = File::options();
-        let lock = options.append(true).create(true).open(path.join(LOCK));
-        let lock = lock.with_context(cannot)?;
+        let lock = arena_os::open_lock(&path.join(LOCK)).with_context(cannot)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!(
                 "another arena is running in {}; wait for it, or choose another --out",
@@ -149,8 +144,9 @@ impl Folder {
             }
         }
         let (link, latest) = (results.join(format!(".{name}")), results.join("latest"));
-        let may_replace = latest.is_symlink() || !latest.exists();
-        let link_latest = || arena_os::link(&name, &link).and_then(|()| fs::rename(&link, &latest));
+        let may_replace = arena_os::is_link(&latest) || !latest.exists();
+        let link_latest =
+            || arena_os::link(&name, &link).and_then(|()| arena_os::rename_over(&link, &latest));
         let folder = Self::lock(&results.join(&name))?;
         if !may_replace || link_latest().is_err() {
             folder.warn(format!("cannot point {} to this run", latest.display()));
@@ -160,11 +156,6 @@ impl Folder {
 
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// Where a bot's output is kept.
-    pub fn log_path(&self, bot: &str) -> PathBuf {
-        self.path.join(arena_core::files::log_file(bot))
     }
 
     /// Replaces a file in one step, unless it already has this content.

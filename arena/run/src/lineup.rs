@@ -94,6 +94,7 @@ pub fn enter(manifest: &mut Manifest, bots: &[Bot]) -> Result<Vec<usize>> {
     for entrant in &mut manifest.bots {
         entrant.retired = true;
     }
+    let first_new = manifest.bots.len();
     let enter = |(bot, id): (&Bot, Option<usize>)| {
         let entrant = |name| Entrant {
             name,
@@ -106,5 +107,7 @@ pub fn enter(manifest: &mut Manifest, bots: &[Bot]) -> Result<Vec<usize>> {
         }
         id.unwrap_or(manifest.bots.len() - 1)
     };
-    Ok(bots.iter().zip(known).map(enter).collect())
+    let ids = bots.iter().zip(known).map(enter).collect();
+    manifest.name_logs_from(first_new);
+    Ok(ids)
 }

@@ -1,5 +1,7 @@
 //! `run.json`: what was asked for, who plays, and in which order.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
 use arena_core::plan::{Block, ScheduledGame, is_default};
 use arena_core::rules::Rules;
@@ -31,6 +33,9 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
     pub bots: Vec<Entrant>,
+    /// By bot's name, the logs that cannot be called after their bots on every system.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) logs: BTreeMap<String, String>,
     pub left_out: Vec<LeftOut>,
     /// In the order of play.
     #[serde(rename = "tables")]
@@ -46,6 +51,7 @@ impl Manifest {
             settings,
             position: None,
             bots: Vec::new(),
+            logs: BTreeMap::new(),
             left_out: Vec::new(),
             blocks: Vec::new(),
         }

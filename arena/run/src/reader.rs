@@ -32,6 +32,7 @@ pub struct Run {
 
 impl Run {
     pub fn open(path: &Path) -> Result<Self> {
+        let path = &arena_os::follow_links(path);
         let manifest = read_manifest(path)?.with_context(|| {
             format!(
                 "{} is not a run's folder: it has no {MANIFEST}",

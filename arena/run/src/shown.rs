@@ -54,12 +54,9 @@ impl Run {
         };
         let path = self.path.join(SHOWN);
         let write = || -> Result<()> {
-            let mut builder = tempfile::Builder::new();
-            builder.permissions(arena_os::permissions(0o666));
-            let mut file = builder.tempfile_in(&self.path)?;
+            let mut file = arena_os::draft_in(&self.path, 0o666)?;
             writeln!(file, "{}", serde_json::to_string_pretty(&shown)?)?;
-            file.persist(&path)?;
-            Ok(())
+            Ok(arena_os::put_in_place(file, &path)?)
         };
         write().with_context(|| format!("cannot write {}", path.display()))
     }

@@ -1,7 +1,7 @@
 //! Appends games to a run's files.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -25,11 +25,15 @@ impl Appender {
     /// Keeps the first `sound_bytes` of the file, and gives an empty one its header.
     fn open(path: PathBuf, sound_bytes: u64, header: &[u8]) -> Result<Self> {
         let open = || {
-            let file = File::options().append(true).create(true).open(&path)?;
+            let mut file = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path)?;
             if file.metadata()?.len() != sound_bytes {
                 file.set_len(sound_bytes)?;
             }
-            std::io::Result::Ok(file)
+            file.seek(SeekFrom::End(0)).map(|_| file)
         };
         let file = open().with_context(|| format!("cannot write {}", path.display()))?;
         let buffer = if sound_bytes == 0 {

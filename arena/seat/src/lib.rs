@@ -5,7 +5,7 @@
 //! - `referee_side` starts a bot's process, and holds it to its limits. It trusts nothing that it reads.
 //! - `bot_side` runs in that process, and hands each request to a [`Driver`] for the kind of bot.
 //! - `wire` is the memory and the messages between the two.
-//! - `sandbox` is what the bot's process may do, and `os` holds the system calls.
+//! - `sandbox` is what the bot's process may do.
 #![allow(missing_docs)]
 
 mod bot_side;
@@ -16,8 +16,8 @@ mod sandbox;
 pub mod wire;
 
 pub use bot_side::driver::{Decision, Driver};
-pub use bot_side::fork_server::serve;
 pub use bot_side::program::SEATED_VARIABLE;
+pub use bot_side::start::serve;
 pub use referee_side::advisor::{Advisor, AskError, Question};
 pub use referee_side::build::{BuildLimits, BuildReport, ConfinedBuilder};
 pub use referee_side::check_game::check_game;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::text::printable;
+use arena_os::RealPath;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ureq::http::Response;
@@ -141,7 +142,7 @@ impl Client {
 
 /// The name and the bytes of the file to send.
 fn pack(bot: &Path) -> Result<(String, Vec<u8>)> {
-    let path = bot.canonicalize()?;
+    let path = bot.real_path()?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if !path.is_dir() {
         return Ok((name.into(), std::fs::read(&path)?));

@@ -5,9 +5,9 @@ use std::io;
 
 use anyhow::bail;
 use arena_league::refusal::Refusal;
-use arena_league::settings::show_size;
 use arena_league::students::example::{self, Example, Python};
 use arena_league::students::materials;
+use arena_league::units::show_size;
 use arena_league::{starter, time};
 use askama::Template;
 use axum::extract::Path;

@@ -2,12 +2,12 @@
 
 use arena_league::marks::TeamMarks;
 use arena_league::receive::{Upload, ensure_open, receive};
-use arena_league::settings::show_size;
 use arena_league::store::rounds;
 use arena_league::store::teams::Team;
 use arena_league::store::versions::{self, Version};
 use arena_league::students::improvement::{self, Improvement};
 use arena_league::students::opponents::{self, Opponent};
+use arena_league::units::show_size;
 use arena_league::{lineup, time};
 use arena_stats::Standing;
 use arena_view::web::Viewer;

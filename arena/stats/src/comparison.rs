@@ -114,6 +114,20 @@ impl Comparison {
 }
 
 impl Finding {
+    /// The verdict in plain words, to stand above the statistics.
+    pub fn answer(&self) -> String {
+        let (new, old) = (printable(&self.pairing.a), printable(&self.pairing.b));
+        let claim = match self.verdict {
+            Verdict::Better if self.sprt.elo0 < 0.0 => "is not much weaker than",
+            Verdict::Better => "is stronger than",
+            Verdict::NotBetter if self.pairing.score.high < 0.5 => "is weaker than",
+            Verdict::NotBetter => "lacks the wanted lead over",
+            Verdict::Undecided => "has no verdict yet against",
+        };
+        let score = self.pairing.score.percent();
+        format!("{new} {claim} {old}: it scores {score} %.")
+    }
+
     pub fn to_json(&self) -> Value {
         let mut finding = self.pairing.to_json();
         finding["sprt"] = json!(self.sprt);

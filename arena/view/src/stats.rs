@@ -10,6 +10,7 @@ use arena_core::limits::ThinkTime;
 use arena_core::text::printable;
 use arena_engine::tournament::RepeatFinder;
 use arena_entrants::Bot;
+use arena_os::RealPath;
 use arena_run::{Manifest, Run, options_in_play};
 use arena_stats::{
     Columns, FileCounts, Progress, Results, ResultsFile, RowCheck, Sprt, Summary, Tally,
@@ -71,8 +72,8 @@ pub fn summarize(request: &Request, progress: &mut dyn FnMut(Progress)) -> Resul
 fn distinct_inputs(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Input>> {
     let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
     for path in paths {
-        let file = games_file(path)?;
-        if !seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
+        let file = games_file(&arena_os::follow_links(path))?;
+        if !seen.insert(file.real_path().unwrap_or_else(|_| file.clone())) {
             warnings.push(format!("{} is named twice, and counts once", shown(path)));
             continue;
         }

@@ -59,7 +59,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         compared.to_json(),
         compared.verdict_text(),
     ) {
-        let text = format!("{}\n{verdict}\n", compared.conclusion.summary);
+        let text = format!(
+            "{}\n\n{}\n{verdict}\n",
+            finding.answer(),
+            compared.conclusion.summary
+        );
         monitor.print_results(&compared.conclusion, json, text);
         if (finding.pairing.elo.low > LARGE_LEAD || finding.pairing.elo.high < -LARGE_LEAD)
             && args.sprt.test().is_none()

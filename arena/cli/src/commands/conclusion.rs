@@ -9,8 +9,9 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Result, bail};
 use arena_core::end::FaultKind;
 use arena_core::files::FAULTS;
-use arena_core::text::{printable, shell_path};
+use arena_core::text::printable;
 use arena_engine::{Cancel, Conclusion};
+use arena_os::shell_path;
 use arena_run::{FaultRow, Run};
 use arena_stats::Summary;
 use arena_view::faults::{Message, group_by};
@@ -28,6 +29,15 @@ pub fn stop_on_signals() -> Result<Cancel> {
 pub fn stop_flag() -> Result<Arc<AtomicBool>> {
     arena_os::survive_file_size_limit()?;
     Ok(arena_os::flag_interrupts(INTERRUPTED.into())?)
+}
+
+/// An error with its causes, and the remedy if the system's own words lack one.
+pub fn explain(error: &anyhow::Error) -> String {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref());
+    if causes.any(arena_os::is_in_use) {
+        return format!("{error}: it is open in another program, such as Excel; close it there");
+    }
+    format!("{error:#}")
 }
 
 /// This very command, made to name the run's folder.
@@ -101,7 +111,8 @@ pub fn conclude(conclusion: Conclusion, flags: &MatchArgs) -> Result<ExitCode> {
     let go_on = command_to_go_on(&run.path, flags);
     if let Some(error) = &conclusion.error {
         bail!(
-            "{error:#}\nThe games on disk are kept. Once that is mended, go on with:\n    {go_on}"
+            "{}\nThe games on disk are kept. Once that is mended, go on with:\n    {go_on}",
+            explain(error)
         );
     }
     let is_clean = report_faults(run, flags.json || flags.prints_events())?;

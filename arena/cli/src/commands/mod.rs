@@ -123,6 +123,10 @@ enum Command {
 
 /// Runs the command that the process's arguments name, and gives its exit status.
 pub fn main() -> ExitCode {
+    arena_os::on_full_stack(run_command)
+}
+
+fn run_command() -> ExitCode {
     if std::env::args_os()
         .nth(1)
         .is_some_and(|word| word == arena_seat::SEAT_ARGUMENT)
@@ -131,7 +135,7 @@ pub fn main() -> ExitCode {
         return finish(|| Ok(unsafe { arena_seat::serve() }.map(|()| ExitCode::SUCCESS)?));
     }
     end_on_unwritable_output();
-    let words = qtp::respell_seed(std::env::args_os().collect());
+    let words = qtp::respell_seed(arena_os::arguments());
     finish(|| match Cli::parse_from(words).command {
         Command::Run(args) => run::run(args),
         Command::Compare(args) => compare::run(args),
@@ -167,7 +171,7 @@ pub fn main() -> ExitCode {
 fn finish(command: impl FnOnce() -> anyhow::Result<ExitCode>) -> ExitCode {
     let result = catch_failure(command).unwrap_or_else(|cause| Err(anyhow::Error::msg(cause)));
     result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", conclusion::explain(&error));
         // A league follows its children by their events alone.
         if std::env::var_os("ARENA_ERROR_EVENT").is_some() {
             println!(
@@ -186,7 +190,7 @@ fn end_on_unwritable_output() {
     panic::set_hook(Box::new(move |panic| {
         let text = panic.payload().downcast_ref::<String>();
         match text.and_then(|text| text.strip_prefix("failed printing to ")) {
-            Some(cause) if cause.contains("Broken pipe") => {
+            Some(cause) if arena_os::says_broken_pipe(cause) => {
                 std::process::exit(arena_os::BROKEN_PIPE)
             }
             Some(cause) => {

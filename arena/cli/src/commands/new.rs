@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use arena_entrants::library_of;
 use arena_entrants::sdk::{self, Language};
 use arena_game_loader::AnyGame;
+use arena_os::{LIBRARY, shell_word};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
@@ -71,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let built = if language == Language::Java {
             "jar"
         } else {
-            "so"
+            LIBRARY
         };
         ensure_free(&library_of(&path).with_extension(built))?;
     }
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.json {
         println!("{:#}", json!({"bot": path, "source": source}));
     } else {
-        print_next_steps(&path, &source, &args.game)?;
+        print_next_steps(&path, &source, &args.game);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -103,8 +104,12 @@ pub fn last_name(path: &Path) -> Result<&str> {
         "{name} would be hidden; leave out its first dot"
     );
     ensure!(
-        !name.ends_with(".so"),
-        "{name} is a name for a library; leave out its .so"
+        !name.ends_with(&format!(".{LIBRARY}")),
+        "{name} is a name for a library; leave out its .{LIBRARY}"
+    );
+    ensure!(
+        arena_os::is_file_name(name),
+        "no file can be called {name} on this system; choose another name"
     );
     Ok(name)
 }
@@ -145,20 +150,19 @@ pub fn write_script(path: &Path, source: &str) -> std::io::Result<()> {
 }
 
 /// A path as it must be typed in a command.
-pub fn as_argument(path: &Path) -> Result<String> {
+pub fn as_argument(path: &Path) -> String {
     let text = path.to_string_lossy();
     let unlike_a_flag = if text.starts_with('-') { "./" } else { "" };
-    Ok(format!("{unlike_a_flag}{}", shlex::try_quote(&text)?))
+    format!("{unlike_a_flag}{}", shell_word(&text))
 }
 
-fn print_next_steps(path: &Path, source: &Path, game: &str) -> Result<()> {
+fn print_next_steps(path: &Path, source: &Path, game: &str) {
     let build = if path == source { "" } else { " --build" };
-    let (bot, game) = (as_argument(path)?, as_argument(game.as_ref())?);
+    let (bot, game) = (as_argument(path), as_argument(game.as_ref()));
     println!(
         "Made a bot for {game}. Its code is in {}.\n\n\
          Play it:\n  arena run {bot} builtin:random --game {game}{build}\n\
          Find out whether it beats a baseline:\n  arena compare {bot} builtin:simple --game {game}{build}",
         source.display()
     );
-    Ok(())
 }

@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         );
         return Ok(ExitCode::SUCCESS);
     }
-    let (folder, library) = (as_argument(&path)?, as_argument(&library)?);
+    let (folder, library) = (as_argument(&path), as_argument(&library));
     println!(
         "Made a game. Its rules are in {}, and start as those of Pig.\n\n\
          Build it, and check its rules:\n  arena build {folder}\n  arena check {library}\n\
@@ -70,7 +70,7 @@ fn in_python(path: &Path, as_json: bool) -> Result<ExitCode> {
         println!("{:#}", json!({"path": path, "source": path, "bot": bot}));
         return Ok(ExitCode::SUCCESS);
     }
-    let (game, bot) = (as_argument(path)?, as_argument(&bot)?);
+    let (game, bot) = (as_argument(path), as_argument(&bot));
     println!(
         "Made a game in {game}, which starts as noughts and crosses, and a bot for it in {bot}.\n\n\
          Check its rules:\n  arena check --game {game}\n\

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_core::deal::fresh_seed;
-use arena_core::text::{printable, shell_word};
+use arena_core::text::printable;
 use arena_engine::saved_game::{PERSON, SavedGame, ensure_free, person};
 use arena_entrants::{Bot, distinct_names, gather};
+use arena_os::shell_word;
 use arena_seat::Launcher;
 use arena_site::LocalPage;
 use arena_view::replay::{SeatNames, StartingPoint};

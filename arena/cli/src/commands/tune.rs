@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use arena_core::text::{printable, shell_word};
+use arena_core::text::printable;
 use arena_engine::format::Parameter;
 use arena_engine::judge::{LuckSource, RunJudge};
 use arena_engine::tune::{Tune, Tuned};
+use arena_os::shell_word;
 use arena_run::Settings;
 
 use super::conclusion::{conclude, stop_on_signals};

@@ -1,20 +1,23 @@
 //! `arena upload`.
 
+use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arena_core::text::{printable, printable_lines};
 use arena_site::Client;
 use serde_json::json;
 
 #[derive(clap::Args)]
-#[command(after_help = "The team's token is read from ARENA_TOKEN.
+#[command(
+    after_help = "The team's token is read from ARENA_TOKEN, or else asked for.
 The exit status is 1 if the site's check rejects the bot.
 
 Examples:
-  ARENA_TOKEN=... arena upload bot.py --to https://example.edu/contest
-  ARENA_TOKEN=... arena upload mybot/ --to https://example.edu/contest")]
+  arena upload bot.py --to https://example.edu/contest
+  ARENA_TOKEN=... arena upload mybot/ --to https://example.edu/contest"
+)]
 pub struct Args {
     /// The bot's file, or its folder, which is sent as a zip
     bot: PathBuf,
@@ -31,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let token = std::env::var("ARENA_TOKEN").ok().filter(|t| !t.is_empty());
-    let token = token.context("put your team's token in the variable ARENA_TOKEN")?;
+    let token = token.map_or_else(ask_for_token, Ok)?;
     let client = Client::new(&args.to, &token)?;
     let receipt = client.upload(&args.bot)?;
     let (id, time, hash) = (receipt.id, &receipt.received, &receipt.hash);
@@ -61,4 +64,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .for_each(|line| println!("{}", printable_lines(line)));
     }
     Ok(ExitCode::from(u8::from(is_rejected)))
+}
+
+fn ask_for_token() -> Result<String> {
+    let terminal = console::Term::stderr();
+    ensure!(
+        stdin().is_terminal() && terminal.is_term(),
+        "put your team's token in the variable ARENA_TOKEN"
+    );
+    eprint!("Paste your team's token, which is not shown, and press Enter: ");
+    Ok(terminal.read_secure_line()?.trim().to_owned())
 }

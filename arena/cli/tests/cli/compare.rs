@@ -12,6 +12,11 @@ fn games_csv(dir: &Scratch, run: &str) -> String {
 fn a_stronger_bot_is_called_better_in_a_sentence_with_the_bounds() {
     let dir = Scratch::new();
     let ran = dir.arena(&format!("{SIMPLE_V_RANDOM} --sprt 0,20")).ok();
+    assert!(
+        ran.stdout
+            .starts_with("simple is stronger than random: it scores 9"),
+        "{ran:?}"
+    );
     ran.prints("simple is better than random")
         .prints("bounds 0 and 20 logistic Elo");
 }

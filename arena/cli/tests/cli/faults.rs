@@ -10,6 +10,17 @@ const RUN: &str = "--game ur --set pieces=2 --games 8 --seed 1 --threads 1";
 const SMALL: &str = "--memory 16M";
 const QUICK: &str = "--move-time 40ms";
 
+const SEGFAULT: &str = if cfg!(unix) {
+    "SIGSEGV"
+} else {
+    "access violation"
+};
+const ABORT: &str = if cfg!(unix) {
+    "SIGABRT"
+} else {
+    "died of an abort"
+};
+
 fn play(options: &str, flags: &str) -> Scratch {
     let dir = Scratch::with_bots(&["faulty"]);
     let line = format!("run faulty.so:{options} builtin:random {RUN} --out run {flags}");
@@ -78,14 +89,15 @@ fn a_panic_forfeits_with_its_message() {
 
 #[test]
 fn a_segfault_forfeits_with_what_c_last_printed() {
-    let words = "SIGSEGV; its last output: about to crash";
+    let words = &format!("{SEGFAULT}; its last output: about to crash");
     forfeits_at(IN_A_GAME, "segfault", "", "crash", words);
+    #[cfg(unix)]
     forfeits_at(&[("move", 1)], "raise", "", "crash", "SIGSEGV");
 }
 
 #[test]
 fn an_abort_forfeits() {
-    forfeits_at(IN_A_GAME, "abort", "", "crash", "SIGABRT");
+    forfeits_at(IN_A_GAME, "abort", "", "crash", ABORT);
 }
 
 #[test]
@@ -109,6 +121,7 @@ fn an_endless_sleep_forfeits() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_bot_that_stops_itself_forfeits() {
     forfeits_at(&[("move", 1)], "stop", QUICK, "timeout", "slept");
 }
@@ -149,8 +162,8 @@ fn memory_that_is_refused_forfeits_however_the_bot_dies_of_it() {
 fn a_fault_at_load_leaves_the_bot_out() {
     let faults = [
         ("panic", "on purpose"),
-        ("segfault", "SIGSEGV"),
-        ("abort", "SIGABRT"),
+        ("segfault", SEGFAULT),
+        ("abort", ABORT),
         ("exit", "exited"),
         ("overflow", "stack"),
         ("hog", "16 MiB"),
@@ -165,6 +178,7 @@ fn a_hang_at_load_leaves_the_bot_out() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_bot_that_meddles_with_its_channel_harms_only_itself() {
     forfeits_at(IN_A_MOVE, "babble", "", "crash", "channel");
     let dir = play("fault=close,one_in=6", "");
@@ -183,7 +197,7 @@ fn the_summary_says_how_to_replay_a_fault_and_strict_fails() {
     let id = &only_forfeit(&dir, "crash")["game_id"];
     let replay = format!("replay run {id} --rerun");
     ran.exits(1).prints(&replay);
-    dir.arena(&replay).ok().prints("SIGABRT");
+    dir.arena(&replay).ok().prints(ABORT);
 }
 
 #[test]

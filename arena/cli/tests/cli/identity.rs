@@ -7,8 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::class::{FIRST, LAST, STARTER};
 use crate::frozen::release;
-use crate::processes::wait_until;
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, wait_until};
 
 pub const FLAGS: &str = "builtin:random --game ur --set pieces=1 --games 1 --threads 1 --out run";
 

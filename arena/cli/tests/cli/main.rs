@@ -1,13 +1,19 @@
 //! Tests through the real binary, real plugins and real child processes. One module a topic.
+//!
+//! What is marked `cfg(unix)` needs a Unix system or its tools. scripts/windows-trial runs the rest.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
 
+#[cfg(unix)]
 mod accidents;
 mod analyse;
 mod browser;
+#[cfg(unix)]
 mod building;
 mod callbacks;
 mod check;
 mod class;
 mod compare;
+#[cfg(unix)]
 mod compatibility;
 mod confined_build;
 mod course;
@@ -22,8 +28,10 @@ mod frozen;
 mod game_plugins;
 mod games;
 mod house;
+#[cfg(unix)]
 mod identity;
 mod judge;
+#[cfg(unix)]
 mod league;
 mod loading;
 mod luck;
@@ -32,6 +40,7 @@ mod negamax;
 mod new;
 mod openings;
 mod play;
+mod portable;
 mod processes;
 mod programs;
 mod python;
@@ -41,11 +50,13 @@ mod python_games;
 mod python_host;
 mod qtp_engine;
 mod qtp_seat;
+#[cfg(unix)]
 mod recipes;
 mod replay;
 mod report;
 mod report_class;
 mod report_formats;
+#[cfg(unix)]
 mod report_safety;
 mod results;
 mod resume;
@@ -55,7 +66,9 @@ mod sandbox;
 mod sandbox_programs;
 mod schedule;
 mod seats;
+#[cfg(unix)]
 mod shards;
+#[cfg(unix)]
 mod site;
 mod solve;
 mod stats;
@@ -67,3 +80,5 @@ mod support;
 mod train;
 mod tune;
 mod ur_bots;
+#[cfg(windows)]
+mod windows;

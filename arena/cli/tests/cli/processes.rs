@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, wait_until};
 
 /// An arena, killed when this is dropped.
 struct Running(Child);
@@ -39,15 +39,6 @@ fn count_processes(dir: &Scratch) -> usize {
     // Those that are still there were all alive at one moment.
     found.retain(works_there);
     found.len()
-}
-
-#[track_caller]
-pub fn wait_until(holds: impl Fn() -> bool) {
-    let began = Instant::now();
-    while !holds() {
-        assert!(began.elapsed() < Duration::from_secs(60));
-        sleep(Duration::from_millis(20));
-    }
 }
 
 /// Kills an arena once it and its bots have this many processes, and waits until they have none.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::thread::sleep;
@@ -10,8 +11,7 @@ use std::time::{Duration, Instant};
 
 use games::{Random, Rng};
 
-use crate::processes::wait_until;
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, wait_until};
 
 const BOTS: &str = "builtin:simple builtin:random builtin:random";
 const ENDLESS: &str = "run --game ur --games 1000000000 --threads 1";
@@ -30,6 +30,7 @@ fn size(dir: &Scratch, file: &str) -> u64 {
 /// Starts a run, and waits until its `games.csv` is longer than `bytes`.
 fn start(dir: &Scratch, line: &str, run: &str, bytes: u64) -> Child {
     let mut command = dir.command(line);
+    arena_os::shield_from_ctrl_c(&mut command);
     let child = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -47,8 +48,7 @@ fn start(dir: &Scratch, line: &str, run: &str, bytes: u64) -> Child {
 }
 
 fn interrupt(child: Child) -> (Option<i32>, String) {
-    // SAFETY: the child has not been waited for, so the id is still its own.
-    unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+    arena_os::interrupt(&child).unwrap();
     let output = child.wait_with_output().unwrap();
     (
         output.status.code(),
@@ -95,6 +95,7 @@ fn files_torn_at_any_byte_are_mended() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_full_disk_is_explained_and_the_run_goes_on_afterwards() {
     let dir = Scratch::new();
     let run = format!("run {BOTS} --game ur --set pieces=1 --games 200 --seed 1 --out");

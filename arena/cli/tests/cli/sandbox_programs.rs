@@ -7,8 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use crate::processes::wait_until;
-use crate::support::{Ran, Row, Scratch};
+use crate::support::{Ran, Row, Scratch, wait_until};
 
 const GAME: &str = "builtin:random --game ur --set pieces=2 --seed 1 --threads 1 --out run";
 

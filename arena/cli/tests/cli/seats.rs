@@ -13,8 +13,7 @@ use game_api::position::Position;
 use games::ur::Ur;
 use games::{Game, Options};
 
-use crate::processes::wait_until;
-use crate::support::Scratch;
+use crate::support::{Scratch, wait_until};
 
 fn launcher(dir: &Scratch) -> Launcher {
     launcher_on(dir, env!("CARGO_BIN_EXE_arena").as_ref())

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 /// The root of the repository.
 pub fn repository() -> &'static Path {
@@ -14,8 +16,12 @@ pub fn repository() -> &'static Path {
         .unwrap()
 }
 
-/// The library of a bot in the workspace, built once for all tests.
+/// The library of a bot in the workspace, built once for all tests. Under Wine there is no cargo,
+/// so `ARENA_TEST_PLUGINS` names the folder in which they have been built.
 pub fn plugin(package: &str) -> PathBuf {
+    if let Some(folder) = std::env::var_os("ARENA_TEST_PLUGINS") {
+        return Path::new(&folder).join(package.replace('-', "_") + ".dll");
+    }
     static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let build = || {
         let mut cargo = Command::new(env!("CARGO"));
@@ -48,6 +54,23 @@ pub fn plugin(package: &str) -> PathBuf {
         .entry(package.to_owned())
         .or_insert_with(build)
         .clone()
+}
+
+#[track_caller]
+pub fn wait_until(holds: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < Duration::from_secs(60));
+        sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+pub fn assert_holds(text: &serde_json::Value, part: &str) {
+    assert!(
+        text.as_str().unwrap().contains(part),
+        "no `{part}` in {text}"
+    );
 }
 
 /// A row of a CSV file, by column.
@@ -126,6 +149,10 @@ impl Scratch {
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env("ARENA_DATA", self.path("data"));
         command.env("XDG_CACHE_HOME", self.path(".cache"));
+        if cfg!(windows) {
+            self.write(".config/arena/allow-no-sandbox", "");
+            command.env("XDG_CONFIG_HOME", self.path(".config"));
+        }
         // The crates that tests build share their dependencies, unoptimised and already fetched.
         command.env(
             "CARGO_TARGET_DIR",

@@ -152,7 +152,9 @@ impl Roster {
         let mut by_bot = vec![None; run.bots.len()];
         for (&id, mut launcher) in ids.iter().zip(self.launchers) {
             launcher.pin_to_core = true;
-            launcher.log = Arc::new(Log::file(folder.log_path(&run.bots[id].name)));
+            launcher.log = Arc::new(Log::file(
+                folder.path().join(run.log_file(&run.bots[id].name)),
+            ));
             by_bot[id] = Some(Arc::new(launcher));
         }
         by_bot

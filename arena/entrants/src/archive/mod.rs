@@ -238,6 +238,10 @@ fn path_parts(name: &str) -> Result<Vec<String>, UnpackError> {
         let cause = "has too long or too deep a path, or a zero byte in it; rename it";
         return Err(UnpackError::about(name, cause));
     }
+    if !parts.iter().all(|part| os::is_file_name(part)) {
+        let cause = "has a name that no file can have on this system; rename it";
+        return Err(UnpackError::about(name, cause));
+    }
     Ok(parts.iter().map(|part| part.nfc().collect()).collect())
 }
 

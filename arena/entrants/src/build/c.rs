@@ -5,6 +5,7 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
+use arena_os::{C_COMPILERS, LIBRARY, LINKER_FLAGS, split_words};
 use bot_api::abi::ENTRY_POINT;
 
 use super::{DOES_NOT_COMPILE, Profile};
@@ -22,13 +23,13 @@ struct Compiler {
 const C: Compiler = Compiler {
     extensions: &["c"],
     variable: "CC",
-    default: "cc",
+    default: C_COMPILERS[0],
     flags: "CFLAGS",
 };
 const CPP: Compiler = Compiler {
     extensions: &["cpp", "cc", "cxx"],
     variable: "CXX",
-    default: "c++",
+    default: C_COMPILERS[1],
     flags: "CXXFLAGS",
 };
 const HEADERS: &[&str] = &["h", "hpp"];
@@ -79,11 +80,10 @@ pub fn build(folder: &Path, profile: Profile) -> Result<Vec<u8>> {
         }
     }
 
-    let library = scratch.join("bot.so");
+    let library = scratch.join("bot").with_extension(LIBRARY);
     let mut link = linker.command(folder)?;
     link.args(["-shared", "-o"]).arg(&library).args(objects);
-    // A missing function is then an error now, rather than when the bot loads.
-    link.args(cfg!(target_os = "linux").then_some("-Wl,-z,defs"));
+    link.args(LINKER_FLAGS);
     linker.run(link.args(words("LDFLAGS")?).arg("-lm"))?;
     fs::read(library).context("the compiler wrote no library")
 }
@@ -112,6 +112,6 @@ impl Compiler {
 
 /// The words of an environment variable, split as a shell would.
 fn words(variable: &str) -> Result<Vec<String>> {
-    shlex::split(&env::var(variable).unwrap_or_default())
+    split_words(&env::var(variable).unwrap_or_default())
         .with_context(|| format!("a quote in {variable} is not closed"))
 }

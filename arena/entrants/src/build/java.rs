@@ -82,7 +82,7 @@ pub fn build(folder: &Path) -> Result<Vec<u8>> {
     let [bot] = &bots[..] else {
         bail!("it must have exactly one class that is named `Bot`");
     };
-    let bot = bot.with_extension("").to_string_lossy().replace('/', ".");
+    let bot = arena_os::with_slashes(&bot.with_extension("")).replace('/', ".");
     // With no times in it, the same source gives the same jar.
     let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
     let mut jar = zip::ZipWriter::new(Cursor::new(Vec::new()));

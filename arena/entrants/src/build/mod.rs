@@ -1,16 +1,16 @@
-//! Turns a bot's folder `x/name/` into the library `x/name.so`, or into `x/name.jar` for Java.
+//! Turns a bot's folder `x/name/` into the library `x/name.so` (`.dll` on Windows), or into `x/name.jar` for Java.
 
 mod c;
 mod java;
 mod project;
 mod rust;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use arena_os::{LIBRARY, RealPath};
 use serde::{Deserialize, Serialize};
 
 pub use project::Project;
@@ -38,7 +38,7 @@ pub fn is_buildable(folder: &Path) -> bool {
 pub fn buildable_folders(folder: &Path) -> Vec<PathBuf> {
     let mut inside = entries(folder);
     // A C file among libraries does not make their folder one bot.
-    let holds_library = inside.iter().any(|path| has_extension(path, &["so"]));
+    let holds_library = inside.iter().any(|path| has_extension(path, &[LIBRARY]));
     if rust::is_crate(folder) || java::is_bot(folder) || !holds_library && c::is_bot(folder) {
         return vec![folder.into()];
     }
@@ -55,11 +55,11 @@ pub fn is_source_file(path: &Path) -> bool {
 pub fn library_of(folder: &Path) -> PathBuf {
     let mut path = match folder.file_name() {
         Some(name) => folder.with_file_name(name),
-        None => folder.canonicalize().unwrap_or(folder.into()),
+        None => folder.real_path().unwrap_or(folder.into()),
     };
     let is_java = java::is_bot(folder) && !rust::is_crate(folder);
     path.as_mut_os_string()
-        .push(if is_java { ".jar" } else { ".so" });
+        .push(format!(".{}", if is_java { "jar" } else { LIBRARY }));
     path
 }
 
@@ -133,13 +133,10 @@ pub fn install(built: &[u8], folder: &Path) -> Result<PathBuf> {
 fn replace(built: &[u8], library: &Path) -> io::Result<()> {
     if fs::read(library).is_ok_and(|old| old == built) {
         // Its time shows that it is not stale. Only its owner may set that.
-        let _ = File::open(library).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = arena_os::touch(library);
         return Ok(());
     }
-    let mut unfinished = tempfile::Builder::new()
-        .permissions(arena_os::permissions(0o666))
-        .tempfile_in(library.parent().unwrap_or(Path::new(".")))?;
+    let mut unfinished = arena_os::draft_in(library.parent().unwrap_or(Path::new(".")), 0o666)?;
     unfinished.write_all(built)?;
-    unfinished.persist(library)?;
-    Ok(())
+    arena_os::put_in_place(unfinished, library)
 }

@@ -9,6 +9,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
+use arena_os::RealPath;
 use cargo_metadata::{Metadata, MetadataCommand};
 
 use super::rust::{CONFIG, Start, cargo, is_crate, refresh_sdk, run};
@@ -43,7 +44,7 @@ fn metadata(folder: &Path, extent: &str) -> Result<Metadata> {
 impl Project {
     /// The project that a bot's folder is in.
     pub fn of(folder: &Path) -> Result<Self> {
-        let folder = folder.canonicalize()?;
+        let folder = folder.real_path()?;
         if !is_crate(&folder) {
             return Ok(Self {
                 readable: vec![folder.clone()],
@@ -59,7 +60,7 @@ impl Project {
         refresh_sdk(&folder)?;
         let metadata = metadata(&folder, "--no-deps")?;
         Ok(Self {
-            root: metadata.workspace_root.canonicalize()?,
+            root: metadata.workspace_root.real_path()?,
             readable: Vec::new(),
             metadata: Some(metadata),
         })
@@ -71,17 +72,17 @@ impl Project {
 
     /// Whether this folder is built with it.
     pub fn has(&self, folder: &Path) -> bool {
-        let Ok(folder) = folder.canonicalize() else {
+        let Ok(folder) = folder.real_path() else {
             return false;
         };
         let members = self.metadata.iter().flat_map(Metadata::workspace_packages);
-        let mut homes = members.flat_map(|it| it.manifest_path.with_file_name("").canonicalize());
+        let mut homes = members.flat_map(|it| it.manifest_path.with_file_name("").real_path());
         folder == self.root && !self.is_rust() || homes.any(|home| home == folder)
     }
 
     /// Whether the running program was built from it, so that its code already has the user's rights.
     pub fn is_the_programs_own(&self) -> bool {
-        let program = env::current_exe().and_then(fs::canonicalize);
+        let program = env::current_exe().and_then(|it| it.real_path());
         let package = env::var_os("CARGO_MANIFEST_DIR");
         self.is_rust()
             && (program.is_ok_and(|program| program.starts_with(self.root.join("target")))
@@ -109,7 +110,7 @@ impl Project {
                 Some(_) => bail!("it takes {name} from elsewhere than crates.io; {UNCONFINED}"),
                 None => {}
             }
-            let folder = package.manifest_path.with_file_name("").canonicalize()?;
+            let folder = package.manifest_path.with_file_name("").real_path()?;
             ensure!(
                 folder.starts_with(&self.root) || !self.is_anothers(&folder),
                 "it takes {name} from {}, which is another bot's; {UNCONFINED}",
@@ -121,7 +122,7 @@ impl Project {
         }
         // To grant a link would grant its target.
         files.retain(|file| {
-            file.canonicalize()
+            file.real_path()
                 .is_ok_and(|end| end == *file && end.is_file())
         });
         self.readable.extend(files);

@@ -7,14 +7,16 @@ use std::process::{Command, Output, Stdio};
 use std::{env, io};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use arena_os::RealPath;
 use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand, Package};
 
 use super::{DOES_NOT_COMPILE, Profile};
 use crate::files::cache_folder;
 use crate::sdk;
 
-/// In a shared target folder: the lock, which also holds the workspace that built there last.
+/// In a shared target folder: the lock, and the name of the workspace that built there last.
 const LOCK_FILE: &str = "arena.lock";
+const LAST_FILE: &str = "arena.last";
 /// Cargo's settings for a crate or a workspace.
 pub const CONFIG: &str = ".cargo/config.toml";
 
@@ -112,10 +114,10 @@ impl Workspace {
     }
 
     fn package_in(&self, folder: &Path) -> Option<&Package> {
-        let folder = folder.canonicalize().ok()?;
+        let folder = folder.real_path().ok()?;
         self.metadata.packages.iter().find(|package| {
             let home = package.manifest_path.parent();
-            home.is_some_and(|home| home.canonicalize().is_ok_and(|home| home == folder))
+            home.is_some_and(|home| home.real_path().is_ok_and(|home| home == folder))
         })
     }
 
@@ -128,7 +130,7 @@ impl Workspace {
             ..
         } = &self.metadata;
         let is_own = |folder: &Path| {
-            let resolved = folder.canonicalize().unwrap_or(folder.into());
+            let resolved = folder.real_path().unwrap_or(folder.into());
             resolved.starts_with(root) && !folder.iter().any(|part| part == "..")
         };
         let mut folders = [Some(target), build.as_ref()].into_iter().flatten();
@@ -143,18 +145,19 @@ impl Workspace {
             return self.compile(bots, self.target.as_deref(), None);
         }
         let target = self.metadata.target_directory.as_std_path();
-        let (lock_path, root) = (
-            target.join(LOCK_FILE),
+        let (last_path, root) = (
+            target.join(LAST_FILE),
             self.metadata.workspace_root.as_str(),
         );
-        let lock = lock(&lock_path).with_context(|| format!("cannot use {}", target.display()))?;
-        let suspects = if fs::read_to_string(&lock_path).is_ok_and(|last| last == root) {
+        let lock = lock(&target.join(LOCK_FILE))
+            .with_context(|| format!("cannot use {}", target.display()))?;
+        let suspects = if fs::read_to_string(&last_path).is_ok_and(|last| last == root) {
             bots.to_vec()
         } else {
             self.metadata.packages.iter().collect()
         };
         self.clean(&suspects)?;
-        fs::write(&lock_path, root)?;
+        fs::write(&last_path, root)?;
         let built = self.compile(bots, self.target.as_deref(), Some(lock))?;
         let is_suspect = |artifact: &Artifact| {
             artifact.fresh
@@ -165,7 +168,7 @@ impl Workspace {
         if !built.artifacts.iter().any(is_suspect) {
             return Ok(built);
         }
-        fs::write(&lock_path, "")?;
+        fs::write(&last_path, "")?;
         let own = match self.start {
             Start::Confined => target.join("again"),
             _ => self.metadata.workspace_root.as_std_path().join("target"),
@@ -231,12 +234,8 @@ impl Workspace {
     /// Whether `cargo run --release` in this workspace started the running program. That built every
     /// package, so selecting them all again keeps their features, and nothing is compiled twice.
     fn is_run_by_cargo(&self) -> bool {
-        let release = self
-            .metadata
-            .target_directory
-            .join("release")
-            .canonicalize();
-        let program = env::current_exe().and_then(fs::canonicalize);
+        let release = self.metadata.target_directory.join("release").real_path();
+        let program = env::current_exe().and_then(|it| it.real_path());
         env::var_os("CARGO_MANIFEST_DIR").is_some()
             && release.is_ok_and(|release| {
                 program.is_ok_and(|program| program.parent() == Some(&release))
@@ -276,7 +275,7 @@ fn sdk_target_folder() -> Option<PathBuf> {
 
 fn open_lock(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::options().append(true).create(true).open(path)
+    arena_os::open_lock(path)
 }
 
 fn lock(path: &Path) -> io::Result<File> {

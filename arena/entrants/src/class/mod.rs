@@ -25,6 +25,7 @@ use crate::files::{
 use crate::owner::Tag;
 use crate::python_file::{PythonFile, has_entry_name, has_helper_name, has_test_name};
 use crate::unplayable::{is_closed_archive, is_misnamed_python, is_notebook};
+use arena_os::RealPath;
 
 /// How many folders may lie between an export and its students, such as one for each section.
 const MAX_GROUP_DEPTH: usize = 4;
@@ -121,7 +122,7 @@ pub(crate) fn read(path: &Path, scratch: Scratch) -> Result<Contents, String> {
     if tag.is_none() && !is_one_bot(&folder, &contents, is_archive(path)) {
         return Ok(contents);
     }
-    let whole = path.canonicalize().or_else(|_| path::absolute(path));
+    let whole = path.real_path().or_else(|_| path::absolute(path));
     let owner = match path.file_name() {
         Some(_) if is_archive(path) => stem_of(path),
         Some(_) => name_of(path),

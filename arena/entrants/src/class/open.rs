@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use arena_os::RealPath;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::entry::{NoEntry, search};
@@ -84,7 +85,7 @@ fn notebook_bot(file: &Path) -> Option<(PathBuf, String)> {
 /// Each file of a folder, with its path within that. A Mac stores `è` as `e` and an accent, where
 /// code has one character, so the path is given in that form.
 fn named_files(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>, UnpackError> {
-    let folder = folder.canonicalize()?;
+    let folder = folder.real_path()?;
     let named = |file: PathBuf| {
         let name = file.strip_prefix(&folder).unwrap_or(&file);
         let name: String = name.to_string_lossy().nfc().collect();
@@ -120,7 +121,7 @@ fn with_notebook_opened(
 ) -> Result<SubmissionFiles, UnpackError> {
     let mut script = tempfile::NamedTempFile::new()?;
     script.write_all(code.as_bytes())?;
-    let (mut files, notebook) = (named_files(folder)?, notebook.canonicalize()?);
+    let (mut files, notebook) = (named_files(folder)?, notebook.real_path()?);
     let place = files.iter().find(|(file, _)| *file == notebook);
     let place = place.map(|(_, name)| name.with_extension("py"));
     let is_free = |name: &PathBuf| files.iter().all(|(_, other)| other != name);

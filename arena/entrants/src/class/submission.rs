@@ -79,8 +79,20 @@ fn files_of(parts: &[Part], scratch: Scratch) -> Result<SubmissionFiles, String>
                 file, counted_file, ..
             }) if !path.is_dir() && !is_archive(path) => {
                 // The bot may open its data by either name. Code with a count could not be imported.
-                let is_data =
-                    !has_extension(path, &["py", "ipynb", "c", "cpp", "cc", "h", "java", "so"]);
+                let is_data = !has_extension(
+                    path,
+                    &[
+                        "py",
+                        "ipynb",
+                        "c",
+                        "cpp",
+                        "cc",
+                        "h",
+                        "java",
+                        "so",
+                        arena_os::LIBRARY,
+                    ],
+                );
                 if let Some(counted) = counted_file.as_ref().filter(|_| is_data && path.is_file()) {
                     loose.push((path.into(), counted.into()));
                     if parts

@@ -20,8 +20,7 @@ pub struct Content {
 
 impl Content {
     pub fn of(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
-        let stamp = Stamp::of(&file.metadata()?);
+        let (stamp, file) = (Stamp::of(path)?, File::open(path)?);
         let note = note_for(path).filter(|_| stamp.bytes >= REMEMBERED_FROM_BYTES);
         let heading = format!("1 {stamp:?} ");
         let remembered = note.as_ref().and_then(|note| {
@@ -42,7 +41,7 @@ impl Content {
 
     /// Whether the file still has this content. A new stamp is taken over if it does.
     pub fn is_still_in(&mut self, path: &Path) -> bool {
-        if fs::metadata(path).is_ok_and(|file| Stamp::of(&file) == self.stamp) {
+        if Stamp::of(path).is_ok_and(|stamp| stamp == self.stamp) {
             return true;
         }
         let now = Self::of(path).ok().filter(|now| now.hash == self.hash);

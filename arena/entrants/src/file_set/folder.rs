@@ -7,7 +7,7 @@ use arena_core::files::{
     ENTRANTS, FAULTS, GAMES, JOB_SCRIPT, MANIFEST, PAIRINGS, RECORD, RESULTS, ROUNDS, SHOWN,
     STANDINGS, SUBMISSION, THINKING, TUNING,
 };
-use arena_os as os;
+use arena_os::{self as os, RealPath};
 
 use super::rivals::Rivals;
 use crate::files::{TOOL_FOLDER_MARKS, is_clutter, is_library, is_python_file, name_of};
@@ -104,7 +104,7 @@ pub fn is_output_or_job(file: &Path) -> bool {
 /// All the files in a folder at any depth, less hidden files, caches, virtual environments, runs,
 /// leagues and logs. A link counts only if it leads to another of them.
 pub fn files_in(root: &Path) -> io::Result<Vec<PathBuf>> {
-    let root = root.canonicalize()?;
+    let root = root.real_path()?;
     let (mut files, mut links, mut count) = (Vec::new(), Vec::new(), 0);
     let mut waiting = Vec::from_iter((!is_league(&root)).then_some(root));
     while let Some(folder) = waiting.pop() {
@@ -118,7 +118,7 @@ pub fn files_in(root: &Path) -> io::Result<Vec<PathBuf>> {
         links.extend(listing.links);
     }
     files.sort();
-    links.retain(|link| (link.canonicalize()).is_ok_and(|end| files.binary_search(&end).is_ok()));
+    links.retain(|link| (link.real_path()).is_ok_and(|end| files.binary_search(&end).is_ok()));
     files.extend(links);
     Ok(files)
 }
@@ -144,11 +144,11 @@ pub fn holds_bots(folder: &Path) -> bool {
 /// folder, beside another bot or a league, or above another entrant or someone's hand-in.
 pub fn stands_for_folder(file: &Path, rivals: &Rivals) -> bool {
     let folder = file.parent().filter(|_| has_entry_name(file));
-    let Some(folder) = folder.and_then(|folder| folder.canonicalize().ok()) else {
+    let Some(folder) = folder.and_then(|folder| folder.real_path().ok()) else {
         return false;
     };
     let (file, beside) = (folder.join(name_of(file)), Listing::of(&folder));
-    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = env::home_dir().and_then(|home| home.real_path().ok());
     let is_anothers = |path: &Path| {
         let within = path.strip_prefix(&folder).unwrap_or(path);
         let is_entry_below = has_entry_name(path) && path.parent() != Some(&folder);

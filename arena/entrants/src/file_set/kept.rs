@@ -128,9 +128,12 @@ impl Bot {
             if there.exists() { there } else { path.into() }
         };
         let moved_word = |word: &String| {
-            let start = word.find("=/").map_or(0, |at| at + 1);
-            match word.split_at(start) {
-                (flag, path) if path.starts_with('/') => {
+            let flag = word
+                .split_inclusive('=')
+                .next()
+                .filter(|_| !Path::new(word).has_root());
+            match word.split_at(flag.map_or(0, str::len)) {
+                (flag, path) if Path::new(path).has_root() => {
                     format!("{flag}{}", moved(path.as_ref()).display())
                 }
                 _ => word.clone(),
@@ -177,10 +180,10 @@ impl KeptFile {
             let mut source = File::open(source.ok_or(io::ErrorKind::NotFound)?)?;
             let folder = path.parent().unwrap_or(copy);
             os::create_private_folder(folder)?;
-            let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
+            let mut unfinished = os::draft_in(folder, 0o600)?;
             io::copy(&mut source, unfinished.as_file_mut())?;
             os::set_program(unfinished.as_file(), self.is_program)?;
-            unfinished.persist(&path)?;
+            os::put_in_place(unfinished, &path)?;
         }
         Ok(Member {
             content: sound(&path).ok_or_else(damaged)?,

@@ -93,7 +93,7 @@ impl FileSet {
         let mut hasher = blake3::Hasher::new();
         hasher.update(words.to_string().as_bytes());
         for Member { name, content, .. } in &self.members {
-            hasher.update(name.as_os_str().as_encoded_bytes());
+            hasher.update(arena_os::with_slashes(name).as_bytes());
             hasher.update(b"\0").update(content.hash.as_bytes());
         }
         Build::Files {

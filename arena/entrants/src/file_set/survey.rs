@@ -15,6 +15,7 @@ use crate::Source;
 use crate::build::{is_buildable, is_source_file};
 use crate::files::{has_extension, is_library, is_python_file, name_of, resolved};
 use crate::python_file::{PythonFile, read_source};
+use arena_os::{LIBRARY, RealPath};
 
 /// Weights, tables and compiled classes, which lie beside a bot only to be loaded.
 const WEIGHTS: &[&str] = &[
@@ -95,7 +96,7 @@ pub fn survey(source: &Source, with: &[PathBuf], rivals: &Rivals) -> io::Result<
     let (mut homes, mut names) = (Vec::new(), HashSet::new());
     for file in main.iter().filter(|file| !source.is_installed(file)) {
         // A link has the neighbours of both its ends.
-        for end in [file.clone()].into_iter().chain(file.canonicalize()) {
+        for end in [file.clone()].into_iter().chain(file.real_path()) {
             homes.extend(end.parent().map(Path::to_owned));
             names.insert(first_name(&end));
             let is_python = is_python_file(&end)
@@ -112,7 +113,7 @@ pub fn survey(source: &Source, with: &[PathBuf], rivals: &Rivals) -> io::Result<
         wanted.extend(line.python_flag("-m").map(Import::parse));
         // Such as `java Bot` or `python3 -m bot`, whose code can only be here.
         if !wanted.is_empty() || line.named.is_empty() && main.is_empty() && !line.is_arena() {
-            homes.extend(line.working_folder.canonicalize());
+            homes.extend(line.working_folder.real_path());
         }
     }
     homes.dedup();
@@ -175,7 +176,7 @@ impl Survey {
     /// What the user names is taken, even if it is a link, is hidden or is another entrant.
     fn add_named(&mut self, path: &Path) -> io::Result<()> {
         if path.is_dir() {
-            let folder = path.canonicalize()?;
+            let folder = path.real_path()?;
             for file in files_in(&folder)? {
                 self.add(&file, &folder);
             }
@@ -235,10 +236,9 @@ impl Survey {
             return Ok(());
         };
         let listing = self.listing(folder);
-        let modules = listing
-            .files
-            .iter()
-            .filter(|file| has_extension(file, &["py", "pyc", "so"]) && first_name(file) == *name);
+        let modules = listing.files.iter().filter(|file| {
+            has_extension(file, &["py", "pyc", "pyd", "so"]) && first_name(file) == *name
+        });
         for file in modules {
             if !self.is_rivals(file) {
                 self.add(file, base);
@@ -275,12 +275,12 @@ impl Survey {
         let ends = main
             .iter()
             .cloned()
-            .chain(main.iter().flat_map(|it| it.canonicalize()));
+            .chain(main.iter().flat_map(|it| it.real_path()));
         let main_names: HashSet<String> = ends.map(|file| first_name(&file)).collect();
         let is_named_for_another_bot = |name: &str| {
             let script = home.join(format!("{name}.py"));
             !names.contains(name)
-                && (home.join(format!("{name}.so")).exists()
+                && (home.join(format!("{name}.{LIBRARY}")).exists()
                     || PythonFile::read(&script).defines_bot)
         };
         for file in &listing.files {
@@ -312,16 +312,16 @@ impl Survey {
 
     /// What compiled code imports: the shared libraries beside it that it is linked to.
     fn add_linked_libraries(&mut self, main: &[PathBuf]) {
-        let mut waiting: Vec<PathBuf> = main.iter().flat_map(|it| it.canonicalize()).collect();
+        let mut waiting: Vec<PathBuf> = main.iter().flat_map(|it| it.real_path()).collect();
         waiting.extend(self.found.keys().filter(|it| is_library(it)).cloned());
         while let Some(file) = waiting.pop() {
             let folder = file.parent().unwrap_or(&file);
-            for name in arena_os::elf::needed_libraries(&file) {
+            for name in arena_os::needed_libraries(&file) {
                 // `libx.so.1` is usually a link to `libx.so.1.2`.
                 let library = folder.join(name_of(name.as_ref()));
-                let end = library.canonicalize().unwrap_or_default();
+                let end = library.real_path().unwrap_or_default();
                 if self.listing(folder).files.contains(&end)
-                    && name_of(&end).contains(".so")
+                    && (is_library(&end) || name_of(&end).contains(".so"))
                     && !self.is_rivals(&end)
                     && !self.found.contains_key(&library)
                 {

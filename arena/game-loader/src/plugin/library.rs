@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{ptr, slice};
 
-use arena_os::elf;
+use arena_os::RealPath;
 use game_api::abi::{self, ENTRY_POINT, EntryPoint, Table};
 use game_api::question::{About, Question};
 use games::{GameInfo, OptionSpec};
@@ -60,7 +60,7 @@ fn mentions(library: &[u8], symbol: &str) -> bool {
 impl Library {
     /// Loads the build that is at a path now, and runs its code.
     pub fn load(path: &str) -> Result<&'static Self, LoadError> {
-        let canonical = Path::new(path).canonicalize().unwrap_or(path.into());
+        let canonical = Path::new(path).real_path().unwrap_or(path.into());
         let now = stamp(&canonical);
         let is_known = |known: Stamp, file: &GameFile| {
             now.is_some() && known == now && Path::new(&file.path) == canonical
@@ -95,10 +95,10 @@ impl Library {
         let mut copy = None;
         if opened.iter().any(|(_, known)| known.file.path == file.path) {
             let written = tempfile::NamedTempFile::new()
-                .and_then(|mut copy| copy.write_all(&bytes).map(|()| copy));
+                .and_then(|mut copy| copy.write_all(&bytes).map(|()| copy.into_temp_path()));
             copy = Some(written.map_err(|error| format!("cannot copy it: {error}"))?);
         }
-        let path = copy.as_ref().map_or(file.path.as_ref(), |copy| copy.path());
+        let path = copy.as_deref().unwrap_or(file.path.as_ref());
         let library = Box::leak(Box::new(open(file.clone(), path, &bytes)?));
         opened.push((stamp(file.path.as_ref()), library));
         Ok(library)
@@ -107,7 +107,7 @@ impl Library {
 
 fn open(file: GameFile, path: &Path, bytes: &[u8]) -> Result<Library, String> {
     const NO_GAME: &str = "it is not a game's library; `arena new-game` shows how to make one";
-    if let Some(defect) = elf::defect(path).map_err(|error| error.to_string())? {
+    if let Some(defect) = arena_os::library_defect(path).map_err(|error| error.to_string())? {
         return Err(defect.to_string());
     }
     // A bot that is named as the game by mistake must not get to run here, outside its sandbox.

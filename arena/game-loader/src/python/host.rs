@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
+use std::mem;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{env, mem};
 
-use arena_os::{OwnedFd, Socket};
+use arena_os::{Interpreter, OwnedFd, Socket};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -82,8 +82,9 @@ impl Host {
 
     /// `hash_seed` decides the order of sets. Every process that plays has the seed 0.
     pub fn start(file: &GameFile, hash_seed: u32) -> Result<(Self, About), String> {
-        let python = env::var_os("ARENA_PYTHON").filter(|name| !name.is_empty());
-        let mut command = Command::new(python.unwrap_or("python3".into()));
+        let python = Interpreter::for_bots().map_err(|cause| format!("needs Python: {cause}"))?;
+        let mut command = Command::new(python.executable);
+        arena_os::hide_window(&mut command);
         command.args([
             "-u",
             "-c",
@@ -92,12 +93,13 @@ impl Host {
             &file.file_name(),
         ]);
         command.env("PYTHONHASHSEED", hash_seed.to_string());
-        command.env("PYTHONDONTWRITEBYTECODE", "1");
+        command
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .env("PYTHONUTF8", "1");
         // What a run does not keep, a game must not find: no module or data by a relative path.
         command.env_remove("PYTHONPATH").current_dir("/");
-        let process = Process::start(command).map_err(|error| {
-            format!("needs Python 3.8 or later; install it, or name one in ARENA_PYTHON ({error})")
-        })?;
+        let process =
+            Process::start(command).map_err(|error| format!("cannot start Python: {error}"))?;
         let host = Self {
             hash: file.hash.clone(),
             process: Mutex::new(process),
@@ -113,7 +115,8 @@ impl Host {
             "arena_game_check",
             "arena_game_host",
             "arena_game_search",
-            "arena_options"
+            "arena_options",
+            "arena_system"
         ])?;
         let about = host.ask("load", [&file.source])?;
         Ok((host, about))

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail};
 use arena_core::files::ROUNDS;
 use arena_core::text::spreadsheet_text;
 use arena_engine::format::{FormatResults, Rounds};
+use arena_os::shell_words;
 use arena_run::Run;
 use serde::Serialize;
 
 use crate::league::League;
 use crate::lineup::Player;
-use crate::settings::shell_words;
 use crate::standings::Standings;
 use crate::store::finals::Final;
 use crate::store::rounds::{self, Kind, Round};

@@ -21,7 +21,7 @@ fn respell_rules(db: &Transaction) -> HookResult {
     let stored: Result<Vec<String>, _> = stored.query_map([], |row| row.get(0))?.collect();
     for rules in stored? {
         let sql = "UPDATE rounds SET rules = ? WHERE rules = ?";
-        db.execute(sql, (crate::settings::one_spelling(&rules), rules))?;
+        db.execute(sql, (crate::units::one_spelling(&rules), rules))?;
     }
     Ok(())
 }

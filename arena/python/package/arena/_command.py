@@ -1,10 +1,11 @@
 """The `arena` command, which lies inside this package."""
 
 import os
-import signal
 import sys
 
-COMMAND = os.path.join(os.path.dirname(__file__), "bin", "arena")
+from ._native import PROGRAM_SUFFIX, become_program
+
+COMMAND = os.path.join(os.path.dirname(__file__), "bin", f"arena{PROGRAM_SUFFIX}")
 
 
 def offer_this_python() -> None:
@@ -18,6 +19,4 @@ def main() -> None:
     # An environment that the user has activated comes first, as it does without the package.
     if not os.environ.get("VIRTUAL_ENV"):
         offer_this_python()
-    # Python ignores this signal, which the command would inherit.
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-    os.execv(COMMAND, [COMMAND, *sys.argv[1:]])
+    become_program(COMMAND, sys.argv[1:])

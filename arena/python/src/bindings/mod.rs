@@ -10,6 +10,9 @@ mod tournaments;
 
 #[pyo3::pymodule(name = "_native")]
 mod native {
+    use std::ffi::OsString;
+    use std::process::Command;
+
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -29,6 +32,15 @@ mod native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const PROGRAM_SUFFIX: &str = std::env::consts::EXE_SUFFIX;
+
+    /// Runs a program in place of this process.
+    #[pyfunction]
+    fn become_program(program: OsString, arguments: Vec<OsString>) -> PyResult<()> {
+        Err(arena_os::become_program(Command::new(program).args(arguments)).into())
+    }
 
     /// The name of every built-in game.
     #[pyfunction]

@@ -26,7 +26,10 @@ pub fn load(config: &SeatConfig, seat: usize, console: Option<OwnedFd>) -> Resul
         Source::Python(file) => {
             let mut loader = program::start_python(file, config, console)?;
             let driver = loader.load(seat, config.bot_options.clone())?;
-            Ok(Host::reloading(loader, driver))
+            Ok(match arena_os::CAN_FORK {
+                true => Host::reloading(loader, driver),
+                false => Host::new(driver),
+            })
         }
         Source::Command(line) => program::load_command(line, config, seat).map(Host::new),
     }

@@ -9,8 +9,8 @@ use arena_core::files::RESULTS;
 use arena_entrants::{FileSet, Source};
 use arena_game_loader::Conformance;
 
-use super::fork_servers::{ForkServers, Started};
 use super::launch::{Hosting, Isolation};
+use super::starter::{Started, Starter};
 use crate::sandbox::Confinement;
 use crate::wire::job::Job;
 
@@ -60,6 +60,6 @@ fn start(library: &Path, games: u32, hosting: &Hosting) -> io::Result<Started> {
             Confinement::unsandboxed(&source, MAX_MEMORY)
         }
     };
-    let servers = ForkServers::shared(&hosting.program, confinement.is_sandboxed());
-    servers.start(&confinement, job, &[], None)
+    let starter = Starter::shared(&hosting.program, confinement.is_sandboxed());
+    starter.start(&confinement, job, &[], None)
 }

@@ -10,10 +10,10 @@ use arena_core::limits::clock_nanoseconds;
 use arena_os::{self as os, AsFd};
 
 use super::debugger::Debugger;
-use super::fork_servers::{ForkServers, Process};
 use super::log::{Log, Tail};
 use super::meter::UsageMeter;
 use super::seat::{Batch, Seat, SeatError};
+use super::starter::{Process, Starter};
 use super::watchdog::Watchdog;
 use crate::sandbox::Confinement;
 use crate::sandbox::environment::JAVA_NOTICE;
@@ -53,7 +53,7 @@ pub struct ChildSeat {
 impl ChildSeat {
     /// Starts the process, which then loads its bot. [`await_load`](Self::await_load) comes next.
     pub fn spawn(
-        servers: &ForkServers,
+        starter: &Starter,
         config: SeatConfig,
         seat: usize,
         confinement: &Confinement,
@@ -63,7 +63,7 @@ impl ChildSeat {
     ) -> io::Result<(Self, [Page; 2])> {
         let (pages, page_file) = Page::shared_pair(config.shape)?;
         let (reply, reply_file) = SharedReply::create()?;
-        let ((child_calls, calls), (statuses, child_statuses)) = (io::pipe()?, io::pipe()?);
+        let ((child_calls, calls), (statuses, child_statuses)) = (io::pipe()?, os::pipe_to_poll()?);
         let files = [
             page_file.as_fd(),
             reply_file.as_fd(),
@@ -71,7 +71,7 @@ impl ChildSeat {
             child_statuses.as_fd(),
         ];
         let job = Job::Seat(seat, Box::new(config));
-        let started = servers.start(confinement, job, &files, None)?;
+        let started = starter.start(confinement, job, &files, None)?;
         let meter = UsageMeter::new(&started.process, confinement);
         let is_debugged = Arc::default();
         if let Some(debugger) = debugger {
@@ -79,7 +79,7 @@ impl ChildSeat {
         }
         // From here on, nothing that a child does may block the referee.
         os::never_block(&calls)?;
-        os::never_block(&statuses)?;
+        os::never_block_after_poll(&statuses)?;
         let seat = Self {
             process: started.process,
             is_sandboxed: confinement.is_sandboxed(),

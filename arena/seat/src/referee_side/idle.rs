@@ -1,7 +1,5 @@
 //! Seats that wait, with their bot's libraries imported, for its next match.
 
-use std::fs;
-use std::path::Path;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// The most idle seats of all bots together. Each holds a few processes and open files.
@@ -19,7 +17,7 @@ static ROOM: LazyLock<Mutex<Room>> = LazyLock::new(|| {
     Mutex::new(Room {
         seats: MAX_SEATS,
         // The other half is for the bots that are playing.
-        bytes: free_memory() / 2,
+        bytes: arena_os::free_memory().unwrap_or(ASSUMED_FREE_BYTES) / 2,
     })
 });
 
@@ -66,26 +64,4 @@ impl<T> IdleSeats<T> {
     pub fn take(&self) -> Option<T> {
         lock(&self.0).pop().map(|(seat, _)| seat)
     }
-}
-
-/// The bytes that the machine has free, or the limit of this container or cluster job if that is less.
-fn free_memory() -> u64 {
-    let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
-    let machine = read("/proc/meminfo".as_ref()).lines().find_map(|line| {
-        let kibibytes = line.strip_prefix("MemAvailable:")?.trim_end_matches("kB");
-        Some(kibibytes.trim().parse::<u64>().ok()? << 10)
-    });
-    let mut free = machine.unwrap_or(ASSUMED_FREE_BYTES);
-    for line in read("/proc/self/cgroup".as_ref()).lines() {
-        let (root, group, file) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", group, "memory.max"),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"),
-            _ => continue,
-        };
-        for group in Path::new(group.trim_start_matches('/')).ancestors() {
-            let limit = read(&Path::new(root).join(group).join(file)).trim().parse();
-            free = free.min(limit.unwrap_or(free));
-        }
-    }
-    free
 }

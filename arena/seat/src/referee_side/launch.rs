@@ -15,12 +15,12 @@ use game_api::position::Position;
 
 use super::child::ChildSeat;
 use super::debugger::Debugger;
-use super::fork_servers::ForkServers;
 use super::idle::IdleSeats;
 use super::local::LocalSeat;
 use super::log::Log;
 use super::own_folder::in_own_folder;
 use super::seat::{Batch, Seat, SeatError};
+use super::starter::Starter;
 use crate::bot_side::driver::Driver;
 use crate::bot_side::host::Host;
 use crate::bot_side::load::load;
@@ -171,7 +171,7 @@ pub struct Launcher {
     /// Lets a Python bot stop at a breakpoint. Set it before the first seat.
     pub debugger: Option<Debugger>,
     idle: Arc<IdleSeats<LoadedBot>>,
-    confinement: Arc<OnceLock<(Confinement, Arc<ForkServers>)>>,
+    confinement: Arc<OnceLock<(Confinement, Arc<Starter>)>>,
     quick_batches: Arc<AtomicU32>,
     /// Once a child has loaded, what it was told.
     working_config: OnceLock<SeatConfig>,
@@ -320,7 +320,7 @@ impl Launcher {
         Some(loaded)
     }
 
-    fn confinement(&self) -> &(Confinement, Arc<ForkServers>) {
+    fn confinement(&self) -> &(Confinement, Arc<Starter>) {
         let (source, memory) = (&self.config.source, self.allowance.memory());
         self.confinement.get_or_init(|| {
             let confinement = match self.hosting.isolation {
@@ -335,8 +335,8 @@ impl Launcher {
                     &self.hosting.program,
                 ),
             };
-            let servers = ForkServers::shared(&self.hosting.program, confinement.is_sandboxed());
-            (confinement, servers)
+            let starter = Starter::shared(&self.hosting.program, confinement.is_sandboxed());
+            (confinement, starter)
         })
     }
 
@@ -369,14 +369,14 @@ impl Launcher {
 
     fn child_with(&self, config: &SeatConfig, seat: usize) -> Result<LoadedBot, LaunchError> {
         let (log, stop) = (self.log.clone(), self.stop.clone());
-        let (confinement, servers) = self.confinement();
+        let (confinement, starter) = self.confinement();
         let debugger = self.debugger.as_ref();
         let config = SeatConfig {
             debug: debugger.is_some(),
             ..config.clone()
         };
         let (mut child, pages) =
-            ChildSeat::spawn(servers, config, seat, confinement, log, stop, debugger)?;
+            ChildSeat::spawn(starter, config, seat, confinement, log, stop, debugger)?;
         child.quick_batches = self.count_for_pin();
         match child.await_load(self.allowance.for_load()) {
             Ok(()) => Ok(LoadedBot {

@@ -122,9 +122,16 @@ fn append(path: &Path, open: &mut Option<(File, u64)>, bytes: &[u8]) -> io::Resu
 }
 
 /// A log is read with `cat`, so it must not hold escape codes. Each byte of a control character, or
-/// of what is not UTF-8, becomes `?`.
+/// of what is not UTF-8, becomes `?`. A program for Windows ends a line with two, of which
+/// the first is dropped.
 fn without_controls(bytes: &[u8]) -> Vec<u8> {
-    let mut kept = bytes.to_vec();
+    let is_kept =
+        |&at: &usize| bytes[at] != b'\r' || bytes.get(at + 1).is_some_and(|&it| it != b'\n');
+    let bytes: Vec<u8> = (0..bytes.len())
+        .filter(is_kept)
+        .map(|at| bytes[at])
+        .collect();
+    let mut kept = bytes.clone();
     let mut at = 0;
     for chunk in bytes.utf8_chunks() {
         let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arena_core::end::{Fault, FaultKind};
 use arena_os::{self as os, MAX_TEMP_FILES, Pid};
 
-use super::fork_servers::Process;
+use super::starter::Process;
 use crate::sandbox::{Confinement, TempFolder};
 
 /// The CPU time between two readings of memory, for each process. A reading costs about as much as
@@ -57,7 +57,7 @@ pub struct UsageMeter {
 impl UsageMeter {
     pub fn new(process: &Process, confinement: &Confinement) -> Self {
         Self {
-            usage: os::Usage::new(process.id, confinement.starts_processes()),
+            usage: os::Usage::new(&process.system, confinement.starts_processes()),
             memory_limit: confinement.memory,
             max_reserved: confinement.max_reserved(),
             memory_at_load: 0,

@@ -6,6 +6,7 @@
 use std::time::{Duration, Instant};
 
 use arena_core::end::{Fault, FaultKind};
+use arena_os::CLOCK_ERROR;
 
 use super::meter::UsageMeter;
 
@@ -55,6 +56,10 @@ impl Watchdog {
             return Duration::from_millis(1);
         }
         (self.allowance / 4).clamp(Duration::from_millis(5), Duration::from_millis(20))
+    }
+
+    fn is_over(&self, spent: Duration) -> bool {
+        spent.saturating_sub(CLOCK_ERROR) > self.allowance
     }
 
     fn late(&self, meter: &mut UsageMeter) -> Fault {
@@ -116,7 +121,7 @@ impl Watchdog {
             return Ok(());
         }
         let spent = cpu.saturating_sub(self.running.1);
-        if spent > self.allowance && !self.may_be_running_away(meter, cpu, spent) {
+        if self.is_over(spent) && !self.may_be_running_away(meter, cpu, spent) {
             return Err(self.late(meter));
         }
         self.elapsed += passed;
@@ -138,8 +143,8 @@ impl Watchdog {
         meter.check_if_due(cpu)?;
         match self.requests {
             _ if self.late_request().is_some() => Err(self.late(meter)),
-            1 if spent > self.allowance => Err(self.late(meter)),
-            1 => Ok(spent),
+            1 if self.is_over(spent) => Err(self.late(meter)),
+            1 => Ok(spent.min(self.allowance)),
             // A batch that slept for long may hide a move that did, so it too must look slow.
             _ => Ok(spent.max(self.all_asleep)),
         }

@@ -7,24 +7,12 @@ use std::path::Path;
 /// Names with their values.
 pub type Variables = Vec<(String, OsString)>;
 
-/// The variables that every bot keeps. Any other might hold the seed, or a password.
-pub const KEPT: &[&str] = &[
-    "HOME",
-    "LANG",
-    "LC_ALL",
-    "LC_CTYPE",
-    "LD_LIBRARY_PATH",
-    "PATH",
-    "TZ",
-];
-
 /// The variables by which libraries find a place for temporary files, caches and settings.
-const TEMP_FOLDERS: [&str; 7] = [
+const TEMP_FOLDERS: [&str; 6] = [
     "ARENA_TEMP",
     "KERAS_HOME",
     "MPLCONFIGDIR",
     "NUMBA_CACHE_DIR",
-    "TMPDIR",
     "XDG_CACHE_HOME",
     "XDG_CONFIG_HOME",
 ];
@@ -50,7 +38,8 @@ pub fn for_program(memory: u64, temp_folder: Option<&Path>) -> Variables {
          -XX:+DisplayVMOutputToStderr"
     ));
     if let Some(folder) = temp_folder {
-        variables.extend(TEMP_FOLDERS.map(|name| (name.to_owned(), folder.into())));
+        let names = TEMP_FOLDERS.iter().chain(arena_os::TEMP_VARIABLES);
+        variables.extend(names.map(|&name| (name.to_owned(), folder.into())));
         // Libraries name their caches for the user, and /etc/passwd cannot be read.
         variables.push(("USER".to_owned(), "arena".into()));
         java.push(format!(" \"-Djava.io.tmpdir={}\"", folder.display()));

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
+use arena_os::RealPath;
 use serde::{Deserialize, Serialize};
 
 use super::needs::Needs;
@@ -56,7 +57,7 @@ impl Grants {
         let mut listable = BTreeSet::from_iter(needs.folders.iter().cloned());
         let system = SYSTEM.iter().map(Path::new);
         let installed = system.chain(needs.installed.iter().map(PathBuf::as_path));
-        let mut waiting: Vec<PathBuf> = installed.flat_map(Path::canonicalize).collect();
+        let mut waiting: Vec<PathBuf> = installed.flat_map(Path::real_path).collect();
         while let Some(path) = waiting.pop() {
             if !hidden.iter().any(|secret| secret.starts_with(&path)) {
                 readable.insert(path);
@@ -84,7 +85,7 @@ fn resolve(path: &Path) -> PathBuf {
             resolved.pop();
         } else {
             resolved.push(part);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
+            resolved = resolved.real_path().unwrap_or(resolved);
         }
     }
     resolved

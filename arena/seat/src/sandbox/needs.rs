@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use arena_entrants::{CommandLine, FileSet, Interpreter, Source, files_in};
+use arena_entrants::{CommandLine, FileSet, Source, files_in};
+use arena_os::{Interpreter, RealPath};
 
 /// What says where an interpreter's modules are, and how many threads they may start.
 const PROGRAM_VARIABLES: &[&str] = &[
@@ -147,5 +148,5 @@ impl Needs {
 
 /// A path, and what it leads to if it is a link.
 fn both_ends(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    [path.to_owned()].into_iter().chain(path.canonicalize())
+    [path.to_owned()].into_iter().chain(path.real_path())
 }

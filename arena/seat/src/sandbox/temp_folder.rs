@@ -3,11 +3,13 @@
 //! What is in it is a stranger's work: it may be nested without end, or made unreadable. So nothing
 //! here recurses, and the sandbox lets no link be made there.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io;
 use std::path::{self, Path, PathBuf};
 
 use arena_os::MAX_TEMP_FILES;
+
+const OWNER_ONLY: u32 = 0o700;
 
 /// Removed, with all that is in it, when this is dropped.
 pub struct TempFolder {
@@ -18,10 +20,9 @@ pub struct TempFolder {
 impl TempFolder {
     pub fn new() -> io::Result<Self> {
         // The dot hides it from a bot that is kept in the system's temporary folder.
-        let folder = tempfile::Builder::new()
-            .prefix(".arena-")
-            .permissions(owner_only())
-            .tempdir()?;
+        let mut builder = tempfile::Builder::new();
+        arena_os::make_private(builder.prefix(".arena-"));
+        let folder = builder.tempdir()?;
         Ok(Self {
             path: path::absolute(folder.keep())?,
             is_lasting: false,
@@ -31,7 +32,7 @@ impl TempFolder {
     /// One at this path that stays, so that the next build of the same source finds its files.
     pub fn lasting(path: PathBuf) -> io::Result<Self> {
         fs::create_dir_all(&path)?;
-        fs::set_permissions(&path, owner_only())?;
+        arena_os::set_mode(&path, OWNER_ONLY)?;
         Ok(Self {
             path,
             is_lasting: true,
@@ -84,10 +85,6 @@ impl Drop for TempFolder {
     }
 }
 
-fn owner_only() -> Permissions {
-    arena_os::permissions(0o700)
-}
-
 /// Removes as much as it can. Each inner folder is first moved to the top, so that paths stay short.
 pub fn remove(top: &Path) {
     let (mut waiting, mut names) = (vec![top.to_owned()], 0u64..);
@@ -99,7 +96,7 @@ pub fn remove(top: &Path) {
                 let _ = fs::remove_file(path);
                 continue;
             }
-            let _ = fs::set_permissions(&path, owner_only());
+            let _ = arena_os::set_mode(&path, OWNER_ONLY);
             if folder != top {
                 let mut places = names.by_ref().map(|name| top.join(name.to_string()));
                 let place = places.find(|place| !place.exists());

@@ -2,8 +2,9 @@
 
 use arena_core::end::{Fault, FaultKind};
 use arena_core::limits::Limits;
-use arena_entrants::{Bot, Interpreter, Source};
+use arena_entrants::{Bot, Source};
 use arena_game_loader::{AnyGame, GameFile};
+use arena_os::Interpreter;
 use game_api::position::Position;
 use games::Options;
 use serde::{Deserialize, Serialize};

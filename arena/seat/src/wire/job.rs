@@ -1,12 +1,5 @@
-//! How the arena asks for a new process, and tells it what to do.
-//!
-//! A fork server's standard input is a socket. The arena writes one number to it, and reads one back:
-//!
-//! - [`START`], with the new process's socket and the pipe for its output, gives that process's id;
-//! - a process's id ends that process, with all that it started, and gives its wait status.
-//!
-//! A negative answer is an error number. The [`Setup`] then goes straight to the new process, so
-//! that the server never holds anything of one bot's that it could pass on to the next.
+//! What a new process is told to do. It goes straight to that process, so that whatever made the
+//! process never holds anything of one bot's that it could pass on to the next.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -19,8 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::config::SeatConfig;
 use crate::sandbox::{Confinement, TempPlace};
 
-pub const START: i32 = 0;
-/// A fork server's second argument, if its processes will be sandboxed.
+/// The second argument of a seat's program, if the seat will be sandboxed.
 pub const SANDBOXED_ARGUMENT: &str = "sandboxed";
 
 /// What a new process does once it is confined.

@@ -47,11 +47,9 @@ impl Page {
 
     /// The pages of a seat in this process.
     pub fn private_pair(shape: Shape) -> io::Result<[Self; 2]> {
-        let mut options = MmapOptions::new();
-        options.len(shape.page_bytes()).no_reserve_swap();
         Ok([
-            Self::new(options.map_anon()?, shape, 0),
-            Self::new(options.map_anon()?, shape, 1),
+            Self::new(os::sparse_memory(shape.page_bytes())?, shape, 0),
+            Self::new(os::sparse_memory(shape.page_bytes())?, shape, 1),
         ])
     }
 

@@ -3,10 +3,11 @@
 use std::fs;
 
 use arena_league::lineup::{self, Player};
-use arena_league::settings::{shell_words, show_size};
 use arena_league::store::rounds::{self, Kind, Round};
 use arena_league::store::versions::{self, Version};
 use arena_league::store::{self, Status, unmatched};
+use arena_league::units::show_size;
+use arena_os::shell_words;
 use askama::Template;
 use axum::Form;
 use axum::extract::{Path, Query};

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use arena_core::files::{MANIFEST, file_stem};
+use arena_core::files::MANIFEST;
+use arena_os::RealPath;
+use arena_run::file_stem;
 
 use crate::own_file::{BLANK_SEAL, Occupant, seal};
 
@@ -22,10 +24,7 @@ pub struct Destination {
 impl Destination {
     /// An error says why the report must not go there.
     pub fn new(path: &Path) -> Result<Self> {
-        let (target, shown) = (
-            fs::canonicalize(path).unwrap_or(path.into()),
-            path.display(),
-        );
+        let (target, shown) = (path.real_path().unwrap_or(path.into()), path.display());
         ensure!(
             !target.is_dir(),
             "{shown} is a folder; name a file with --out, such as {}",
@@ -71,16 +70,14 @@ impl Destination {
             // A pipe or a device.
             return fs::write(&self.target, html);
         }
-        let mut builder = tempfile::Builder::new();
-        builder.permissions(old.map_or(arena_os::permissions(0o666), |old| old.permissions()));
-        let mut file = builder.tempfile_in(folder_of(&self.target))?;
+        let mode = old.map_or(0o666, |old| arena_os::mode(&old));
+        let mut file = arena_os::draft_in(folder_of(&self.target), mode)?;
         let (doctype, rest) = html.split_once('\n').unwrap_or((html, ""));
         write!(file, "{doctype}\n<!-- {BLANK_SEAL} -->\n{rest}")?;
         seal(file.as_file_mut())?;
         file.as_file().sync_all()?;
         Occupant::of(&self.target, TITLE_END)?.keep(&self.target)?;
-        file.persist(&self.target)?;
-        Ok(())
+        arena_os::put_in_place(file, &self.target)
     }
 }
 

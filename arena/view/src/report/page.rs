@@ -3,7 +3,6 @@
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use arena_core::files::log_file;
 use arena_core::text::{printable, restore_lines};
 use arena_run::Run;
 use arena_stats::Summary;
@@ -131,7 +130,7 @@ impl<'a> AuthorPage<'a> {
 }
 
 fn read_log(run: &Run, bot: &str) -> Result<String> {
-    let path = run.path.join(log_file(bot));
+    let path = run.path.join(run.manifest.log_file(bot));
     match fs::read(&path) {
         Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use arena_os::RealPath;
 use arena_run::Run;
 
 /// The longest folder that is looked for, in bytes.
@@ -15,10 +16,20 @@ pub struct LocalPaths {
     known_folders: HashSet<String>,
 }
 
+/// The run may have been played on either system.
+fn slashed(path: &Path) -> PathBuf {
+    match path.to_string_lossy() {
+        text if text.starts_with('/') => path.into(),
+        text => text.replace('\\', "/").into(),
+    }
+}
+
 impl LocalPaths {
     pub fn of(run: &Run) -> Self {
         let files = run.manifest.bots.iter().flat_map(|e| e.bot.source.file());
-        let folders: Vec<PathBuf> = files.flat_map(Path::parent).map(Into::into).collect();
+        let folders: Vec<PathBuf> = files
+            .flat_map(|file| Some(slashed(file).parent()?.into()))
+            .collect();
         let origins = run.manifest.bots.iter().flat_map(|e| e.bot.origin.clone());
         let left_out = run
             .manifest
@@ -27,28 +38,44 @@ impl LocalPaths {
             .map(|bot| (&bot.argument).into());
         let others: Vec<_> = origins
             .chain(left_out)
-            .chain(run.path.canonicalize())
+            .chain(run.path.real_path())
             .collect();
         Self::new(&folders, &others)
     }
 
     fn new(bot_folders: &[PathBuf], others: &[PathBuf]) -> Self {
+        let (bot_folders, others) = (bot_folders.iter(), others.iter());
         let text = |folder: &Path| folder.to_string_lossy().into_owned();
-        let known = bot_folders.iter().chain(others).map(PathBuf::as_path);
+        let known: Vec<PathBuf> = bot_folders
+            .clone()
+            .chain(others)
+            .map(|it| slashed(it))
+            .collect();
         Self {
-            bot_folders: bot_folders.iter().map(|folder| text(folder)).collect(),
-            known_folders: known.flat_map(Path::ancestors).map(text).collect(),
+            bot_folders: bot_folders.map(|folder| text(&slashed(folder))).collect(),
+            known_folders: known
+                .iter()
+                .flat_map(|it| it.ancestors())
+                .map(text)
+                .collect(),
         }
     }
 
     /// The text with each absolute path cut down to its end.
     pub fn hide(&self, text: &str) -> String {
         let (mut shown, mut done) = (String::new(), 0);
-        for (at, _) in text.match_indices('/') {
-            if at < done {
-                continue;
-            }
-            if let Some((length, end)) = self.path_at(&text[..at], &text[at..]) {
+        // It has the same length, so a place in one is that place in the other.
+        let with_slashes = text.replace('\\', "/");
+        for at in 0..text.len() {
+            let searched = match text.as_bytes()[at..] {
+                _ if at < done => continue,
+                [b'/', ..] => text,
+                [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/', ..] => &with_slashes,
+                [b'\\', b'\\', next, ..] if next.is_ascii_alphanumeric() => &with_slashes,
+                _ => continue,
+            };
+            let is_address = text[at..].starts_with("//") || text[at..].starts_with("/ ");
+            if !is_address && let Some((length, end)) = self.path_at(&text[..at], &searched[at..]) {
                 shown.extend([&text[done..at], &end]);
                 done = at + length;
             }
@@ -60,8 +87,7 @@ impl LocalPaths {
     fn path_at(&self, before: &str, text: &str) -> Option<(usize, String)> {
         let opener = before.chars().next_back().unwrap_or(' ');
         let may_start = opener.is_whitespace() || "\"'`([{=,:<".contains(opener);
-        let is_address = text.starts_with("//") || text.starts_with("/ ");
-        if !(may_start || before.ends_with("file://")) || is_address {
+        if !(may_start || before.ends_with("file://")) {
             return None;
         }
         let is_quoted = "\"'`".contains(opener);
@@ -103,7 +129,11 @@ mod tests {
 
     #[test]
     fn a_path_keeps_only_what_its_reader_can_use() {
-        let paths = LocalPaths::new(&["/home/t/My Class/Ann Lee".into()], &[]);
+        let folders = [
+            "/home/t/My Class/Ann Lee".into(),
+            r"C:\Users\Ann Lee\bot".into(),
+        ];
+        let paths = LocalPaths::new(&folders, &[]);
         for (text, shown) in [
             (
                 "File \"/home/t/My Class/Ann Lee/ai/ev.py\", line 3",
@@ -116,6 +146,9 @@ mod tests {
             ("no /home/t/My Class/key.txt here", "no …/key.txt here"),
             ("in /home/t/My Class", "in …/My Class"),
             ("'/opt/some where/x.npy'", "'…/x.npy'"),
+            (r"in C:\Users\Ann Lee\bot\ai\ev.py now", "in ai/ev.py now"),
+            (r"no file 'C:\\Users\\Ann Lee\\w.bin'", "no file '…/w.bin'"),
+            (r"read \\server\ann\w.bin", "read …/w.bin"),
             ("/v/lib/site-packages/torch/nn.py", "…/torch/nn.py"),
             ("w=/data/w.bin", "w=…/w.bin"),
             ("file:///data/w.bin", "file://…/w.bin"),

@@ -358,7 +358,7 @@ fn enter(dir: &Path, export: &Path, is_dry_run: bool, json: bool) -> Result<()> 
         println!("{:#}", json!(done));
         return checked;
     }
-    let dir = arena_core::text::shell_path(dir);
+    let dir = arena_os::shell_path(dir);
     for result in &done.submissions {
         let team = match (&result.team, result.token.as_deref()) {
             (_, Some("")) => " (a new team)".to_owned(),

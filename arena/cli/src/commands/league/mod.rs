@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use arena_core::text::shell_word;
 use arena_league::League;
 use arena_league::store::log;
 use arena_league::time::rfc_3339;
+use arena_os::shell_word;
 use serde_json::{Value, json};
 
 use super::serve::{ListenArgs, open, serve};

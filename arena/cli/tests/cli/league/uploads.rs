@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 use super::site::{FIRST_MOVE, LAST_MOVE, MULTIPART, Site, zip};
+use crate::support::assert_holds;
 use crate::support::{Ran, plugin};
 
 fn paused(teams: &[&str]) -> Site {
@@ -19,14 +20,6 @@ fn rejected(site: &Site, name: &str, content: impl AsRef<[u8]>) -> Value {
     let verdict = site.verdict(&site.upload("Red", name, content).json()["id"]);
     assert_eq!(verdict["state"], "rejected", "{verdict:#}");
     verdict
-}
-
-#[track_caller]
-fn assert_holds(text: &Value, part: &str) {
-    assert!(
-        text.as_str().unwrap().contains(part),
-        "no `{part}` in {text}"
-    );
 }
 
 #[test]

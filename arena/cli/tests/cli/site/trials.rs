@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::league::site::{
     Answer, FIRST_MOVE, LAST_MOVE, MULTIPART, Site, eventually, multipart, zip,
 };
+use crate::support::assert_holds;
 
 const HANGS: &str =
     "import time\nclass Bot:\n    def choose(self, turn):\n        time.sleep(1000)\n";
@@ -33,14 +34,6 @@ fn result(site: &Site, team: &str, bot: &str, against: &str) -> Value {
     eventually("a result", || {
         Some(state(site, id)).filter(|trial| trial["state"] != "waiting")
     })
-}
-
-#[track_caller]
-fn assert_holds(text: &Value, part: &str) {
-    assert!(
-        text.as_str().unwrap().contains(part),
-        "no `{part}` in {text}"
-    );
 }
 
 #[test]

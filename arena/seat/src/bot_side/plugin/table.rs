@@ -10,7 +10,6 @@ use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
 use abi_stable::type_layout::TypeLayout;
 use arena_core::end::Cause;
 use arena_game_loader::AnyGame;
-use arena_os::elf;
 use bot_api::abi::{ENTRY_POINT, EntryPoint, LAYOUT_TAG, Table};
 
 use super::{Fault, SeatConfig, unfit};
@@ -20,7 +19,7 @@ const MAX_TABLES: u32 = 1000;
 const REBUILD: &str = "rebuild it against this arena's bot-api, unedited";
 
 fn entry_point(path: &Path) -> Result<EntryPoint, Fault> {
-    match elf::defect(path) {
+    match arena_os::library_defect(path) {
         Ok(None) => {}
         Ok(Some(defect)) => return Err(unfit(defect)),
         Err(error) => {

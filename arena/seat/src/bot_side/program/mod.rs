@@ -15,8 +15,8 @@ use std::path::Path;
 use std::process::Command;
 
 use arena_core::end::{Cause, Fault, FaultKind};
-use arena_entrants::{CommandLine, Interpreter, Protocol};
-use arena_os::OwnedFd;
+use arena_entrants::{CommandLine, Protocol};
+use arena_os::{Interpreter, OwnedFd};
 use games::{Game, MoveError};
 use games::{othello::Othello, quoridor::Quoridor};
 
@@ -101,6 +101,8 @@ fn command(program: &Path) -> Command {
     // Sets of strings keep one order, so that games repeat; and nothing is written beside the bot.
     command.env("PYTHONHASHSEED", "0");
     command.env("PYTHONDONTWRITEBYTECODE", "1");
+    // A bot reads its files alike on every system, and in any locale.
+    command.env("PYTHONUTF8", "1");
     // A pool of threads is slow to start, and its idle spinning would be charged to the bot.
     for pool in ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"] {
         command.env(pool, env::var_os(pool).unwrap_or("1".into()));

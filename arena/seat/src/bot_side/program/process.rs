@@ -51,8 +51,12 @@ impl Drop for OwnedChild {
     }
 }
 
-pub fn pipe() -> Result<(PipeReader, PipeWriter), Fault> {
-    io::pipe().map_err(|error| Fault::new(FaultKind::Crash, format!("cannot make a pipe: {error}")))
+/// A pipe to a program, and one from it.
+pub fn pipes() -> Result<[(PipeReader, PipeWriter); 2], Fault> {
+    let both = || Ok([io::pipe()?, os::pipe_to_poll()?]);
+    both().map_err(|error: io::Error| {
+        Fault::new(FaultKind::Crash, format!("cannot make a pipe: {error}"))
+    })
 }
 
 /// The fault of a program whose output has closed.
@@ -74,7 +78,7 @@ pub struct Process {
 
 impl Process {
     pub fn start(mut command: Command) -> Result<Self, Fault> {
-        let ((their_input, input), (output, their_output)) = (pipe()?, pipe()?);
+        let [(their_input, input), (output, their_output)] = pipes()?;
         command.stdin(their_input).stdout(their_output);
         Ok(Self::new(
             Box::new(OwnedChild::spawn(command)?),
@@ -121,11 +125,7 @@ impl Process {
 }
 
 fn cannot_start(command: &Command, error: &io::Error) -> Fault {
-    let remedy = match error.kind() {
-        io::ErrorKind::NotFound => "check the interpreter that its first line names",
-        _ if arena_os::is_no_program(error) => "give it a `#!` line, or put its interpreter first",
-        _ => "make it executable, or put its interpreter first",
-    };
+    let remedy = os::remedy_for_start(error);
     let program = command.get_program().display();
     let message = format!("cannot start {program}: {error}; {remedy}");
     Fault::new(FaultKind::Crash, message)

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, anyhow};
 use arena_entrants::{
     BuildAll, Lineup, Profile, Project, build_all, cache_folder, gather_built, install,
 };
+use arena_os::RealPath;
 
 use super::{BuildLimits, ConfinedBuilder, Order, library_in};
 use crate::referee_side::launch::{Hosting, Isolation};
@@ -96,7 +97,7 @@ impl Hosting {
         };
         let temp = Arc::new(temp);
         let order = Order {
-            folders: (folders.iter().map(|it| it.canonicalize())).collect::<io::Result<_>>()?,
+            folders: (folders.iter().map(|it| it.real_path())).collect::<io::Result<_>>()?,
             profile,
             readable: project.readable,
             listable: vec![project.root],

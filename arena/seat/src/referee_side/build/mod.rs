@@ -18,10 +18,10 @@ use std::time::{Duration, Instant};
 
 use arena_core::text::{printable, printable_lines};
 use arena_entrants::Profile;
-use arena_os::{self as os, AsFd};
+use arena_os::{self as os, AsFd, RealPath};
 
-use super::fork_servers::{ForkServers, Started};
 use super::meter::UsageMeter;
+use super::starter::{Started, Starter};
 use crate::sandbox::{Confinement, TempFolder, environment, sandbox_is_whole};
 use crate::wire::job::Job;
 use rust_kit::RustKit;
@@ -191,10 +191,10 @@ impl ConfinedBuilder {
             profile: order.profile,
             out,
         };
-        let servers = ForkServers::shared(&self.program, true);
-        let started = servers.start(&confinement, job, &[], Some(temp.clone()))?;
+        let starter = Starter::shared(&self.program, true);
+        let started = starter.start(&confinement, job, &[], Some(temp.clone()))?;
         let mut report = watch(started, &confinement, limits.time, order.is_watched, stop)?;
-        let folder = format!("{}/", fs::canonicalize(temp.path())?.display());
+        let folder = format!("{}/", temp.path().real_path()?.display());
         report.log = report.log.replace(&folder, "");
         Ok(report)
     }
@@ -220,7 +220,7 @@ fn compilers() -> Vec<PathBuf> {
     let settings = settings.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"java"));
     tools.extend(settings.map(|it| it.path()));
     for program in programs {
-        let end = program.canonicalize().unwrap_or_default();
+        let end = program.real_path().unwrap_or_default();
         let bin = end.parent().filter(|folder| folder.ends_with("bin"));
         let parts = ["bin", "conf", "include", "lib", "lib64", "libexec"];
         tools.extend(

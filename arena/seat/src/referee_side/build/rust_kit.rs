@@ -12,6 +12,7 @@ use std::time::SystemTime;
 
 use arena_entrants::sdk::{self, Language};
 use arena_game_loader::AnyGame;
+use arena_os::RealPath;
 
 use super::files::copy_folder;
 use crate::sandbox::TempFolder;
@@ -65,7 +66,7 @@ impl RustKit {
         let folder = kits.join(format!("{}-{}", sdk::id(), &compiler[..8]));
         fs::create_dir_all(folder.join("vendor"))?;
         let kit = Self {
-            folder: folder.canonicalize()?,
+            folder: folder.real_path()?,
             sysroot: sysroot.into(),
         };
         if !kit.stand_ins().exists() {

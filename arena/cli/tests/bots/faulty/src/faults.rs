@@ -2,7 +2,7 @@
 
 use std::hint::{black_box, spin_loop};
 use std::time::Duration;
-use std::{fs, process, ptr, thread};
+use std::{process, ptr, thread};
 
 const MIB: usize = 1 << 20;
 /// Would clear a terminal, retitle it, and run a formula in a spreadsheet.
@@ -25,6 +25,7 @@ pub fn commit(fault: &str, amount: u64) {
         "overflow" => _ = recurse(0),
         "loop" => forever(spin_loop),
         "sleep" => forever(thread::park),
+        #[cfg(unix)]
         "stop" => raise(libc::SIGSTOP),
         "think" => think(time),
         "think_in_thread" => thread::spawn(move || think(time)).join().unwrap(),
@@ -40,7 +41,9 @@ pub fn commit(fault: &str, amount: u64) {
         "leak" => _ = black_box(vec![1u8; bytes].leak()),
         "chatter" => println!("{}", HOSTILE.repeat(4000)),
         "flood" => forever(|| eprintln!("{}", HOSTILE.repeat(100))),
+        #[cfg(unix)]
         "scribble" => scribble(),
+        #[cfg(unix)]
         "babble" => on_every_file(|file| {
             // SAFETY: the text is that long.
             unsafe { libc::write(file, HOSTILE.as_ptr().cast(), HOSTILE.len()) };
@@ -87,22 +90,14 @@ fn recurse(depth: u64) -> u64 {
 
 /// Uses this much CPU time, however busy the machine is.
 fn think(time: Duration) {
-    let used = || {
-        let mut used = libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        };
-        // SAFETY: the pointer is to a local.
-        unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut used) };
-        Duration::new(used.tv_sec as u64, used.tv_nsec as u32)
-    };
-    let end = used() + time;
-    while used() < end {}
+    let began = cpu_time::ThreadTime::now();
+    while began.elapsed() < time {}
 }
 
 /// Fills all the memory that it shares with the arena, and can make writable, with ones.
+#[cfg(unix)]
 fn scribble() {
-    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
     for line in maps.lines().filter(|line| line.contains("memfd:")) {
         let mut ends = line.split(['-', ' ']);
         let mut end = || usize::from_str_radix(ends.next().unwrap(), 16).unwrap();

@@ -11,6 +11,7 @@
 //! | `peek=FILE` | Prints whether it can read a file as it loads, and plays on. |
 
 mod faults;
+#[cfg(unix)]
 mod trespass;
 
 use std::cell::Cell;
@@ -50,6 +51,7 @@ impl Faulty {
 
 impl<G: Game> Player<G> for Faulty {
     fn load(setup: &mut Setup<G>) -> Result<Self, Decline> {
+        #[cfg(unix)]
         if let Some(act) = setup.text("try") {
             let target = setup.text("on").unwrap_or_default();
             return Err(Decline::new(
@@ -59,6 +61,7 @@ impl<G: Game> Player<G> for Faulty {
                 },
             ));
         }
+        #[cfg(unix)]
         if let Some(file) = setup.text("peek") {
             println!(
                 "{:?}",

@@ -1,5 +1,5 @@
-//! The interpreter that imports a bot's libraries once, and forks a process for each match.
-//! sdk/python/arena_parent.py is the other end.
+//! The interpreter that imports a bot's libraries once, and forks a process for each match. Where
+//! there is no fork, it plays one match itself. sdk/python/arena_parent.py is the other end.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use super::connection::Connection;
 use crate::bot_side::driver::unfit;
 use crate::bot_side::program::message::{self, Noted};
-use crate::bot_side::program::process::{Exit, OwnedChild, Process, cause_of_silence, pipe};
+use crate::bot_side::program::process::{Exit, OwnedChild, Process, cause_of_silence, pipes};
 
 macro_rules! source {
     ($name:literal) => {
@@ -46,6 +46,7 @@ fn modules() -> BTreeMap<&'static str, &'static str> {
         "arena_player",
         "arena_refusals",
         "arena_seeding",
+        "arena_system",
         "arena_turn",
         "Backgammon",
         "BG_Competition",
@@ -124,8 +125,8 @@ impl Parent {
 
     /// Each process gets new pipes, in which the last cannot have left a note.
     pub fn fork(&self, console: Option<BorrowedFd>) -> Result<Connection, Fault> {
-        let ((their_requests, requests), (answers, their_answers)) = (pipe()?, pipe()?);
-        let (progress, their_progress) = pipe()?;
+        let [(their_requests, requests), (answers, their_answers)] = pipes()?;
+        let (progress, their_progress) = io::pipe().map_err(system)?;
         os::never_block(&progress).map_err(system)?;
         let mut files = vec![
             their_requests.as_fd(),

@@ -7,9 +7,9 @@ mod filter;
 mod lifetime;
 mod usage;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::io::Errno;
@@ -18,9 +18,8 @@ pub use confine::{confine, limit_resources, missing_guards};
 pub use core_pin::CorePin;
 pub use exit_status::{forget_refused_memory, install_exit_handlers, was_refused_memory};
 pub use filter::refuse_common_calls;
-pub use lifetime::{
-    adopt_orphans, become_fork_server, become_seat, die_with_parent, enter_namespaces, start_keeper,
-};
+pub(super) use lifetime::{adopt_orphans, become_fork_server, become_seat};
+pub use lifetime::{die_with_parent, enter_namespaces, start_keeper};
 pub use usage::Usage;
 
 /// A file of zeros with no name. Its size is fixed, or a child could crash the arena by cutting it.
@@ -44,4 +43,26 @@ pub fn seal_read_only(file: &File) -> io::Result<()> {
 /// This very program, even if its file has since been rebuilt.
 pub fn own_program() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
+}
+
+/// The bytes that the machine has free, or the limit of this container or cluster job if that is less.
+pub fn free_memory() -> Option<u64> {
+    let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
+    let machine = read("/proc/meminfo".as_ref()).lines().find_map(|line| {
+        let kibibytes = line.strip_prefix("MemAvailable:")?.trim_end_matches("kB");
+        Some(kibibytes.trim().parse::<u64>().ok()? << 10)
+    });
+    let mut free = machine?;
+    for line in read("/proc/self/cgroup".as_ref()).lines() {
+        let (root, group, file) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => ("/sys/fs/cgroup", group, "memory.max"),
+            [_, "memory", group] => ("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"),
+            _ => continue,
+        };
+        for group in Path::new(group.trim_start_matches('/')).ancestors() {
+            let limit = read(&Path::new(root).join(group).join(file)).trim().parse();
+            free = free.min(limit.unwrap_or(free));
+        }
+    }
+    Some(free)
 }

@@ -4,11 +4,9 @@
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Memory, Pid, Rights};
+use crate::{Memory, Pid, Process};
 
 pub fn shared_memory(bytes: usize) -> io::Result<File> {
     let file = tempfile::tempfile()?;
@@ -16,39 +14,15 @@ pub fn shared_memory(bytes: usize) -> io::Result<File> {
     Ok(file)
 }
 
-pub fn seal_read_only(_: &File) -> io::Result<()> {
+pub(super) unsafe fn become_fork_server() {}
+
+pub(super) fn adopt_orphans() {}
+
+pub(super) fn become_seat(_: Pid) -> io::Result<()> {
     Ok(())
-}
-
-pub fn own_program() -> io::Result<PathBuf> {
-    std::env::current_exe()
-}
-
-pub unsafe fn become_fork_server() {}
-
-pub fn adopt_orphans() {}
-
-pub fn become_seat(_: Pid) -> io::Result<()> {
-    Ok(())
-}
-
-pub unsafe fn start_keeper(_: impl FnOnce()) -> io::Result<()> {
-    Ok(())
-}
-
-pub unsafe fn enter_namespaces(_: u64) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub fn limit_resources(_: u64, _: Option<u64>) -> io::Result<()> {
-    Ok(())
-}
-
-pub fn refuse_common_calls() -> io::Result<()> {
-    Ok(())
-}
-
-pub fn confine(_: &Rights) -> io::Result<()> {
     Ok(())
 }
 
@@ -69,7 +43,7 @@ pub fn was_refused_memory() -> bool {
 pub struct Usage;
 
 impl Usage {
-    pub fn new(_: Pid, _: bool) -> Self {
+    pub fn new(_: &Process, _: bool) -> Self {
         Self
     }
 
@@ -100,23 +74,8 @@ impl Usage {
     }
 }
 
-/// Other systems place threads as they see fit.
-pub enum CorePin {}
-
-impl CorePin {
-    pub fn for_this_thread() -> Option<Arc<Self>> {
-        None
-    }
-
-    pub fn free_child(_: Pid) {}
-
-    pub fn is_this_threads(&self) -> bool {
-        false
-    }
-
-    pub fn hold(&self, _: Pid) {}
-
-    pub fn release(&self, _: Pid) {}
-}
-
 pub fn die_with_parent(_command: &mut std::process::Command) {}
+
+pub fn free_memory() -> Option<u64> {
+    None
+}

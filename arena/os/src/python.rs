@@ -12,17 +12,19 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::program::find_program;
+use crate::{PYTHON_NAMES, RealPath, find_program};
 
-/// Any Python can run this, and it imports nothing from the working folder.
-const QUESTION: &str = r"import os, sys
-facts = [str(sys.version_info >= (3, 8)), sys.executable, os.path.dirname(os.__file__)] + sys.path
-sys.stdout.write('\0' + '\0'.join(facts) + '\0')";
+/// Any Python can run this, and it imports nothing from the working folder. It is one line, as a
+/// shim may be a batch file.
+const QUESTION: &str = "import os, sys; \
+    facts = [str(sys.version_info >= (3, 8)), sys.executable, os.path.dirname(os.__file__)]; \
+    sys.stdout.write(chr(0).join([''] + facts + sys.path + ['']))";
 /// A folder with such a name in its path is part of an installation, wherever it is.
 const PACKAGE_FOLDERS: [&str; 3] = ["dist-packages", "lib-dynload", "site-packages"];
 const PATIENCE: Duration = Duration::from_secs(20);
 const MAX_ANSWER_BYTES: u64 = 1 << 16;
 
+/// An installed Python.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Interpreter {
     /// Inside its virtual environment, if it has one.
@@ -35,11 +37,19 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// The Python that runs `.py` bots. An error gives the cause and the remedy.
+    /// The Python that runs bots and games. An error gives the cause and the remedy.
     pub fn for_bots() -> Result<Self, String> {
         let named = env::var_os("ARENA_PYTHON").filter(|name| !name.is_empty());
-        let name = PathBuf::from(named.unwrap_or("python3".into()));
-        Self::find(&name).map_err(|cause| {
+        let mut found = Self::find(
+            named
+                .as_deref()
+                .unwrap_or(PYTHON_NAMES[0].as_ref())
+                .as_ref(),
+        );
+        for name in PYTHON_NAMES[1..].iter().filter(|_| named.is_none()) {
+            found = found.or_else(|cause| Self::find(name.as_ref()).map_err(|_| cause));
+        }
+        found.map_err(|cause| {
             format!("{cause}; install Python 3.8 or later, or name one in ARENA_PYTHON")
         })
     }
@@ -70,7 +80,7 @@ impl Interpreter {
                 Ok(Self {
                     executable: executable.into(),
                     installed_folders,
-                    own_folders: own.iter().flat_map(|it| it.canonicalize()).collect(),
+                    own_folders: own.iter().flat_map(|it| it.real_path()).collect(),
                 })
             }
             [_, "False", ..] => Err(format!("{name} is too old")),
@@ -85,12 +95,16 @@ impl Interpreter {
 /// All that the program prints, to either stream.
 fn ask(program: &Path) -> io::Result<String> {
     let (output, writer) = io::pipe()?;
-    let mut child = Command::new(program)
-        .args(["-c", QUESTION])
+    let mut command = Command::new(program);
+    crate::hide_window(&mut command);
+    let mut child = (command.args(["-c", QUESTION]))
+        .env("PYTHONIOENCODING", "utf-8:surrogateescape")
         .stdin(Stdio::null())
         .stdout(writer.try_clone()?)
         .stderr(writer)
         .spawn()?;
+    // It holds the pipe open.
+    drop(command);
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut bytes = Vec::new();

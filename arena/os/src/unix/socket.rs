@@ -7,12 +7,13 @@ use std::os::fd::{AsRawFd, FromRawFd};
 use sendfd::{RecvWithFd, SendWithFd};
 
 pub use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+/// Of a pair, the first stays in this process, and the second goes to another.
 pub use std::os::unix::net::UnixStream as Socket;
 
 const MAX_FILES: usize = 8;
 
 /// Takes the socket that is standard input, where a bot might read from it, and leaves nothing there.
-pub fn take_input_socket() -> io::Result<Option<Socket>> {
+pub(super) fn take_input_socket() -> io::Result<Option<Socket>> {
     let socket = Socket::from(io::stdin().as_fd().try_clone_to_owned()?);
     if socket.local_addr().is_err() {
         return Ok(None);
@@ -21,20 +22,19 @@ pub fn take_input_socket() -> io::Result<Option<Socket>> {
     Ok(Some(socket))
 }
 
-/// Sends open files with at least one of the bytes, and says how many bytes went.
-pub fn send_files(socket: &Socket, bytes: &[u8], files: &[BorrowedFd]) -> io::Result<usize> {
+/// Sends at least one byte, and open files with it.
+pub fn send_files(mut socket: &Socket, bytes: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
     let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
-    socket.send_with_fd(bytes, &files)
+    let sent = match files[..] {
+        [] => 0,
+        _ => socket.send_with_fd(bytes, &files)?,
+    };
+    socket.write_all(&bytes[sent..])
 }
 
 /// Sends a number, and open files with it.
-pub fn send_number(mut socket: &Socket, number: i32, files: &[BorrowedFd]) -> io::Result<()> {
-    let bytes = number.to_le_bytes();
-    let sent = match files {
-        [] => 0,
-        _ => send_files(socket, &bytes, files)?,
-    };
-    socket.write_all(&bytes[sent..])
+pub fn send_number(socket: &Socket, number: i32, files: &[BorrowedFd]) -> io::Result<()> {
+    send_files(socket, &number.to_le_bytes(), files)
 }
 
 /// Receives a number. Also gives the files that came with it, which are closed when a program is started.

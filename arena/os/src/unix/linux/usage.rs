@@ -135,8 +135,8 @@ pub struct Usage {
 
 impl Usage {
     /// Begins to watch a seat, and what it starts if it may start anything.
-    pub fn new(seat: Pid, starts_processes: bool) -> Self {
-        let group = seat.as_raw_nonzero().get();
+    pub fn new(seat: &crate::Process, starts_processes: bool) -> Self {
+        let group = seat.id.as_raw_nonzero().get();
         Self {
             group,
             processes: vec![Process::new(group)],

@@ -16,7 +16,8 @@ use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
 use rustix::process::{self, Pid, Signal};
 use rustix::thread::{UnshareFlags, set_name, unshare_unsafe};
 
-use crate::{MAX_TEMP_FILES, MEMORY_FOLDER, fork};
+use crate::system::process::fork;
+use crate::{MAX_TEMP_FILES, MEMORY_FOLDER};
 
 /// Closes every descriptor from this one up, and says whether it could. Kernels before 5.9 cannot.
 ///

@@ -1,0 +1,115 @@
+"""Follows docs/student.md under Wine, up to an upload to a league on Linux, and then holds all the
+games to the bytes that Linux gives. scripts/windows-trial prepares for it, and runs it.
+
+    windows_student.py FOLDER_OF_THE_WHEEL ARENA_FOR_WINDOWS ARENA_FOR_LINUX
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import pty
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE_SITE = "https://example.edu/contest"
+# A game in Python, and bots that draw random numbers and search, beside the plain ones.
+RUNS = [
+    "builtin:simple builtin:random builtin:heuristic --games 200",
+    "builtin:mcts:nodes=50 drawer.py --games 4",
+]
+DRAWER = """import random
+
+class Bot:
+    def choose(self, turn):
+        return random.choice(turn.moves)
+"""
+
+
+def type_in_cmd(line: str, answers: dict[str, str]) -> str:
+    """Runs a line at a terminal. Each answer is typed once its prompt shows, and then removed."""
+    print(f"> {line}", flush=True)
+    terminal, its_end = pty.openpty()
+    command = ["wine", "cmd", "/c", line]
+    child = subprocess.Popen(command, stdin=its_end, stdout=its_end, stderr=its_end)
+    os.close(its_end)
+    shown = b""
+    with open(terminal, "r+b", buffering=0) as file:
+        try:
+            while piece := file.read(4096):
+                shown += piece
+                for prompt in [prompt for prompt in answers if prompt.encode() in shown]:
+                    file.write(f"{answers.pop(prompt)}\r".encode())
+        except OSError:
+            pass  # Linux says so that the terminal has closed.
+    text = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", " ", shown.decode(errors="replace"))
+    if child.wait():
+        sys.exit(f"that failed:\n{text}")
+    return text
+
+
+def output(*words: object) -> str:
+    return subprocess.check_output([str(word) for word in words], text=True).strip()
+
+
+def follow_the_page(linux: Path) -> None:
+    page = (ROOT / "docs/student.md").read_text()
+    (block,) = re.findall(r"^```bat\n(.*?)^```", page, re.M | re.S)
+    output(linux, "league", "init", "league", "--game", "ur")
+    output(linux, "league", "add", "league", "Red")
+    token = output(linux, "league", "token", "league", "Red")
+    serve = [str(linux), "serve", "league", "--listen", "127.0.0.1:0", "--json"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            site = json.loads(server.stdout.readline())["url"]
+            answers = {"[y/N]": "y", "Enter:": token}
+            for line in block.replace(EXAMPLE_SITE, site).splitlines():
+                shown = type_in_cmd(line, answers)
+        finally:
+            server.terminate()
+    assert not answers, f"it never asked {answers}"
+    assert "received" in shown and token not in shown, shown
+    output(linux, "league", "sources", "league", "--out", "sources")
+    (handed_in,) = Path("sources").rglob("*.py")
+    assert handed_in.read_bytes() == Path("mybot.py").read_bytes()
+    # What Windows wrote opens on Linux.
+    for command in ("stats results/latest", "replay results/latest 0", "report results/latest"):
+        output(linux, *command.split())
+
+
+def compare_games(windows: Path, linux: Path) -> None:
+    Path("drawer.py").write_text(DRAWER)
+    output(linux, "new-game", "own.py")
+    games = [game["name"] for game in json.loads(output(linux, "games", "--json"))["games"]]
+    for game in [*games, "own.py"]:
+        for number, run in enumerate(RUNS):
+            bots = run.replace("builtin:heuristic", "") if game == "own.py" else run
+            folders = [Path(f"runs/{game}-{number}-{system}") for system in ("windows", "linux")]
+            for program, folder in zip([["wine", windows], [linux]], folders):
+                output(*program, "run", *bots.split(), "--game", game, "--seed", 7, "--out", folder)
+            for file in ("games.csv", "moves.bin"):
+                one, other = ((folder / file).read_bytes() for folder in folders)
+                assert one == other, f"{file} differs in {game}: {run}"
+        output("wine", windows, "replay", folders[1], 0)
+        output(linux, "replay", folders[0], 0)
+        print(f"{game}: the same bytes on both systems", flush=True)
+
+
+def main(wheels: Path, windows: Path, linux: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="étudiant ") as scratch:
+        os.chdir(scratch)
+        os.environ.update(XDG_CONFIG_HOME=".config", XDG_CACHE_HOME=".cache", ARENA_DATA=".data")
+        for wheel in wheels.glob("*.whl"):
+            shutil.copy(wheel, ".")
+        follow_the_page(linux)
+        compare_games(windows, linux)
+
+
+if __name__ == "__main__":
+    main(*(Path(word).resolve() for word in sys.argv[1:]))
