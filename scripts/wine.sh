@@ -15,10 +15,13 @@ in_wine() {
 }
 
 export WINEPREFIX=$home/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-# Wine would offer to download the first two, and the third adds to the desktop's menus.
-export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+# Wine would offer to download the first two, add to the desktop's menus, and debug each crash.
+export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
 WINEPATH=$(in_wine "$home/python;Z:$home/python/Library/bin;Z:$home/python/Library/mingw-w64/bin")
 export WINEPATH CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+
+# Wine maps a program that is aligned so. It reads any other into memory, which counts as the bot's.
+export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-C strip=symbols -C link-arg=-Wl,--file-alignment,4096"
 
 [ -e "$home/python/python.exe" ] ||
     micromamba create --quiet --yes --platform win-64 --prefix "$home/python" -c conda-forge python=3.11 m2w64-gcc

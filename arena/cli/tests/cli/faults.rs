@@ -21,6 +21,11 @@ const ABORT: &str = if cfg!(unix) {
     "died of an abort"
 };
 
+/// So many milliseconds, and enough more that this system's clock cannot miss them.
+fn late(milliseconds: u128) -> u128 {
+    milliseconds + 2 * arena_os::CLOCK_ERROR.as_millis()
+}
+
 fn play(options: &str, flags: &str) -> Scratch {
     let dir = Scratch::with_bots(&["faulty"]);
     let line = format!("run faulty.so:{options} builtin:random {RUN} --out run {flags}");
@@ -128,7 +133,13 @@ fn a_bot_that_stops_itself_forfeits() {
 
 #[test]
 fn a_late_move_forfeits_even_inside_a_batch() {
-    forfeits_at(IN_A_MOVE, "think,amount=50", QUICK, "timeout", "CPU time");
+    forfeits_at(
+        IN_A_MOVE,
+        &format!("think,amount={}", late(50)),
+        QUICK,
+        "timeout",
+        "CPU time",
+    );
     forfeits_at(IN_A_MOVE, "nap,amount=900", QUICK, "timeout", "slept");
 }
 
@@ -144,6 +155,7 @@ fn a_runaway_allocation_is_a_memory_fault_even_if_the_clock_runs_out_first() {
 }
 
 #[test]
+#[cfg(unix)]
 fn memory_that_is_refused_forfeits_however_the_bot_dies_of_it() {
     for fault in [
         "reserve",
@@ -332,7 +344,7 @@ fn a_bot_that_uses_half_its_move_time_forfeits_nothing() {
 
 #[test]
 fn the_time_of_a_bots_threads_is_its_own() {
-    let fault = "think_in_thread,amount=60";
+    let fault = &format!("think_in_thread,amount={}", late(60));
     forfeits_at(&[("move", 1)], fault, QUICK, "timeout", "CPU time");
 }
 

@@ -32,6 +32,10 @@ pub fn with_games(names: &[&str]) -> Scratch {
     });
     let dir = Scratch::new();
     for name in names {
+        if std::env::var_os("ARENA_TEST_PLUGINS").is_some() {
+            dir.add_bot(&format!("examples/{name}"), &format!("{name}.so"));
+            continue;
+        }
         let built = BUILT.iter().rfind(|built| built["target"]["name"] == *name);
         let library = built.unwrap()["filenames"][0].as_str().unwrap();
         dir.write(&format!("{name}.so"), fs::read(library).unwrap());

@@ -2,12 +2,16 @@
 
 use crate::support::Scratch;
 
-const TALKER: &str = "class Bot:
+const TALKER: &str = r"import os
+
+class Bot:
     def __init__(self, says=''):
-        print(says, end='\\r\\n')
+        os.write(1, says.encode() + b'\r\n')
+        self.fails = says == 'bot4'
 
     def choose(self, turn):
-        raise ValueError(r'no C:\\Users\\Ann Lee\\weights.bin')
+        assert not self.fails, r'no `C:\Users\Ann Lee\weights.bin`'
+        return turn.moves[0]
 ";
 
 #[test]
@@ -41,7 +45,7 @@ fn every_bot_has_a_log_of_its_own_under_a_name_that_windows_takes() {
     }
     dir.arena("report run --for a:b?").ok();
     let report = dir.text("run/report-a%3Ab%3F.html");
-    assert!(report.contains("bot4") && !report.contains("Users"));
+    assert!(report.contains("bot4") && !report.contains("Ann Lee"));
 }
 
 #[test]

@@ -82,7 +82,15 @@ fn each_way_to_fail_has_its_fault() {
         ),
         ("return 'e1'", "illegal_move", "`e1` is not a legal move"),
         ("sys.exit(3)", "crash", "SystemExit: 3"),
-        ("os.abort()", "crash", "died of SIGABRT"),
+        (
+            "os.abort()",
+            "crash",
+            if cfg!(unix) {
+                "died of SIGABRT"
+            } else {
+                "Aborted"
+            },
+        ),
         ("while True: pass", "timeout", "CPU time"),
     ] {
         with_choose(line).forfeits("bot.py", "--game quoridor --move-time 200ms", end, words);
@@ -123,7 +131,10 @@ fn a_missing_or_false_python_leaves_the_bot_out() {
     let dir = with_choose("return 0");
     for (python, words) in [
         ("no-such-python", "no program no-such-python"),
-        ("false", "not a working Python"),
+        (
+            if cfg!(unix) { "false" } else { "hostname" },
+            "not a working Python",
+        ),
     ] {
         let mut command =
             dir.command("run bot.py builtin:random builtin:simple --game ur --games 2");
@@ -175,6 +186,7 @@ fn a_folder_gives_its_python_bots_whatever_they_are_called() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_bot_reads_its_folder_and_its_virtual_environment_but_nothing_else() {
     let dir = Scratch::new();
     let mut venv = Command::new("python3");

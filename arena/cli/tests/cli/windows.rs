@@ -15,6 +15,13 @@ const FIRST: &str = "class Bot:
         return turn.moves[0]
 ";
 
+const PROGRAM: &str = "import json, sys
+
+for message in map(json.loads, sys.stdin):
+    answers = {'load': {'ready': True}, 'turn': {'move': 0}}
+    print(json.dumps(answers.get(message['type'], {})), flush=True)
+";
+
 /// Runs a line as it is typed in `cmd`, on a console that is not UTF-8.
 fn in_cmd(dir: &Scratch, line: &str) -> Ran {
     let arena = dir.command("");
@@ -69,7 +76,7 @@ fn a_path_may_have_a_drive_options_spaces_and_accents() {
 #[test]
 fn a_command_keeps_its_backslashes() {
     let dir = Scratch::new();
-    dir.copy_in("examples/protocol.py", "my team/bot.py");
+    dir.write("my team/bot.py", PROGRAM);
     dir.duel(
         r#"exec:python "my team\bot.py""#,
         "--game ur --games 2 --strict",

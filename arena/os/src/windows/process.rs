@@ -16,9 +16,11 @@ use windows_sys::Win32::Foundation::{
 };
 use windows_sys::Win32::System::Console::{STD_OUTPUT_HANDLE, SetStdHandle};
 use windows_sys::Win32::System::Diagnostics::Debug::{
-    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+    AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS,
+    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode, SetUnhandledExceptionFilter,
 };
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
+use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
 
 use super::is_error;
 use super::job::Job;
@@ -66,8 +68,40 @@ pub fn limit_resources(max_reserved: u64, _: Option<u64>) -> io::Result<()> {
     Job::with_memory(max_reserved)?.enter()
 }
 
-/// The system's own exit statuses already tell of memory and of the stack.
-pub unsafe fn install_exit_handlers() {}
+pub unsafe fn install_exit_handlers() {
+    // SAFETY: the handlers have the types that the system expects.
+    unsafe {
+        AddVectoredExceptionHandler(1, Some(on_any_exception));
+        SetUnhandledExceptionFilter(Some(on_crash));
+    }
+}
+
+/// It comes before Rust's handler, which needs more of the stack than may be left.
+unsafe extern "system" fn on_any_exception(exception: *mut EXCEPTION_POINTERS) -> i32 {
+    // SAFETY: the system gives a valid record.
+    if unsafe { (*(*exception).ExceptionRecord).ExceptionCode } == STATUS_STACK_OVERFLOW {
+        end_with(OUT_OF_STACK);
+    }
+    EXCEPTION_CONTINUE_SEARCH
+}
+
+unsafe extern "system" fn on_crash(exception: *const EXCEPTION_POINTERS) -> i32 {
+    // SAFETY: the system gives a valid record.
+    let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode };
+    let status = if was_refused_memory() {
+        OUT_OF_MEMORY
+    } else {
+        code
+    };
+    flush_c_output();
+    end_with(status);
+    EXCEPTION_CONTINUE_SEARCH
+}
+
+fn end_with(status: i32) {
+    // SAFETY: the calls take only a number.
+    unsafe { TerminateProcess(GetCurrentProcess(), status as u32) };
+}
 
 pub fn forget_refused_memory() {
     // SAFETY: the call takes only a number.

@@ -104,12 +104,16 @@ impl Usage {
         }
         let mut next = list.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>();
         loop {
-            // SAFETY: the system has written a chain of aligned records, each followed by its threads.
+            // SAFETY: the system has written a chain of records, each followed by its threads.
             unsafe {
-                let (process, threads) = (&*next, next.add(1).cast());
+                let process = next.read_unaligned();
                 if ours.contains(&(process.UniqueProcessId.addr() as u32)) {
-                    let count = process.NumberOfThreads as usize;
-                    visit(process, std::slice::from_raw_parts(threads, count));
+                    let first = next.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+                    let thread = |index| first.add(index as usize).read_unaligned();
+                    visit(
+                        &process,
+                        &Vec::from_iter((0..process.NumberOfThreads).map(thread)),
+                    );
                 }
                 match process.NextEntryOffset {
                     0 => return,

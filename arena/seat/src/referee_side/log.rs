@@ -113,6 +113,7 @@ fn append(path: &Path, open: &mut Option<(File, u64)>, bytes: &[u8]) -> io::Resu
         return Ok(());
     }
     let room = ((LOG_BYTES - *size) as usize).saturating_sub(CUT.len());
+    let bytes = without_carriage_returns(bytes);
     let mut kept = without_controls(&bytes[..bytes.len().min(room)]);
     if bytes.len() > room {
         kept.extend(CUT);
@@ -121,17 +122,18 @@ fn append(path: &Path, open: &mut Option<(File, u64)>, bytes: &[u8]) -> io::Resu
     file.write_all(&kept)
 }
 
+/// A program for Windows writes one before each line feed, which may come in the next piece.
+fn without_carriage_returns(bytes: &[u8]) -> Vec<u8> {
+    let ends_line =
+        |at: usize| bytes[at] == b'\r' && matches!(bytes.get(at + 1), None | Some(b'\n'));
+    let kept = (0..bytes.len()).filter(|&at| !ends_line(at));
+    kept.map(|at| bytes[at]).collect()
+}
+
 /// A log is read with `cat`, so it must not hold escape codes. Each byte of a control character, or
-/// of what is not UTF-8, becomes `?`. A program for Windows ends a line with two, of which
-/// the first is dropped.
+/// of what is not UTF-8, becomes `?`.
 fn without_controls(bytes: &[u8]) -> Vec<u8> {
-    let is_kept =
-        |&at: &usize| bytes[at] != b'\r' || bytes.get(at + 1).is_some_and(|&it| it != b'\n');
-    let bytes: Vec<u8> = (0..bytes.len())
-        .filter(is_kept)
-        .map(|at| bytes[at])
-        .collect();
-    let mut kept = bytes.clone();
+    let mut kept = bytes.to_vec();
     let mut at = 0;
     for chunk in bytes.utf8_chunks() {
         let is_control = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
