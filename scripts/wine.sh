@@ -23,6 +23,9 @@ export WINEPATH CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
 # Wine maps a program that is aligned so. It reads any other into memory, which counts as the bot's.
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-C strip=symbols -C link-arg=-Wl,--file-alignment,4096"
 
+# That compiler for Windows is old.
+export CXXFLAGS=-std=c++14
+
 [ -e "$home/python/python.exe" ] ||
     micromamba create --quiet --yes --platform win-64 --prefix "$home/python" -c conda-forge python=3.11 m2w64-gcc
 

@@ -35,9 +35,7 @@ jobs:
       - run: scripts/test-python --wheel dist/*.whl
       - if: runner.os == 'Windows'
         run: |
-          source scripts/needs.sh
-          need_python numpy pandas
-          cargo test --locked --package arena --test cli
+          cargo test --locked --package arena --test cli -- $(cat arena/cli/tests/on-windows.txt)
           cp target/wheel-venv/Lib/site-packages/arena/bin/arena.exe dist
       - uses: actions/upload-artifact@v6
         with:

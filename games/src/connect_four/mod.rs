@@ -57,6 +57,21 @@ pub struct Move {
     pub column: u8,
 }
 
+/// For each set of the first eight columns, its moves and their number.
+static OPEN_COLUMNS: [([Move; 8], u8); 256] = {
+    let (mut table, mut index) = ([([Move { column: 0 }; 8], 0); 256], 0);
+    while index < 256 * 8 {
+        let (set, column) = (index / 8, index % 8);
+        let (moves, count) = &mut table[set];
+        if set >> column & 1 == 1 {
+            moves[*count as usize].column = column as u8;
+            *count += 1;
+        }
+        index += 1;
+    }
+    table
+};
+
 /// A game of Connect Four. Its sets of cells are bitboards, in which bit `8 * column + row`
 /// stands for a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,8 +213,10 @@ impl Game for ConnectFour {
 
     #[inline]
     fn write_moves(&self, out: &mut [Move]) -> usize {
-        let mut count = 0;
-        for column in 0..self.columns {
+        let first_eight = &OPEN_COLUMNS[usize::from(self.open_columns as u8)];
+        out[..8].copy_from_slice(&first_eight.0);
+        let mut count = usize::from(first_eight.1);
+        for column in 8..self.columns {
             out[count] = Move { column };
             count += usize::from(self.open_columns >> column & 1);
         }
@@ -219,8 +236,15 @@ impl Game for ConnectFour {
     #[inline]
     fn view(&self) -> View {
         let [first, second] = self.discs.map(u128::to_le_bytes);
+        let mut cells = [[0; MAX_ROWS]; MAX_COLUMNS];
+        let mut fill =
+            |column: usize| cells[column] = discs::cells_of(first[column], second[column]);
+        (0..7).for_each(&mut fill);
+        if self.columns > 7 {
+            (7..MAX_COLUMNS).for_each(fill);
+        }
         View {
-            cells: std::array::from_fn(|column| discs::cells_of(first[column], second[column])),
+            cells,
             columns: self.columns,
             rows: self.rows,
             mover: self.played & 1,

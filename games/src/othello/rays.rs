@@ -34,15 +34,46 @@ pub(super) fn legal_squares(mine: u64, theirs: u64) -> u64 {
     ends & !(mine | theirs)
 }
 
-/// The runs of `theirs` between a square and one of `mine`.
+/// By square, the squares that lie in a straight line from it: four lines toward the higher bits,
+/// and then four toward the lower.
+static RAYS: [[u64; 8]; 64] = {
+    const STEPS: [(i32, i32); 8] = [
+        (0, 1),
+        (1, -1),
+        (1, 0),
+        (1, 1),
+        (0, -1),
+        (-1, 1),
+        (-1, 0),
+        (-1, -1),
+    ];
+    let (mut rays, mut index) = ([[0; 8]; 64], 0);
+    while index < 64 * 8 {
+        let (square, (down, across)) = (index / 8, STEPS[index % 8]);
+        let (mut row, mut column) = (square as i32 / 8 + down, square as i32 % 8 + across);
+        while matches!((row, column), (0..8, 0..8)) {
+            rays[square][index % 8] |= 1 << (8 * row + column);
+            (row, column) = (row + down, column + across);
+        }
+        index += 1;
+    }
+    rays
+};
+
+/// The runs of `theirs` between a square and one of `mine`. A run ends at the nearest square of its
+/// ray that is not theirs.
 #[inline]
 pub(super) fn flips(square: u64, mine: u64, theirs: u64) -> u64 {
-    let enclosed = |run: u64, beyond: u64| if beyond & mine == 0 { 0 } else { run };
+    let (rising, falling) = RAYS[square.trailing_zeros() as usize % 64].split_at(4);
     let mut flips = 0;
-    for (step, may_cross) in AXES {
-        let forward = runs(square, theirs & may_cross, |bits, n| bits << (n * step));
-        let backward = runs(square, theirs & may_cross, |bits, n| bits >> (n * step));
-        flips |= enclosed(forward, forward << step) | enclosed(backward, backward >> step);
+    for ray in rising {
+        let others = ray & !theirs;
+        let end = others & others.wrapping_neg() & mine;
+        flips |= end.saturating_sub(1) & ray;
+    }
+    for ray in falling {
+        let end = 1 << (ray & !theirs | 1).ilog2() & ray & mine;
+        flips |= end.wrapping_neg() << 1 & ray;
     }
     flips
 }

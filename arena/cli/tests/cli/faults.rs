@@ -126,7 +126,6 @@ fn an_endless_sleep_forfeits() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_bot_that_stops_itself_forfeits() {
     forfeits_at(&[("move", 1)], "stop", QUICK, "timeout", "slept");
 }
@@ -155,7 +154,6 @@ fn a_runaway_allocation_is_a_memory_fault_even_if_the_clock_runs_out_first() {
 }
 
 #[test]
-#[cfg(unix)]
 fn memory_that_is_refused_forfeits_however_the_bot_dies_of_it() {
     for fault in [
         "reserve",
@@ -190,7 +188,6 @@ fn a_hang_at_load_leaves_the_bot_out() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_bot_that_meddles_with_its_channel_harms_only_itself() {
     forfeits_at(IN_A_MOVE, "babble", "", "crash", "channel");
     let dir = play("fault=close,one_in=6", "");

@@ -186,7 +186,6 @@ fn a_folder_gives_its_python_bots_whatever_they_are_called() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_bot_reads_its_folder_and_its_virtual_environment_but_nothing_else() {
     let dir = Scratch::new();
     let mut venv = Command::new("python3");

@@ -145,7 +145,7 @@ impl Scratch {
     /// The arena with these arguments, split as a shell would, and not yet started.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
-        command.args(shlex::split(line).unwrap());
+        command.args(arena_os::split_words(line).unwrap());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env("ARENA_DATA", self.path("data"));
         command.env("XDG_CACHE_HOME", self.path(".cache"));

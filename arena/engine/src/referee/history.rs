@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use smallvec::SmallVec;
 
 pub struct History<M> {
-    /// The moves, and then room for [`SHORT_COPY_BYTES`] bytes or more.
+    /// The moves, and after any of them room for [`SHORT_COPY_BYTES`] bytes or more.
     room: Vec<M>,
     len: usize,
     told: SmallVec<[u32; 4]>,
@@ -24,14 +24,11 @@ impl<M: Pod> History<M> {
     pub fn clear(&mut self) {
         self.len = 0;
         self.told.fill(0);
-        self.make_room();
     }
 
-    #[inline(always)]
+    #[cold]
     fn make_room(&mut self) {
-        if self.room.len() <= self.len + SHORT_COPY_BYTES {
-            self.room.resize(2 * self.len + 64, Zeroable::zeroed());
-        }
+        self.room.resize(2 * self.len + 64, Zeroable::zeroed());
     }
 
     #[inline(always)]
@@ -41,9 +38,11 @@ impl<M: Pod> History<M> {
 
     #[inline(always)]
     pub fn push(&mut self, played: M) {
+        if self.room.len() <= self.len + SHORT_COPY_BYTES {
+            self.make_room();
+        }
         self.room[self.len] = played;
         self.len += 1;
-        self.make_room();
     }
 
     #[inline(always)]

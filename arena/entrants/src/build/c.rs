@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
-use arena_os::{C_COMPILERS, LIBRARY, LINKER_FLAGS, split_words};
+use arena_os::{C_COMPILERS, COMPILER_FLAGS, LIBRARY, LINKER_FLAGS, split_words};
 use bot_api::abi::ENTRY_POINT;
 
 use super::{DOES_NOT_COMPILE, Profile};
@@ -94,7 +94,8 @@ impl Compiler {
         let mut command = Command::new(named.next().unwrap_or(self.default.to_owned()));
         command
             .args(named)
-            .args(["-O2", "-Wall", "-fPIC", "-pthread"]);
+            .args(["-O2", "-Wall", "-pthread"])
+            .args(COMPILER_FLAGS);
         command.args(words(self.flags)?);
         command.current_dir(folder).stdout(io::stderr());
         Ok(command)

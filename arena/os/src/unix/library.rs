@@ -16,6 +16,8 @@ use crate::library::Linking;
 pub const LIBRARY: &str = "so";
 /// The usual names of the compilers for C and for C++.
 pub const C_COMPILERS: [&str; 2] = ["cc", "c++"];
+/// What the code of a library is compiled with.
+pub const COMPILER_FLAGS: &[&str] = &["-fPIC"];
 /// With these, a missing function is an error as a library is linked, and not when it loads.
 pub const LINKER_FLAGS: &[&str] = if cfg!(target_os = "linux") {
     &["-Wl,-z,defs"]

@@ -15,7 +15,7 @@ mod spawner;
 pub use child::*;
 pub use files::*;
 pub use kernel::*;
-pub use library::{C_COMPILERS, LIBRARY, LINKER_FLAGS, load_symbol};
+pub use library::{C_COMPILERS, COMPILER_FLAGS, LIBRARY, LINKER_FLAGS, load_symbol};
 pub use pipe::*;
 pub use process::*;
 pub use shell::*;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::process::{ExitCode, ExitStatus};
 use std::time::Duration;
 
 use rustix::stdio::dup2_stdout;
@@ -78,6 +78,6 @@ pub unsafe fn return_large_blocks() {
 }
 
 /// Runs the program's main function on a stack of 8 MiB, which the first thread has here.
-pub fn on_full_stack<T: Send>(main: impl FnOnce() -> T + Send) -> T {
+pub fn on_full_stack(main: fn() -> ExitCode) -> ExitCode {
     main()
 }

@@ -12,6 +12,7 @@ use crate::library::Linking;
 
 pub const LIBRARY: &str = "dll";
 pub const C_COMPILERS: [&str; 2] = ["gcc", "g++"];
+pub const COMPILER_FLAGS: &[&str] = &[];
 /// The compiler's own DLLs are on PATH only in its own shell.
 pub const LINKER_FLAGS: &[&str] = &["-static"];
 pub(crate) const MAGIC: &[u8] = b"MZ";

@@ -16,7 +16,7 @@ use std::io;
 
 pub use child::*;
 pub use files::*;
-pub use library::{C_COMPILERS, LIBRARY, LINKER_FLAGS, load_symbol};
+pub use library::{C_COMPILERS, COMPILER_FLAGS, LIBRARY, LINKER_FLAGS, load_symbol};
 pub use pipe::*;
 pub use process::*;
 pub use shell::*;

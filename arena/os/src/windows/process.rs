@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle};
 use std::os::windows::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::process::{ExitCode, ExitStatus};
 use std::ptr::null_mut;
 use std::time::Duration;
 use std::{mem, panic, thread};
@@ -20,7 +20,9 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode, SetUnhandledExceptionFilter,
 };
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
-use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+use windows_sys::Win32::System::Threading::{
+    GetCurrentProcess, INFINITE, TerminateProcess, WaitForSingleObject,
+};
 
 use super::is_error;
 use super::job::Job;
@@ -146,13 +148,15 @@ pub fn flush_c_output() {
 pub unsafe fn return_large_blocks() {}
 
 /// The first thread has only one or two.
-pub fn on_full_stack<T: Send>(main: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
-        let builder = thread::Builder::new()
-            .name("main".into())
-            .stack_size(8 << 20);
-        let thread = builder.spawn_scoped(scope, main);
-        let ended = thread.expect("a new process can start a thread").join();
-        ended.unwrap_or_else(|panic| panic::resume_unwind(panic))
-    })
+pub fn on_full_stack(main: fn() -> ExitCode) -> ExitCode {
+    let builder = thread::Builder::new().name("main".into());
+    let thread = builder.stack_size(8 << 20).spawn(main);
+    let thread = thread.expect("a new process can start a thread");
+    // SAFETY: the call takes only a handle and a number.
+    unsafe { WaitForSingleObject(thread.as_raw_handle(), INFINITE) };
+    // Wine ends a thread that has no stack left for a handler, and no more than that thread.
+    if !thread.is_finished() {
+        end_with(OUT_OF_STACK);
+    }
+    (thread.join()).unwrap_or_else(|panic| panic::resume_unwind(panic))
 }

@@ -22,17 +22,16 @@ pub struct Decision<'a> {
 }
 
 impl<'a> Decision<'a> {
-    /// `history` begins with `history_count` moves.
+    /// `history` is `history_count` moves, and is aligned for any of them.
     #[inline(always)]
     pub(super) fn new(
         choice: Choice<'a>,
-        history: &'a [u64],
+        history: &'a [u8],
         history_count: usize,
         time_left: u64,
     ) -> Self {
-        let history: &[u8] = bytemuck::cast_slice(history);
         Self {
-            history: &history[..history_count.saturating_mul(choice.move_size())],
+            history,
             view: choice.view(),
             choice,
             history_count,

@@ -12,29 +12,36 @@ use crate::wire::{Abilities, Choice, NewMoves, Purpose, Request, Requests, SHORT
 #[derive(Clone, Default)]
 struct History {
     words: Vec<u64>,
+    bytes: usize,
     count: usize,
 }
 
 impl History {
+    /// Gives all the moves.
     #[inline(always)]
-    fn extend(&mut self, new_moves: NewMoves, move_size: usize) {
-        let from = self.count * move_size;
-        self.count += new_moves.count;
-        let to = self.count * move_size;
-        if to + SHORT_COPY_BYTES > size_of_val(&*self.words) {
-            self.words.resize(to / 4 + 16, 0);
+    fn extend(&mut self, new_moves: NewMoves, move_size: usize) -> &[u8] {
+        let (from, added) = (self.bytes, new_moves.count * move_size);
+        (self.bytes, self.count) = (from + added, self.count + new_moves.count);
+        let room = bytemuck::cast_slice_mut::<_, u8>(&mut self.words).get_mut(from..);
+        let room = room.and_then(<[u8]>::first_chunk_mut::<SHORT_COPY_BYTES>);
+        match (room, new_moves.bytes.first_chunk()) {
+            (Some(room), Some(short)) if added <= SHORT_COPY_BYTES => *room = *short,
+            _ => self.append(from, &new_moves.bytes[..added]),
         }
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
-        new_moves.copy_to(&mut bytes[from..], move_size);
+        &bytemuck::cast_slice(&self.words)[..self.bytes]
+    }
+
+    #[inline(never)]
+    fn append(&mut self, from: usize, moves: &[u8]) {
+        if self.bytes + SHORT_COPY_BYTES > size_of_val(&*self.words) {
+            self.words.resize(self.bytes / 4 + 16, 0);
+        }
+        bytemuck::cast_slice_mut(&mut self.words)[from..self.bytes].copy_from_slice(moves);
     }
 
     #[inline(always)]
-    fn prefetch(&self, move_size: usize) {
-        let end = self
-            .words
-            .as_ptr()
-            .wrapping_byte_add(self.count * move_size);
-        prefetch::line(end);
+    fn prefetch(&self) {
+        prefetch::line(self.words.as_ptr().wrapping_byte_add(self.bytes));
     }
 }
 
@@ -174,7 +181,7 @@ impl<D: Driver + ?Sized> Hosted<D> {
             if HISTORY {
                 prefetch::line(histories.as_ptr().wrapping_add(upcoming));
                 if let Some(history) = histories.get(requests.nearer_slot(index)) {
-                    history.prefetch(requests.shape().move_size);
+                    history.prefetch();
                 }
             }
             match requests.get(index) {
@@ -240,7 +247,7 @@ impl<D: Driver + ?Sized> Hosted<D> {
 #[inline(always)]
 fn clear_history(histories: &mut Vec<History>, slot: usize) {
     histories.resize(histories.len().max(slot + 1), History::default());
-    histories[slot].count = 0;
+    (histories[slot].bytes, histories[slot].count) = (0, 0);
 }
 
 /// Also adds the decision's new moves to its game's history, in a game that shares one.
@@ -251,10 +258,16 @@ fn decision<'a>(
     time_left: u64,
 ) -> Decision<'a> {
     let Some(history) = history else {
-        return Decision::new(choice, &[], 0, time_left);
+        return Decision::new(choice, bytemuck::cast_slice::<u64, _>(&[]), 0, time_left);
     };
-    history.extend(choice.new_moves(), choice.move_size());
-    Decision::new(choice, &history.words, history.count, time_left)
+    let new_moves = choice.new_moves();
+    let count = history.count + new_moves.count;
+    Decision::new(
+        choice,
+        history.extend(new_moves, choice.move_size()),
+        count,
+        time_left,
+    )
 }
 
 /// Writes the answer that [`Purpose::WinChances`] describes, and gives its number of words.
