@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import json
 import textwrap
@@ -22,10 +23,17 @@ MAX_SHAPES = 30_000
 ROWS, COLUMNS = 20, 58
 
 
+@functools.lru_cache(maxsize=16)
+def parameter_count(function: Any) -> int:
+    return len(inspect.signature(function).parameters)
+
+
 def show(game: Any, method: str, viewer: int | None, *arguments: object) -> Any:
     """Calls a method that may take a seat as well. `None` where it would show a seat too much."""
     call = getattr(game, method)
-    if len(inspect.signature(call).parameters) > len(arguments):
+    # Reading a signature costs more than most boards, and a learner asks for millions of those.
+    count = parameter_count(call.__func__) - 1 if inspect.ismethod(call) else parameter_count(call)
+    if count > len(arguments):
         return call(*arguments, viewer)
     return None if viewer is not None and has(game, "view") else call(*arguments) or True
 

@@ -126,9 +126,12 @@ class Host:
             self.rules[options] = Rules(self.game_class, json.loads(options))
         return self.rules[options]
 
-    def reach(self, number: int, origin: list[Any] | None, steps: list[Any]) -> Live:
+    def reach(self, number: int, origin: list[Any] | int | None, steps: list[Any]) -> Live:
         self.seconds = 0
-        if origin:
+        if isinstance(origin, int):
+            self.in_hand = self.games[origin]
+            self.games[number] = self.in_hand.branch()
+        elif origin:
             rules, self.in_hand = self.rules_with(origin[0]), None
             if origin[1]:
                 view, seat, seed = origin[1]
@@ -218,6 +221,15 @@ class Host:
             turn["observation"] = arrays.observe(live.game, seat)
             turn["actions"] = [arrays.action(text) for text, _ in listed]
         return turn
+
+    def ask_arrays(self, live: Live, options: str) -> tuple[Any, list[Any]]:
+        """The summary, and for each seat that moves its observation and each move's action."""
+        arrays = arena_game_arrays.of(self.rules_with(options), self.watch)
+        self.watch(live)
+        return self.ask_summary(live), [
+            (arrays.observe(live.game, seat), [arrays.action(str(m)) for m in live.moves(seat)])
+            for seat in live.movers()
+        ]
 
     def ask_array_sizes(self, options: str) -> list[int] | None:
         return arena_game_arrays.of(self.rules_with(options), self.watch).sizes()

@@ -24,7 +24,7 @@ pub use failure::{catch_failure, fail};
 pub use file::{GameFile, LoadError, is_python};
 pub use perft::count_sequences;
 pub use plugin::{PluginGame, is_game_library};
-pub use python::{PythonGame, SearchJob};
+pub use python::{Arrays, PythonGame, SearchJob};
 pub use types::Types;
 
 #[doc(hidden)]

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::picture::Drawing;
-use super::script::node::{NOTHING, Node, PASS, Step, Summary};
+use super::script::node::{Arrays, NOTHING, Node, PASS, Step, Summary};
 use super::script::{Script, Variant};
 
 /// What a bot is told at a turn, as JSON. A page holds a few hundred of them.
@@ -102,6 +102,12 @@ impl PythonGame {
     /// The CPU time so far of the process that holds this thread's games.
     pub fn cpu_time(&self) -> std::time::Duration {
         std::time::Duration::from_secs_f64(self.script().ask("cpu_time", NOTHING))
+    }
+
+    /// What a network gets of the turn, if a seat is to move. The phase comes with the same answer,
+    /// and the positions that follow are made from a copy of this one, as a search needs.
+    pub fn arrays(&self) -> Option<&Arrays> {
+        self.node.arrays().get(self.chosen.len())
     }
 
     /// A figure for each legal move, of which the highest is the best.

@@ -3,6 +3,7 @@
 //!
 //! A position is no more than the steps that lead to it. The process keeps a game for each position
 //! that was last asked about, and makes any other again from the start, so no `copy` is trusted.
+//! Only a search that asks for [`Arrays`] has its positions copied.
 
 mod check;
 mod game;
@@ -13,3 +14,4 @@ mod script;
 pub use check::check;
 pub use game::{PythonGame, SearchJob};
 pub use script::Script;
+pub use script::node::Arrays;

@@ -65,6 +65,15 @@ impl Summary {
     }
 }
 
+/// One seat's turn, for a network.
+#[derive(serde::Deserialize)]
+pub struct Arrays {
+    /// What the seat sees.
+    pub observation: Vec<f32>,
+    /// The action of each legal move.
+    pub actions: Vec<u32>,
+}
+
 /// A game that is made from a view: that view as JSON, its seat, and the seed of what it hides.
 pub type Guess = (String, usize, u32);
 
@@ -89,6 +98,8 @@ pub struct Node {
     summary: OnceLock<Summary>,
     /// The text and the fields of each legal move, for each of the summary's movers.
     moves: OnceLock<Vec<Vec<(String, String)>>>,
+    /// For each of those movers.
+    arrays: OnceLock<Vec<Arrays>>,
     /// `None` unless the node is remembered.
     children: Option<Mutex<Vec<Arc<Node>>>>,
 }
@@ -104,7 +115,15 @@ impl Drop for Node {
 }
 
 /// How a request names a position: a game's number, its origin if it is new, and the steps to take.
-type Way<'a> = (u64, Option<(&'a str, Option<&'a Guess>)>, Vec<&'a Step>);
+type Way<'a> = (u64, Option<Origin<'a>>, Vec<&'a Step>);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Origin<'a> {
+    /// With the options.
+    New(&'a str, Option<&'a Guess>),
+    CopyOf(u64),
+}
 
 impl Node {
     pub fn root(variant: &'static Variant, guess: Option<Guess>) -> Arc<Self> {
@@ -126,6 +145,7 @@ impl Node {
             held: Mutex::default(),
             summary: OnceLock::new(),
             moves: OnceLock::new(),
+            arrays: OnceLock::new(),
             children: is_remembered.then(Mutex::default),
         }
     }
@@ -174,19 +194,30 @@ impl Node {
         steps
     }
 
-    /// Takes over the game of the nearest position on the way here that has one in this process.
+    /// Takes over the game of the nearest position on the way here that has one in this process,
+    /// or copies it if a search will come back there.
     fn way_in(&self, host: &Arc<Host>) -> Way<'_> {
         let (mut node, mut steps) = (self, Vec::new());
+        let is_here = |held: &Held| Arc::ptr_eq(&held.host, host);
+        let made = |origin| {
+            let (host, number) = (host.clone(), host.new_number());
+            (Held { host, number }, Some(origin))
+        };
         let (held, origin) = loop {
-            if let Some(held) = lock(&node.held).take_if(|held| Arc::ptr_eq(&held.host, host)) {
+            let mut held = lock(&node.held);
+            // A remembered node lasts for ever, and so would its game.
+            let is_searched = node.arrays.get().is_some() && node.children.is_none();
+            if is_searched
+                && !steps.is_empty()
+                && let Some(held) = held.as_ref().filter(|held| is_here(held))
+            {
+                break made(Origin::CopyOf(held.number));
+            }
+            if let Some(held) = held.take_if(|held| is_here(held)) {
                 break (held, None);
             }
             let Some((parent, step)) = &node.came_from else {
-                let (host, number) = (host.clone(), host.new_number());
-                break (
-                    Held { host, number },
-                    Some((&*self.variant.key, node.guess.as_deref())),
-                );
+                break made(Origin::New(&self.variant.key, node.guess.as_deref()));
             };
             steps.push(step);
             node = parent;
@@ -228,6 +259,14 @@ impl Node {
 
     pub fn summary(&self) -> &Summary {
         (self.summary).get_or_init(|| Summary::read(self.ask("summary", NOTHING)))
+    }
+
+    pub fn arrays(&self) -> &[Arrays] {
+        self.arrays.get_or_init(|| {
+            let (summary, arrays) = self.ask("arrays", [&self.variant.key]);
+            self.summary.get_or_init(|| Summary::read(summary));
+            arrays
+        })
     }
 
     pub fn movers(&self) -> &[(usize, usize)] {
