@@ -33,6 +33,22 @@ pub fn widest<R>(work: impl FnOnce() -> R) -> R {
     vectorised(work)
 }
 
+/// A bit for each index below 64 that passes a test, found without a branch for each.
+#[inline(always)]
+pub fn matching_bits(test: impl Fn(usize) -> bool) -> u64 {
+    /// Multiplying by this gathers the low bits of a word's eight bytes in its top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; 64];
+    for (index, flag) in flags.iter_mut().enumerate() {
+        *flag = u8::from(test(index));
+    }
+    let mut set = 0;
+    for (byte, &eight) in flags.as_chunks().0.iter().enumerate() {
+        set |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << (8 * byte);
+    }
+    set
+}
+
 /// A list of up to 256 indices.
 pub struct Indices {
     room: [u8; 256],
@@ -43,19 +59,10 @@ impl Indices {
     /// The indices below `N` that pass a test, found without a branch for each. `N` is a multiple of 64.
     #[inline(always)]
     pub fn matching<const N: usize>(test: impl Fn(usize) -> bool) -> Self {
-        /// Multiplying by this gathers the low bits of a word's eight bytes in its top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
         const { assert!(N <= 256 && N.is_multiple_of(64)) };
-        let mut flags = [0; N];
-        for (index, flag) in flags.iter_mut().enumerate() {
-            *flag = u8::from(test(index));
-        }
         let (mut room, mut len) = ([0; 256], 0);
-        for (block, flags) in flags.as_chunks::<64>().0.iter().enumerate() {
-            let mut set = 0;
-            for (byte, &eight) in flags.as_chunks().0.iter().enumerate() {
-                set |= u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56 << (8 * byte);
-            }
+        for block in 0..N / 64 {
+            let mut set = matching_bits(|index| test(64 * block + index));
             while set != 0 {
                 room[len % 256] = (64 * block) as u8 + set.trailing_zeros() as u8;
                 (len, set) = (len + 1, set & (set - 1));

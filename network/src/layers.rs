@@ -27,6 +27,8 @@ pub struct Network<'a, const FIRST: usize, const SECOND: usize> {
 }
 
 /// The units' values for the inputs that a network has been fed.
+#[derive(Clone)]
+#[repr(C, align(64))]
 pub struct Activity<const FIRST: usize, const SECOND: usize> {
     /// Before rectifying, so that they can be updated.
     first: [f32; FIRST],

@@ -17,5 +17,5 @@
 mod kernels;
 mod layers;
 
-pub use kernels::{Indices, vectorised, widest};
+pub use kernels::{Indices, matching_bits, vectorised, widest};
 pub use layers::{Activity, Network, Shape};

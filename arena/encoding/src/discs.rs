@@ -1,16 +1,16 @@
 //! The games of discs on a grid: a plane of the seat's own discs, then one of the opponent's.
 
 use games::Game;
-use games::connect_four::{self, ConnectFour};
+use games::connect_four::{self, ConnectFour, MAX_COLUMNS, MAX_ROWS};
 use games::othello::{self, Othello};
 
 use crate::encoding::{Encoding, Row, TypedTurn};
 
 /// A cell holds 0 if it is empty, and otherwise one more than its disc's seat.
-fn observe_planes(row: &mut Row, seat: usize, cells: impl Iterator<Item = u8> + Clone) {
-    for owner in [seat, 1 - seat] {
-        for cell in cells.clone() {
-            row.push(usize::from(cell) == owner + 1);
+fn observe_planes(row: &mut Row, seat: usize, cells: &[u8]) {
+    for owner in [seat as u8, 1 - seat as u8] {
+        for (value, &cell) in row.take(cells.len()).iter_mut().zip(cells) {
+            *value = f32::from(cell == owner + 1);
         }
     }
 }
@@ -41,9 +41,13 @@ impl Encoding for ConnectFourEncoding {
     }
 
     fn observe(&self, turn: &TypedTurn<ConnectFour>, row: &mut Row) {
-        let columns = &turn.view.cells[..self.columns];
-        let cells = (0..self.rows).flat_map(|row| columns.iter().map(move |column| column[row]));
-        observe_planes(row, turn.seat, cells);
+        let mut cells = [0; MAX_ROWS * MAX_COLUMNS];
+        for line in 0..self.rows {
+            // Each row is written at the greatest width, and the next one overwrites the excess.
+            let whole = turn.view.cells.map(|column| column[line]);
+            cells[line * self.columns..][..MAX_COLUMNS].copy_from_slice(&whole);
+        }
+        observe_planes(row, turn.seat, &cells[..self.rows * self.columns]);
     }
 
     fn action(&self, turn: &TypedTurn<ConnectFour>, index: usize) -> usize {
@@ -76,11 +80,7 @@ impl Encoding for OthelloEncoding {
     }
 
     fn observe(&self, turn: &TypedTurn<Othello>, row: &mut Row) {
-        observe_planes(
-            row,
-            turn.seat,
-            turn.view.cells.as_flattened().iter().copied(),
-        );
+        observe_planes(row, turn.seat, turn.view.cells.as_flattened());
     }
 
     fn action(&self, turn: &TypedTurn<Othello>, index: usize) -> usize {

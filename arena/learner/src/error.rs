@@ -46,6 +46,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn unlearnable(cause: impl Into<String>) -> Self {
+        Self::Unlearnable(cause.into())
+    }
+
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         |cause| Self::Io {
             path: path.to_owned(),

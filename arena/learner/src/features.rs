@@ -1,231 +1,190 @@
 //! What the network is told of a decision. It comes from the mover's view alone.
 //!
-//! The inputs are the seat, the game's observation, and for each value of that which is more than a
-//! yes or no, one input for each level that it takes. A small network soon learns what four seeds in
-//! a pit mean if they have an input of their own, and only slowly from the number 4/48.
+//! A decision is a row of *levels*: one for each value of the observation, then for each action
+//! whether it is legal, and then for each seat whether it moves. Every level above 0 has an input.
+//! A small network soon learns what four seeds in a pit mean if they have an input of their own, and
+//! only slowly from the number 4/48. A count has one more input, for its size.
 
-use arena_encoding::{Encoder, Turn};
-use arena_game_loader::PythonGame;
-use game_api::position::{Move, Position, State};
-use games::{Phase, Random, Rng};
+use network::matching_bits;
+use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
+use crate::sight::{Observer, Sight};
+use crate::symmetry::Symmetry;
 
-/// The most inputs, and the most actions. The network then has 40 MB of weights.
-const MAX_SIZE: usize = 32_768;
-const MAX_LEVELS: usize = 32;
-/// The random decisions from which the levels are taken.
-const SURVEYED_DECISIONS: usize = 4000;
-const SURVEYED_PYTHON_DECISIONS: usize = 400;
-/// Ends the survey of a game that has next to no decisions.
-const MAX_SURVEYED_STEPS: usize = 1_000_000;
+/// Rows of levels are padded to a multiple of this.
+const BLOCK: usize = 64;
 /// Without an encoding, each byte of a view gives its number and its eight bits.
 const VALUES_A_BYTE: usize = 9;
 
-/// For each value of an observation, the levels that have an input, from the lowest.
-pub type Levels = Vec<Vec<f32>>;
+/// A value's level 0, the step to each next level, and its highest level.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Scale(pub f32, pub f32, pub u8);
 
-/// One decision, as the network gets it.
-#[derive(Clone, Default)]
-pub struct Sight {
-    /// The inputs that are not 0.
-    pub inputs: Vec<(u32, f32)>,
-    /// Each move's index, beside each action that it takes.
-    pub actions: Vec<(u32, u32)>,
+/// What the survey of a game has settled. It is stored with the weights.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Traits {
+    pub scales: Vec<Scale>,
+    /// Whether the legal actions are inputs.
+    pub sees_actions: bool,
+    /// Whether one move so often wins that the search looks for it before it asks the network.
+    pub is_sudden: bool,
+    /// Whether every seat sees all, so that one seat's search can serve the next.
+    pub is_open: bool,
 }
 
-/// Room that is used again for every decision.
-#[derive(Default)]
-pub struct Room {
-    pub sight: Sight,
-    view: Vec<u8>,
-    /// In words, as packed moves must be aligned.
-    packed: Vec<u64>,
-    row: Vec<f32>,
+/// The inputs of one place in a row of levels.
+#[derive(Clone, Copy)]
+struct Place {
+    /// That of level 1. The higher levels follow, and then the size.
+    first: u32,
+    levels: u32,
+    /// What a level adds to the size; 0 if there is only a yes and a no.
+    unit: f32,
+}
+
+/// A [`Symmetry`], by the places in a row of levels.
+pub struct Mirror {
+    pub places: Vec<u32>,
+    pub actions: Vec<u32>,
 }
 
 #[derive(Clone)]
 pub struct Features {
-    pub encoder: Encoder,
+    pub observer: Observer,
     pub seats: usize,
-    pub levels: Levels,
-    /// The input of each value's first level. The seats' inputs begin at the last.
-    starts: Vec<u32>,
-    is_bytes: bool,
+    pub traits: Traits,
+    /// The scales again, as rows for the vector instructions, with the steps inverted.
+    rulers: [Vec<f32>; 3],
+    places: Vec<Place>,
+    input_count: usize,
 }
 
 impl Features {
-    /// With no levels yet.
-    fn bare(start: &dyn State) -> Result<Self, Error> {
-        let refuse = |cause: &str| Err(Error::Unlearnable(cause.to_owned()));
-        if start
-            .downcast()
-            .is_some_and(|game: &PythonGame| !game.can_guess())
-        {
-            return refuse(
-                "it has `view` but no `from_view`, which a search needs; add that method",
-            );
+    /// `None` if the traits are not this game's.
+    pub fn new(observer: Observer, seats: usize, traits: Traits) -> Option<Self> {
+        let times = if observer.is_bytes { VALUES_A_BYTE } else { 1 };
+        if traits.scales.len() != observer.encoder.observation_size() * times {
+            return None;
         }
-        let encoder = Encoder::new(start);
-        if let Some(lack) = encoder.lack() {
-            return refuse(lack);
-        }
-        Ok(Self {
-            is_bytes: encoder.version() == 0 && !start.has_long_views(),
-            encoder,
-            seats: start.seats(),
-            levels: Levels::new(),
-            starts: Vec::new(),
+        let flags = usize::from(traits.sees_actions) * observer.encoder.action_count() + seats;
+        let highest = traits.scales.iter().map(|scale| u32::from(scale.2).max(1));
+        let mut next = 0;
+        let place = |levels: u32| {
+            let (first, is_count) = (next, levels > 1);
+            next += levels + u32::from(is_count);
+            let unit = f32::from(is_count) / levels as f32;
+            Place {
+                first,
+                levels,
+                unit,
+            }
+        };
+        let places = highest.chain(std::iter::repeat_n(1, flags)).map(place);
+        let places = places.collect();
+        let ruler = |part: fn(&Scale) -> f32| traits.scales.iter().map(part).collect();
+        Some(Self {
+            rulers: [ruler(|s| s.0), ruler(|s| 1.0 / s.1), ruler(|s| s.2.into())],
+            places,
+            input_count: next as usize,
+            observer,
+            seats,
+            traits,
         })
     }
 
-    /// The features that a network was trained with. `None` if they are not this game's.
-    pub fn with_levels(start: &dyn State, levels: Levels) -> Result<Option<Self>, Error> {
-        let mut features = Self::bare(start)?;
-        let mut next = features.value_count() as u32;
-        features.starts.push(next);
-        for each in &levels {
-            next += each.len() as u32;
-            features.starts.push(next);
-        }
-        features.levels = levels;
-        Ok((features.levels.len() == features.value_count()).then_some(features))
-    }
-
-    /// Plays at random to find the levels, and refuses a game that cannot be learned.
-    pub fn survey(start: &Position) -> Result<Self, Error> {
-        let bare = Self::bare(&**start)?;
-        let refuse = |cause: &str| Err(Error::Unlearnable(cause.to_owned()));
-        let mut levels = vec![Vec::new(); bare.value_count()];
-        let (mut game, mut rng, mut room) = (start.clone(), Rng::from_number(0), Room::default());
-        let enough = match start.has_long_views() {
-            true => SURVEYED_PYTHON_DECISIONS,
-            false => SURVEYED_DECISIONS,
-        };
-        let mut decisions = 0;
-        for _ in 0..MAX_SURVEYED_STEPS {
-            match game.phase() {
-                Phase::Over if decisions >= enough => break,
-                Phase::Over => game.clone_from(start),
-                Phase::Chance(_) => {
-                    let chance = game.sample_chance(&mut rng);
-                    game.resolve(chance);
-                }
-                Phase::Move(_) if game.seats_at_once().count_ones() > 1 => {
-                    return refuse(
-                        "its seats move at once, and good play must then be random in a way that this search does not find",
-                    );
-                }
-                Phase::Move(seat) => {
-                    let moves = game.distinct_moves();
-                    if moves.len() > 1 {
-                        decisions += 1;
-                        bare.observe(&*game, seat, &moves, &mut room);
-                        for &(index, value) in &room.sight.inputs {
-                            levels[index as usize].push(value);
-                        }
-                    }
-                    match rng.pick(&moves) {
-                        Some(&legal) => game.play(legal),
-                        None => game.pass(),
-                    }
-                }
-            }
-        }
-        if decisions == 0 {
-            return refuse("no seat ever has a choice of moves");
-        }
-        let levels = levels.into_iter().map(thinned).collect();
-        let features = Self::with_levels(&**start, levels)?.expect("each value has its levels");
-        let (inputs, actions) = (features.input_count(), features.encoder.action_count());
-        if inputs.max(actions) > MAX_SIZE {
-            return refuse(&format!(
-                "it needs {inputs} inputs and {actions} actions, and the most is {MAX_SIZE} of each; give it a smaller view or board"
-            ));
-        }
-        Ok(features)
-    }
-
-    fn value_count(&self) -> usize {
-        self.encoder.observation_size() * if self.is_bytes { VALUES_A_BYTE } else { 1 }
-    }
-
     pub fn input_count(&self) -> usize {
-        self.starts[self.levels.len()] as usize + self.seats
+        self.input_count
     }
 
-    /// Fills the room's sight for the seat to move, which has these moves.
-    pub fn look(&self, game: &dyn State, seat: usize, moves: &[Move], room: &mut Room) {
-        self.observe(game, seat, moves, room);
-        let inputs = &mut room.sight.inputs;
-        for place in 0..inputs.len() {
-            let (index, value) = inputs[place];
-            let levels = &self.levels[index as usize];
-            if let Some((_, higher)) = levels.split_first() {
-                let level = higher.partition_point(|&level| level <= value);
-                inputs.push((self.starts[index as usize] + level as u32, 1.0));
-                inputs[place].1 = value.clamp(-1.0, 1.0);
-            }
-        }
-        inputs.push((self.starts[self.levels.len()] + seat as u32, 1.0));
+    /// The length of a row of levels.
+    pub fn row_len(&self) -> usize {
+        self.places.len().next_multiple_of(BLOCK)
     }
 
-    /// Fills the room's sight with the actions, and with the observation's own values.
-    fn observe(&self, game: &dyn State, seat: usize, moves: &[Move], room: &mut Room) {
-        if game.has_long_views() {
-            room.view = game.long_view(seat, true);
-        } else {
-            room.view.resize(game.info().view_size, 0);
-            game.write_view(&mut room.view);
+    /// `None` if it would mix up values of different scales.
+    pub fn mirror(&self, symmetry: &Symmetry) -> Option<Mirror> {
+        let scales = &self.traits.scales;
+        let mut places: Vec<u32> = (0..self.places.len() as u32).collect();
+        for (place, image) in places[..scales.len()].iter_mut().enumerate() {
+            *image = symmetry.value(place) as u32;
+            (scales[place] == scales[*image as usize]).then_some(())?;
         }
-        // Each move is written whole, and the next one overwrites its padding.
-        room.packed.resize(moves.len(), 0);
-        let (packed, size): (&mut [u8], _) =
-            (bytemuck::cast_slice_mut(&mut room.packed), game.move_size());
-        for (index, legal) in moves.iter().enumerate() {
-            packed[index * size..][..size_of::<Move>()].copy_from_slice(bytemuck::bytes_of(legal));
-        }
-        let turn = Turn {
-            seat,
-            view: &room.view,
-            moves: &packed[..moves.len() * size],
-            actions: &[],
-        };
-        self.encoder.list_actions(&turn, &mut room.sight.actions);
-
-        let inputs = &mut room.sight.inputs;
-        if self.is_bytes {
-            inputs.clear();
-            let firsts = (0..).step_by(VALUES_A_BYTE);
-            for (first, &byte) in firsts.zip(&room.view).filter(|&(_, &byte)| byte != 0) {
-                let bits = (0..8).filter(|bit| byte >> bit & 1 == 1);
-                inputs.extend(bits.map(|bit| (first + bit, 1.0)));
-                // The bits say all that there is to say of a 1 or a 2.
-                inputs.extend((byte > 2).then_some((first + 8, f32::from(byte) / 255.0)));
+        if self.traits.sees_actions {
+            for (image, action) in places[scales.len()..].iter_mut().zip(&symmetry.actions) {
+                *image = scales.len() as u32 + action;
             }
-            return;
         }
-        room.row.resize(self.encoder.observation_size(), 0.0);
-        self.encoder.observe(&turn, &mut room.row);
-        inputs.resize(room.row.len(), (0, 0.0));
-        let mut count = 0;
-        for (index, &value) in (0..).zip(&room.row) {
-            inputs[count] = (index, value);
-            count += usize::from(value != 0.0);
+        let actions = symmetry.actions.clone();
+        Some(Mirror { places, actions })
+    }
+
+    /// `bits` is room to work in.
+    #[inline(always)]
+    pub fn write_levels(&self, sight: &Sight, seat: usize, bits: &mut Vec<f32>, row: &mut [u8]) {
+        /// Adding this leaves the nearest whole number in the low bits. Unlike `as`, it vectorises.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        let values = values_of(&self.observer, sight, bits);
+        let (levels, flags) = row.split_at_mut(values.len());
+        let [lowest, per_step, highest] = &self.rulers;
+        let rulers = lowest.iter().zip(per_step).zip(highest);
+        for ((level, value), ((lowest, per_step), &highest)) in
+            levels.iter_mut().zip(values).zip(rulers)
+        {
+            let steps = (value - lowest) * per_step;
+            let steps = if steps > 0.0 { steps } else { 0.0 };
+            let steps = if steps < highest { steps } else { highest };
+            *level = (steps + ROUNDER).to_bits() as u8;
         }
-        inputs.truncate(count);
+        flags.fill(0);
+        if self.traits.sees_actions {
+            for &(_, action) in &sight.actions {
+                flags[action as usize] = 1;
+            }
+        }
+        row[self.places.len() - self.seats + seat] = 1;
+    }
+
+    /// How the inputs change from one row of levels to another, with each place moved by `image`.
+    #[inline(always)]
+    pub fn changes<'a>(
+        &self,
+        [from, to]: [&[u8]; 2],
+        image: impl Fn(usize) -> usize,
+        room: &'a mut Vec<(u32, f32)>,
+    ) -> &'a [(u32, f32)] {
+        room.resize(3 * self.places.len(), (0, 0.0));
+        let (room, mut count) = (&mut room[..], 0);
+        let blocks = (from.as_chunks::<BLOCK>().0.iter()).zip(to.as_chunks::<BLOCK>().0);
+        for (block, (from, to)) in blocks.enumerate() {
+            let mut changed = matching_bits(|index| from[index] != to[index]);
+            while changed != 0 {
+                let index = changed.trailing_zeros() as usize % BLOCK;
+                changed &= changed - 1;
+                let (old, new) = (u32::from(from[index]), u32::from(to[index]));
+                let place = self.places[image(BLOCK * block + index)];
+                // Each is written, and kept only if it counts, as a branch would be guessed badly.
+                room[count] = ((place.first + old).wrapping_sub(1), -1.0);
+                count += usize::from(old != 0);
+                room[count] = ((place.first + new).wrapping_sub(1), 1.0);
+                count += usize::from(new != 0);
+                let growth = (new as i32 - old as i32) as f32 * place.unit;
+                room[count] = (place.first + place.levels, growth);
+                count += usize::from(place.levels > 1);
+            }
+        }
+        &room[..count]
     }
 }
 
-/// The levels of a value that was seen to be these. One that is only ever 0 or 1 needs none.
-fn thinned(mut seen: Vec<f32>) -> Vec<f32> {
-    seen.sort_by(f32::total_cmp);
-    seen.dedup();
-    if seen == [1.0] {
-        return Vec::new();
+/// The observation, and after one that is only bytes, a copy for each of their bits.
+#[inline(always)]
+pub fn values_of<'a>(observer: &Observer, sight: &'a Sight, room: &'a mut Vec<f32>) -> &'a [f32] {
+    if !observer.is_bytes {
+        return &sight.observation;
     }
-    let count = seen.len().min(MAX_LEVELS);
-    (0..count)
-        .map(|level| seen[level * seen.len() / count])
-        .collect()
+    room.clone_from(&sight.observation);
+    for bit in 0..u8::BITS {
+        room.extend((sight.view.iter()).map(|byte| f32::from(byte >> bit & 1)));
+    }
+    room
 }

@@ -13,8 +13,9 @@ use game_api::position::Position;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::features::{Features, Levels};
+use crate::features::{Features, Traits};
 use crate::model::Model;
+use crate::sight::Observer;
 
 /// What the file is called in the folder that it was trained in.
 pub const FILE_NAME: &str = "bot.learned";
@@ -116,7 +117,7 @@ struct Header {
     history: History,
     /// The version of the game's encoding.
     encoding: u32,
-    levels: Levels,
+    traits: Traits,
 }
 
 fn read(path: &Path) -> Result<(Header, Vec<f32>), Error> {
@@ -153,8 +154,9 @@ pub fn load(path: &Path, start: &Position) -> Result<(Model, History), Error> {
     if *learned != wanted {
         return Err(other(learned.to_string()));
     }
-    let features = Features::with_levels(&**start, header.levels)?;
-    let features = features.filter(|features| features.encoder.version() == header.encoding);
+    let features = Features::new(Observer::new(&**start)?, start.seats(), header.traits);
+    let features =
+        features.filter(|features| features.observer.encoder.version() == header.encoding);
     match features.and_then(|features| Model::with_weights(features, &weights)) {
         Some(model) => Ok((model, header.history)),
         None => Err(other(
@@ -167,8 +169,8 @@ pub fn load(path: &Path, start: &Position) -> Result<(Model, History), Error> {
 pub fn save(path: &Path, model: &Model, history: &History) -> Result<(), Error> {
     let header = Header {
         history: history.clone(),
-        encoding: model.features.encoder.version(),
-        levels: model.features.levels.clone(),
+        encoding: model.features.observer.encoder.version(),
+        traits: model.features.traits.clone(),
     };
     let header = serde_json::to_string(&header).expect("it is plain data");
     let mut bytes = format!("{MARK}{VERSION}\n{header}\n").into_bytes();

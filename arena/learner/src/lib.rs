@@ -14,7 +14,11 @@ mod model;
 mod optimiser;
 mod player;
 mod self_play;
+mod sight;
 mod strength;
+mod survey;
+mod symmetry;
+mod table;
 mod training;
 mod tree;
 

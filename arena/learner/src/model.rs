@@ -6,10 +6,12 @@
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
+use game_api::position::{Move, State};
 use games::{Random, Rng};
 use network::{Activity, Network, Shape, widest};
 
-use crate::features::{Features, Sight};
+use crate::features::{Features, Mirror};
+use crate::sight::Sight;
 
 const FIRST: usize = 256;
 const SECOND: usize = 64;
@@ -47,18 +49,56 @@ impl DerefMut for Weights {
 
 /// A decision, and what the network should have said of it.
 pub struct Lesson {
-    pub sight: Sight,
+    pub levels: Box<[u8]>,
+    /// Each move's index, beside each action that it takes.
+    pub actions: Box<[(u32, u32)]>,
     /// Each seat's share of the win from the mover on, and then each move's share of the search.
-    pub targets: Vec<f32>,
+    pub targets: Box<[f32]>,
 }
 
 impl Lesson {
     pub fn bytes(&self) -> usize {
-        let Sight { inputs, actions } = &self.sight;
         size_of::<Self>()
-            + size_of_val(&**inputs)
-            + size_of_val(&**actions)
+            + size_of_val(&*self.levels)
+            + size_of_val(&*self.actions)
             + size_of_val(&*self.targets)
+    }
+}
+
+/// Memory that is used again for every decision of one network.
+#[derive(Default)]
+pub struct Room {
+    /// Of the decision that was last looked at.
+    pub sight: Sight,
+    pub levels: Vec<u8>,
+    /// What the network last said, as a lesson's targets are laid out.
+    pub said: Vec<f32>,
+    /// By seat, an earlier decision. The positions of one search are alike, so it is cheaper to tell
+    /// the network what has changed since.
+    bases: Vec<Base>,
+    zeros: Vec<u8>,
+    bits: Vec<f32>,
+    changes: Vec<(u32, f32)>,
+}
+
+struct Base {
+    is_set: bool,
+    levels: Vec<u8>,
+    activity: Activity<FIRST, SECOND>,
+}
+
+impl Room {
+    /// Must come first, and again whenever the weights have changed.
+    pub fn reset(&mut self, model: &Model) {
+        let len = model.features.row_len();
+        self.levels.resize(len, 0);
+        self.zeros.resize(len, 0);
+        self.bases.resize_with(model.features.seats, || Base {
+            is_set: false,
+            levels: Vec::new(),
+            activity: model.shape.network(&model.weights).at_rest(),
+        });
+        self.bases.iter_mut().for_each(|base| base.is_set = false);
     }
 }
 
@@ -73,7 +113,7 @@ impl Model {
     fn shape_of(features: &Features) -> Shape<FIRST, SECOND> {
         Shape {
             inputs: features.input_count(),
-            outputs: features.seats + features.encoder.action_count(),
+            outputs: features.seats + features.observer.encoder.action_count(),
         }
     }
 
@@ -81,6 +121,8 @@ impl Model {
         let shape = Self::shape_of(&features);
         let mut weights = Weights::zeroed(shape.weight_count());
         shape.randomise(&mut weights, [0.15, 0.12, 0.02], || rng.unit() as f32);
+        // Few units then fire, and the others cost the next layer nothing.
+        weights[shape.inputs * FIRST..][..FIRST].fill(-0.5);
         Self {
             features,
             weights,
@@ -102,80 +144,145 @@ impl Model {
         })
     }
 
+    /// The first layer's rows, with its biases after them, begin the weights.
+    pub fn first_layer_len(&self) -> usize {
+        (self.shape.inputs + 1) * FIRST
+    }
+
     /// Without the padding.
     pub fn stored_weights(&self) -> &[f32] {
         &self.weights[..self.shape.weight_count()]
     }
 
-    /// Overwrites `said` as a lesson's targets are laid out.
-    pub fn evaluate(&self, sight: &Sight, said: &mut [f32]) {
+    /// Fills the room's sight and levels for the seat to move, which has these moves.
+    #[inline(always)]
+    pub fn look(&self, game: &dyn State, seat: usize, moves: &[Move], room: &mut Room) {
+        (self.features.observer).look(game, seat, moves, &mut room.sight);
+        (self.features).write_levels(&room.sight, seat, &mut room.bits, &mut room.levels);
+    }
+
+    /// Looks at a decision, and leaves the network's opinion in the room.
+    pub fn evaluate(&self, game: &dyn State, seat: usize, moves: &[Move], room: &mut Room) {
+        room.said.resize(self.features.seats + moves.len(), 0.0);
         widest(
             #[inline(always)]
-            || _ = self.forward(&self.shape.network(&self.weights), sight, said),
+            || {
+                self.look(game, seat, moves, room);
+                let (network, base) = (self.shape.network(&self.weights), &mut room.bases[seat]);
+                let (from, mut activity) = match base.is_set {
+                    true => (&base.levels, base.activity.clone()),
+                    false => (&room.zeros, network.at_rest()),
+                };
+                let rows = [&from[..], &room.levels];
+                let changes = (self.features).changes(rows, |place| place, &mut room.changes);
+                network.feed(&mut activity, inputs(changes));
+                let actions = room.sight.actions.iter().copied();
+                self.read(&network, &activity, actions, &mut room.said);
+                if !base.is_set {
+                    base.levels.clone_from(&room.levels);
+                    (base.is_set, base.activity) = (true, activity);
+                }
+            },
         );
     }
 
-    /// Adds to `gradient` the slope of both heads' cross-entropy. `said` is room to work in.
-    pub fn study(&self, lesson: &Lesson, said: &mut Vec<f32>, gradient: &mut Weights) {
-        said.resize(lesson.targets.len(), 0.0);
+    /// Adds to `gradient` the slope of both heads' cross-entropy, for the lesson's mirror image.
+    pub fn study(&self, lesson: &Lesson, mirror: &Mirror, room: &mut Room, gradient: &mut Weights) {
+        room.said.resize(lesson.targets.len(), 0.0);
         widest(
             #[inline(always)]
             || {
                 let (network, seats) = (self.shape.network(&self.weights), self.features.seats);
-                let activity = self.forward(&network, &lesson.sight, said);
-                let error = |index: usize| said[index] - lesson.targets[index];
+                let (rows, image) = ([&room.zeros[..], &lesson.levels], &mirror.places);
+                let set =
+                    (self.features).changes(rows, |place| image[place] as usize, &mut room.changes);
+                let mut activity = network.at_rest();
+                network.feed(&mut activity, inputs(set));
+                let actions = (lesson.actions.iter())
+                    .map(|&(legal, action)| (legal, mirror.actions[action as usize]));
+                self.read(&network, &activity, actions.clone(), &mut room.said);
+
+                let error = |index: usize| room.said[index] - lesson.targets[index];
                 let of_seats = (0..seats).map(|seat| (seat, error(seat)));
-                let of_actions = (lesson.sight.actions.iter()).map(|&(legal, action)| {
+                let of_actions = actions.map(|(legal, action)| {
                     (seats + action as usize, error(seats + legal as usize))
                 });
                 let errors = of_seats.chain(of_actions);
-                network.backward(&activity, inputs(&lesson.sight), errors, gradient);
+                network.backward(&activity, inputs(set), errors, gradient);
             },
         );
     }
 
     #[inline(always)]
-    fn forward(
+    fn read(
         &self,
         network: &Network<FIRST, SECOND>,
-        sight: &Sight,
+        activity: &Activity<FIRST, SECOND>,
+        actions: impl Iterator<Item = (u32, u32)>,
         said: &mut [f32],
-    ) -> Activity<FIRST, SECOND> {
-        let mut activity = network.at_rest();
-        network.feed(&mut activity, inputs(sight));
+    ) {
         let (shares, moves) = said.split_at_mut(self.features.seats);
         for (seat, share) in shares.iter_mut().enumerate() {
-            *share = network.output(&activity, seat);
+            *share = network.output(activity, seat);
         }
         moves.fill(0.0);
-        for &(legal, action) in &sight.actions {
-            moves[legal as usize] += network.output(&activity, shares.len() + action as usize);
+        for (legal, action) in actions {
+            moves[legal as usize] += network.output(activity, shares.len() + action as usize);
         }
         softmax(shares);
         softmax(moves);
-        activity
     }
 }
 
 #[inline(always)]
-fn inputs(sight: &Sight) -> impl Iterator<Item = (usize, f32)> + Clone {
-    sight
-        .inputs
-        .iter()
-        .map(|&(index, value)| (index as usize, value))
+fn inputs(list: &[(u32, f32)]) -> impl Iterator<Item = (usize, f32)> + Clone {
+    list.iter().map(|&(index, value)| (index as usize, value))
 }
 
 /// It is free of `exp`, which is slower, and whose last bit differs between systems.
 #[inline(always)]
 fn softmax(values: &mut [f32]) {
-    let highest = values.iter().copied().fold(f32::MIN, f32::max);
+    let higher = |a: f32, b: f32| if a > b { a } else { b };
+    let highest = values.iter().copied().fold(f32::MIN, higher);
     let mut total = 0.0;
     for value in values.iter_mut() {
-        *value = 1.0 + (*value - highest).max(-20.0) / 256.0;
+        *value = 1.0 + higher(*value - highest, -20.0) / 256.0;
         for _ in 0..8 {
             *value *= *value;
         }
         total += *value;
     }
-    values.iter_mut().for_each(|value| *value /= total);
+    let scale = 1.0 / total;
+    values.iter_mut().for_each(|value| *value *= scale);
+}
+
+#[cfg(test)]
+mod tests {
+    use arena_game_loader::AnyGame;
+    use games::Options;
+
+    use super::*;
+    use crate::sight::Observer;
+    use crate::survey::survey;
+    use crate::table::Table;
+
+    #[test]
+    fn being_told_only_the_changes_gives_the_same_opinion() {
+        for name in ["kalah", "othello", "dominoes"] {
+            let start = AnyGame::builtin(name).unwrap().start(&Options::default());
+            let (start, mut rng) = (start.unwrap(), Rng::from_number(1));
+            let (features, _) = survey(&start, Observer::new(&*start).unwrap()).unwrap();
+            let (model, mut table) = (Model::random(features, &mut rng), Table::new(&start));
+            let (mut kept, mut fresh) = (Room::default(), Room::default());
+            kept.reset(&model);
+            while let Some((seat, moves)) = table.next_decision(&mut rng) {
+                fresh.reset(&model);
+                model.evaluate(&*table.game, seat, &moves, &mut kept);
+                model.evaluate(&*table.game, seat, &moves, &mut fresh);
+                let mut pairs = kept.said.iter().zip(&fresh.said);
+                assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-4), "{name}");
+                table.play(moves[rng.below(moves.len())]);
+            }
+        }
+    }
 }

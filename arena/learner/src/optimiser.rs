@@ -2,12 +2,14 @@
 
 use network::widest;
 
-use crate::model::Weights;
+use crate::model::{Model, Weights};
 
 /// How much of the gradient's running mean, and of its square's, is kept at each step.
 const KEPT: [f32; 2] = [0.9, 0.99];
 /// Pulls the weights towards 0.
 const DECAY: f32 = 0.02;
+/// The later layers have many inputs that all move together, so they take this part of the rate.
+const LATER_LAYERS: f32 = 0.5;
 /// The rate rises over this many steps, while the running means know too little.
 const WARM_UP_STEPS: u32 = 200;
 
@@ -16,15 +18,19 @@ pub struct Optimiser {
     means: Weights,
     squares: Weights,
     steps: u32,
+    /// How many of the weights are the first layer's.
+    first_layer: usize,
 }
 
 impl Optimiser {
-    pub fn new(weights: Weights) -> Self {
+    pub fn new(model: &Model) -> Self {
+        let weights = model.weights.clone();
         Self {
             means: Weights::zeroed(weights.len()),
             squares: Weights::zeroed(weights.len()),
             weights,
             steps: 0,
+            first_layer: model.first_layer_len(),
         }
     }
 
@@ -34,23 +40,26 @@ impl Optimiser {
         const FLOOR: f32 = 1e-8;
         self.steps = (self.steps + 1).min(WARM_UP_STEPS);
         let rate = rate * self.steps as f32 / WARM_UP_STEPS as f32;
-        let moments = self.means.iter_mut().zip(self.squares.iter_mut());
-        let all = self
-            .weights
-            .iter_mut()
-            .zip(gradient.iter_mut())
-            .zip(moments);
-        widest(
-            #[inline(always)]
-            || {
-                for ((weight, slope), (mean, square)) in all {
-                    *mean = flushed(KEPT[0] * *mean + (1.0 - KEPT[0]) * *slope);
-                    *square = KEPT[1] * *square + (1.0 - KEPT[1]) * (*slope * *slope + FLOOR);
-                    *weight = flushed(*weight - rate * (*mean / square.sqrt() + DECAY * *weight));
-                    *slope = 0.0;
-                }
-            },
-        );
+        let first = (0..self.first_layer, rate);
+        let later = (self.first_layer..self.weights.len(), LATER_LAYERS * rate);
+        for (part, rate) in [first, later] {
+            let means = self.means[part.clone()].iter_mut();
+            let moments = means.zip(&mut self.squares[part.clone()]);
+            let weights = self.weights[part.clone()].iter_mut();
+            let all = weights.zip(&mut gradient[part]).zip(moments);
+            widest(
+                #[inline(always)]
+                || {
+                    for ((weight, slope), (mean, square)) in all {
+                        *mean = flushed(KEPT[0] * *mean + (1.0 - KEPT[0]) * *slope);
+                        *square = KEPT[1] * *square + (1.0 - KEPT[1]) * (*slope * *slope + FLOOR);
+                        *weight =
+                            flushed(*weight - rate * (*mean / square.sqrt() + DECAY * *weight));
+                        *slope = 0.0;
+                    }
+                },
+            );
+        }
     }
 }
 

@@ -2,121 +2,98 @@
 
 use std::collections::VecDeque;
 
-use game_api::position::{Move, Position};
-use games::{Phase, Random, Rng};
+use game_api::position::Position;
+use games::{Random, Rng};
 
 use crate::model::{Lesson, Model};
+use crate::table::Table;
 use crate::tree::{Aim, Effort, Tree};
 
-/// For each move, while it learns and while its strength is measured.
-const SIMULATIONS: u64 = 32;
+/// For each move. The tree of the last move adds to them.
+const SIMULATIONS: u64 = 24;
 /// A game opens with up to this many random moves.
 const MAX_OPENING_MOVES: usize = 8;
 /// How often a move is drawn by its support in the search, where it would be the best one.
 const DRAWN_MOVES: f64 = 0.25;
-/// The part of a position's target that comes from later in its game, and not from its own search.
-const LAMBDA: f32 = 0.7;
+/// How much of what the later searches found goes into a decision's target, at each move back.
+const LAMBDA: f32 = 0.85;
 
-/// A real game, of which a search is shown only what the mover sees.
-pub struct Table {
-    pub game: Position,
-    history: Vec<Move>,
+/// What a decision's target needs from the rest of its game. The lists are by seat.
+struct Turn {
+    seat: usize,
+    is_proved: bool,
+    /// The shares by the network alone.
+    before: Vec<f32>,
+    /// The shares that the search expected after the move that was played.
+    after: Vec<f32>,
 }
 
-impl Table {
-    pub fn new(start: &Position) -> Self {
-        let (game, history) = (start.clone(), Vec::new());
-        Self { game, history }
-    }
-
-    /// Goes on to the next real choice, and gives its seat and moves. `None` at the end.
-    pub fn next_decision(&mut self, dice: &mut Rng) -> Option<(usize, Vec<Move>)> {
-        loop {
-            match self.game.phase() {
-                Phase::Over => return None,
-                Phase::Chance(_) => {
-                    let chance = self.game.sample_chance(dice);
-                    self.game.resolve(chance);
-                }
-                Phase::Move(seat) => match self.game.distinct_moves() {
-                    moves if moves.len() > 1 => return Some((seat, moves)),
-                    moves if moves.is_empty() => self.game.pass(),
-                    moves => self.play(moves[0]),
-                },
-            }
-        }
-    }
-
-    pub fn play(&mut self, legal: Move) {
-        self.history
-            .extend(self.game.info().shares_history.then_some(legal));
-        self.game.play(legal);
-    }
-
-    pub fn play_at_random(&mut self, count: usize, rng: &mut Rng) {
-        for _ in 0..count {
-            if let Some((_, moves)) = self.next_decision(rng) {
-                self.play(moves[rng.below(moves.len())]);
-            }
-        }
-    }
-
-    /// Makes games that agree with what the seat to move sees.
-    pub fn guesser(&self, seat: usize) -> impl Fn(&mut Rng) -> Position {
-        let view = self.game.view();
-        move |rng| self.game.guess(&view, seat, &self.history, rng)
-    }
-
-    pub fn search(&self, seat: usize, model: &Model, aim: Aim, tree: &mut Tree, rng: &mut Rng) {
-        let effort = Effort {
-            simulations: SIMULATIONS,
-            timer: None,
-        };
-        tree.search(model, &self.guesser(seat), aim, effort, rng);
-    }
-
-    /// Once the game is over.
-    pub fn score(&self, seat: usize) -> f64 {
-        self.game.outcome().expect("the game is over").score(seat)
-    }
+fn from_mover(mover: usize, seats: usize) -> impl Iterator<Item = usize> {
+    (mover..seats).chain(0..mover)
 }
 
 /// Plays one game, and gives a lesson for each decision.
 pub fn play_game(start: &Position, model: &Model, tree: &mut Tree, rng: &mut Rng) -> Vec<Lesson> {
     let (mut table, seats) = (Table::new(start), start.seats());
-    let from_mover = |mover: usize| (mover..seats).chain(0..mover);
     table.play_at_random(rng.below(MAX_OPENING_MOVES + 1), rng);
 
-    let (mut lessons, mut turns) = (Vec::new(), Vec::new());
+    let (mut lessons, mut turns, mut is_rooted) = (Vec::new(), Vec::new(), false);
     while let Some((seat, _)) = table.next_decision(rng) {
-        table.search(seat, model, Aim::Learn, tree, rng);
-        let (best, count) = (tree.best(), tree.root_move_count());
-        let mut targets = Vec::with_capacity(seats + count);
-        targets.extend(from_mover(seat).map(|whose| tree.share(best, whose)));
-        let total: f32 = (0..count).map(|index| tree.support(index)).sum();
-        targets.extend((0..count).map(|index| tree.support(index) / total));
+        let effort = Effort::of(SIMULATIONS);
+        match is_rooted {
+            true => tree.search_on(model, effort, rng),
+            false => tree.search(model, &table.guesser(seat), Aim::Learn, effort, rng),
+        }
+        let best = tree.best();
+        let mut targets = Vec::with_capacity(seats + tree.root_move_count());
+        targets.extend(from_mover(seat, seats).map(|whose| tree.share(best, whose)));
+        targets.extend(tree.policy());
 
         let is_drawn = rng.unit() < DRAWN_MOVES;
-        let chosen = is_drawn
-            .then(|| draw(&targets[seats..], rng))
-            .flatten()
-            .unwrap_or(best);
-        // What follows a worse move says nothing of the position, and adds nothing to a proof.
-        let is_borne_out = chosen == best && !tree.is_root_proved();
-        turns.push((seat, if is_borne_out { LAMBDA } else { 0.0 }));
-        let sight = tree.root_sight().clone();
-        lessons.push(Lesson { sight, targets });
+        let drawn = is_drawn.then(|| draw(&targets[seats..], rng));
+        let chosen = drawn.flatten().unwrap_or(best);
+        turns.push(Turn {
+            seat,
+            is_proved: tree.is_root_proved(),
+            before: tree.first_opinion().to_vec(),
+            after: (0..seats).map(|whose| tree.share(chosen, whose)).collect(),
+        });
+        let room = tree.look_at_root(model);
+        lessons.push(Lesson {
+            levels: room.levels[..].into(),
+            actions: room.sight.actions[..].into(),
+            targets: targets.into(),
+        });
         table.play(tree.root_move(chosen));
+        is_rooted = model.features.traits.is_open && tree.move_root(chosen);
     }
-
-    let mut later: Vec<f32> = (0..seats).map(|seat| table.score(seat) as f32).collect();
-    for (lesson, &(seat, lambda)) in lessons.iter_mut().zip(&turns).rev() {
-        for (target, whose) in lesson.targets.iter_mut().zip(from_mover(seat)) {
-            *target += lambda * (later[whose] - *target);
-            later[whose] = *target;
-        }
-    }
+    add_hindsight(&mut lessons, &turns, &table);
     lessons
+}
+
+/// Corrects each lesson's shares by how much better the next turn proved than it was expected to be.
+/// So a move that was worse than the best costs the lesson nothing, and nor does a bad roll.
+fn add_hindsight(lessons: &mut [Lesson], turns: &[Turn], ended: &Table) {
+    let (seats, has_chance) = (ended.game.seats(), ended.game.info().has_chance);
+    let mut later: Vec<f32> = (0..seats).map(|seat| ended.score(seat) as f32).collect();
+    let mut after_roll = None;
+    for (lesson, turn) in lessons.iter_mut().zip(turns).rev() {
+        let (shares, expected) = (
+            &mut lesson.targets[..seats],
+            after_roll.unwrap_or(&turn.after),
+        );
+        if !turn.is_proved {
+            for (share, whose) in shares.iter_mut().zip(from_mover(turn.seat, seats)) {
+                *share = (*share + LAMBDA * (later[whose] - expected[whose])).max(0.0);
+            }
+        }
+        let total: f32 = shares.iter().sum();
+        for (share, whose) in shares.iter_mut().zip(from_mover(turn.seat, seats)) {
+            *share /= total;
+            later[whose] = *share;
+        }
+        after_roll = has_chance.then_some(&turn.before);
+    }
 }
 
 fn draw(shares: &[f32], rng: &mut Rng) -> Option<usize> {
@@ -159,8 +136,16 @@ impl Memory {
         }
     }
 
-    /// There must be one.
-    pub fn any(&self, rng: &mut Rng) -> &Lesson {
-        &self.lessons[rng.below(self.lessons.len())]
+    /// Some at random. There must be one.
+    pub fn draw(&self, count: usize, rng: &mut Rng) -> Vec<&Lesson> {
+        let any = |_| &self.lessons[rng.below(self.lessons.len())];
+        let drawn: Vec<_> = (0..count).map(any).collect();
+        // Touched all together, they come from memory side by side and not one after another.
+        for lesson in &drawn {
+            let levels = lesson.levels.iter().step_by(64).chain(lesson.levels.last());
+            let levels = levels.fold(0, |all, level| all | level);
+            std::hint::black_box((levels, lesson.actions[0], lesson.targets[0]));
+        }
+        drawn
     }
 }

@@ -11,12 +11,14 @@ use rayon::prelude::*;
 use crate::clock::Stopwatch;
 use crate::file::Score;
 use crate::model::Model;
-use crate::self_play::Table;
-use crate::tree::{Aim, Tree};
+use crate::table::Table;
+use crate::tree::{Aim, Effort, Tree};
 
 /// The house bots `random` and `mcts:nodes=100`, and the learner as it was a checkpoint before.
 pub const OPPONENTS: [&str; 3] = ["random", "mcts", "earlier"];
 
+/// The learner's, for each move.
+const SIMULATIONS: u64 = 32;
 const MCTS_NODES: u64 = 100;
 const MAX_GAMES: u64 = 200;
 /// Without them, two bots that never vary would play one game over and over.
@@ -50,26 +52,30 @@ impl Match<'_> {
             Allowance::Time(time) => Some(time),
             Allowance::Games(_) => None,
         };
-        let (first, cost) = self.play_game(0, limit);
+        let (first, mut cost) = self.play_game(0, limit);
         let Some(mut total) = first else {
             return (None, cost);
         };
-        let affordable = match allowance {
-            Allowance::Time(time) => time.div_duration_f64(cost) as u64,
-            Allowance::Games(games) => games,
-        };
         // Each seat equally often, or the score would tell of the seats.
-        let games = affordable.min(MAX_GAMES);
-        let games = games - games % self.start.seats() as u64;
-        if games == 0 {
-            return (None, cost);
+        let (seats, mut games) = (self.start.seats() as u64, 1);
+        loop {
+            let affordable = match allowance {
+                // A coarse clock may show no time at all, so the games no more than double at once.
+                Allowance::Time(time) => (games as f64 * time.div_duration_f64(cost)) as u64,
+                Allowance::Games(games) => games,
+            };
+            let next = affordable.min(MAX_GAMES).min(2 * games.max(seats)) / seats * seats;
+            if next <= games {
+                break;
+            }
+            let more = (games..next).into_par_iter();
+            let more: Vec<_> = more.map(|index| self.play_game(index, None)).collect();
+            total += more.iter().flat_map(|(score, _)| score).sum::<f64>();
+            cost += more.iter().map(|(_, cost)| cost).sum();
+            games = next;
         }
-        let rest = (1..games).into_par_iter();
-        let rest: Vec<_> = rest.map(|index| self.play_game(index, None)).collect();
-        total += rest.iter().flat_map(|(score, _)| score).sum::<f64>();
         let score = total / games as f64;
-        let cost = cost + rest.iter().map(|(_, cost)| cost).sum();
-        (Some(Score { score, games }), cost)
+        ((games > 1).then_some(Score { score, games }), cost)
     }
 
     /// The learner's score, unless the game outlasts the limit, and the CPU time.
@@ -85,7 +91,8 @@ impl Match<'_> {
                 return (None, watch.elapsed());
             }
             let mut searched = |model| {
-                table.search(seat, model, Aim::Play, &mut tree, &mut rng);
+                let effort = Effort::of(SIMULATIONS);
+                tree.search(model, &table.guesser(seat), Aim::Play, effort, &mut rng);
                 tree.root_move(tree.best())
             };
             let chosen = match self.opponent {

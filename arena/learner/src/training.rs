@@ -15,27 +15,29 @@ use rayon::ThreadPoolBuilder;
 
 use crate::clock::Stopwatch;
 use crate::error::Error;
-use crate::features::Features;
+use crate::features::Mirror;
 use crate::file::{self, Checkpoint, FILE_NAME, History, LearnedGame, Progress};
-use crate::model::{Model, Weights};
+use crate::model::{Model, Room, Weights};
 use crate::optimiser::Optimiser;
 use crate::self_play::{Memory, play_game};
+use crate::sight::Observer;
 use crate::strength::{Allowance, Match, OPPONENTS, Opponent};
+use crate::survey::survey;
 use crate::tree::Tree;
 
 /// The lessons in one step, and how often each is studied on average.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 const REUSE: usize = 6;
 /// A game in Python makes a lesson a hundred times dearer, and studying it no dearer.
 const PYTHON_REUSE: usize = 24;
 /// The size of a step falls evenly from the first to the second.
-const RATES: [f32; 2] = [0.002, 0.000_05];
+const RATES: [f32; 2] = [0.007, 0.000_05];
 /// For the lessons of all threads.
 const MEMORY_BYTES: usize = 256 << 20;
 
 const CHECKPOINTS: f64 = 10.0;
 /// The part of the whole training that one opponent may take at one checkpoint.
-const MEASURING: f64 = 0.003;
+const MEASURING: f64 = 0.002;
 /// A kill loses no more than this of each thread's work.
 const SECONDS_BETWEEN_SAVES: f64 = 15.0;
 
@@ -105,13 +107,11 @@ struct Shared {
 pub fn train(plan: &Plan, tell: &(dyn Fn(Event) + Sync)) -> Result<History, Error> {
     let path = plan.folder.join(FILE_NAME);
     // A game that is refused leaves no folder behind.
-    let features = (!path.exists())
-        .then(|| Features::survey(plan.start))
-        .transpose()?;
+    let (features, symmetries) = survey(plan.start, Observer::new(&**plan.start)?)?;
     let _lock = claim(plan.folder)?;
-    let (mut model, mut history) = match features.filter(|_| !path.exists()) {
-        None => file::load(&path, plan.start)?,
-        Some(features) => {
+    let (mut model, mut history) = match path.exists() {
+        true => file::load(&path, plan.start)?,
+        false => {
             let history = History {
                 game: LearnedGame::of(plan.start),
                 progress: Progress::default(),
@@ -124,15 +124,24 @@ pub fn train(plan: &Plan, tell: &(dyn Fn(Event) + Sync)) -> Result<History, Erro
         }
     };
     tell(Event::Began(&history));
+    let mirror = |symmetry| model.features.mirror(symmetry);
+    let mirrors: Vec<_> = symmetries.iter().filter_map(mirror).collect();
 
     let threads = plan.threads.get();
     let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
     // A training that goes on must not play its first games again.
     let mut seeds = Rng::from_number(plan.seed ^ (history.progress.games + 1).rotate_left(32));
-    let worker = |_| Mutex::new(Worker::new(&model, MEMORY_BYTES / threads, seeds.bits(32)));
+    let worker = |_| {
+        Mutex::new(Worker::new(
+            &model,
+            &mirrors,
+            MEMORY_BYTES / threads,
+            seeds.bits(32),
+        ))
+    };
     let workers: Vec<_> = (0..threads).map(worker).collect();
     let shared = Mutex::new(Shared {
-        optimiser: Optimiser::new(model.weights.clone()),
+        optimiser: Optimiser::new(&model),
         progress: history.progress,
         has_failed: false,
     });
@@ -224,9 +233,12 @@ impl Drop for Alarm<'_> {
 }
 
 /// What one thread keeps for itself.
-struct Worker {
+struct Worker<'a> {
     /// Its copy of the shared network.
     model: Model,
+    /// A lesson is studied in any one of these. The first changes nothing.
+    mirrors: &'a [Mirror],
+    room: Room,
     gradient: Weights,
     memory: Memory,
     /// How many lessons it has earned the study of, and not yet studied.
@@ -234,10 +246,12 @@ struct Worker {
     rng: Rng,
 }
 
-impl Worker {
-    fn new(model: &Model, memory_bytes: usize, seed: u32) -> Self {
+impl<'a> Worker<'a> {
+    fn new(model: &Model, mirrors: &'a [Mirror], memory_bytes: usize, seed: u32) -> Self {
         Self {
             model: model.clone(),
+            mirrors,
+            room: Room::default(),
             gradient: Weights::zeroed(model.weights.len()),
             memory: Memory::new(memory_bytes),
             owed: 0,
@@ -289,10 +303,10 @@ impl Worker {
         self.model
             .weights
             .copy_from_slice(&lock(shared).optimiser.weights);
-        let mut said = Vec::new();
-        for _ in 0..BATCH {
-            let lesson = self.memory.any(&mut self.rng);
-            self.model.study(lesson, &mut said, &mut self.gradient);
+        self.room.reset(&self.model);
+        for lesson in self.memory.draw(BATCH, &mut self.rng) {
+            let mirror = &self.mirrors[self.rng.below(self.mirrors.len())];
+            (self.model).study(lesson, mirror, &mut self.room, &mut self.gradient);
         }
         lock(shared).optimiser.step(&mut self.gradient, rate);
     }

@@ -35,7 +35,7 @@ fn a_trained_folder_plays_judges_and_is_plotted() {
     let trained = train(&dir, SMALL, 1500);
     let checkpoints = trained["checkpoints"].as_array().unwrap();
     assert_eq!((checkpoints.len(), &trained["games"]), (10, &1500.into()));
-    assert_eq!(checkpoints[9]["against"]["earlier"]["games"], 4);
+    assert_eq!(checkpoints[9]["against"]["earlier"]["games"], 2);
 
     // With one node, all of its strength is what it has learned.
     let games = format!("{SMALL} --games 200");

@@ -186,3 +186,34 @@ fn two_trainings_do_not_share_a_folder() {
         |_: arena_learner::Event| assert!(matches!(train(&plan, &|_| {}), Err(Error::Busy)));
     assert_eq!(train(&plan, &second).unwrap().progress.games, 1);
 }
+
+/// `arena train --game kalah --set pits=3 --set seeds=3 --games 1500` wrote the file. Never edit it.
+#[test]
+fn a_stored_bot_of_format_1_chooses_as_it_did_and_trains_on() {
+    let options = Options::default().with("pits", 3).with("seeds", 3);
+    let start = AnyGame::builtin("kalah").unwrap().start(&options).unwrap();
+    let (folder, stored) = (tempdir().unwrap(), include_bytes!("format-1.learned"));
+    fs::write(folder.path().join(FILE_NAME), stored).unwrap();
+
+    // With one node, the weights and the meaning of the inputs decide every move.
+    let mut bot = load(&folder, &start, 1).unwrap();
+    let (mut choices, mut rng) = (String::new(), Rng::from_number(1));
+    for _ in 0..8 {
+        let mut game = start.clone();
+        while game.outcome().is_none() {
+            let moves = game.moves();
+            if moves.len() > 1 {
+                choices += &ask(&game, &[], |turn, rng| bot.choose(turn, rng)).to_string();
+            }
+            game.play(*rng.pick(&moves).unwrap());
+        }
+    }
+    assert_eq!(
+        choices,
+        "00012001101000011101110000110121110000001110001110001200001110211110010120210020"
+    );
+
+    let history = train(&plan(&start, folder.path(), 1510, 1), &|_| {}).unwrap();
+    assert_eq!(history.progress.games, 1510);
+    assert_eq!(history.checkpoints[0].progress.games, 150);
+}
