@@ -13,6 +13,7 @@ mod error;
 mod policy;
 mod rules;
 mod search;
+mod search_tree;
 mod settled;
 mod state;
 mod tournaments;

@@ -1,213 +1,17 @@
 //! AlphaZero's tree search, in many games at once, with the caller's network.
-//!
-//! A node is a turn as its seat sees it. Each simulation rolls its own dice and guesses the hidden
-//! hands anew, so an action may lead to several nodes, and the search never uses a secret.
 
-use std::ops::Range;
+use arena_encoding::{Encoder, Turn};
+use game_api::position::Position;
 
-use arena_encoding::{Encoder, Step, Turn};
-use game_api::position::{Move, Position};
-use games::{Phase, Rng};
-
-use crate::episode::reward;
 use crate::error::in_game;
-use crate::settled::Settled;
+use crate::search_tree::{Forest, Tree};
 use crate::{Error, Result, State};
-
-struct Node {
-    game: Position,
-    seat: usize,
-    view: Vec<u8>,
-    moves: Vec<u8>,
-    actions: Vec<u32>,
-    /// Its legal actions. There are none until it is evaluated.
-    edges: Range<usize>,
-    visits: u32,
-    /// The next node that the same action has led to.
-    sibling: Option<u32>,
-}
-
-impl Node {
-    fn turn(&self) -> Turn<'_> {
-        Turn {
-            seat: self.seat,
-            view: &self.view,
-            moves: &self.moves,
-            actions: &self.actions,
-        }
-    }
-}
-
-struct Edge {
-    action: u32,
-    prior: f32,
-    visits: u32,
-    /// The mean of its values for the seat that takes it; until it is tried, its node's value.
-    value: f32,
-    child: Option<u32>,
-    /// Whether it always leads to `child`.
-    is_certain: bool,
-}
-
-/// One state's search.
-#[derive(Default)]
-struct Tree {
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
-    /// The edges of this simulation, each with the seat that took it.
-    path: Vec<(usize, usize)>,
-}
-
-/// What a simulation needs, apart from its tree.
-struct Tools {
-    encoder: Encoder,
-    exploration: f32,
-    rng: Rng,
-}
-
-impl Tree {
-    fn select(&self, node: &Node, exploration: f32) -> usize {
-        let scale = exploration * (node.visits as f32).sqrt();
-        let (mut best, mut highest) = (0, f32::NEG_INFINITY);
-        for (index, edge) in self.edges[node.edges.clone()].iter().enumerate() {
-            let score = edge.value + scale * edge.prior / (1 + edge.visits) as f32;
-            if score > highest {
-                (best, highest) = (index, score);
-            }
-        }
-        node.edges.start + best
-    }
-
-    /// Plays one simulation. Gives true if it ends at a new node, which is then the last one and
-    /// needs the network.
-    fn simulate(&mut self, tools: &mut Tools) -> bool {
-        let root = &self.nodes[0];
-        // A game that shares its history hides nothing.
-        let may_hide = !root.game.info().shares_history;
-        let mut guess =
-            may_hide.then(|| (root.game).guess(&root.view, root.seat, &[], &mut tools.rng));
-        let mut at = 0;
-        loop {
-            let chosen = self.select(&self.nodes[at], tools.exploration);
-            self.nodes[at].visits += 1;
-            let (node, edge) = (&self.nodes[at], &self.edges[chosen]);
-            self.path.push((chosen, node.seat));
-            if let (true, Some(child)) = (edge.is_certain, edge.child) {
-                at = child as usize;
-                continue;
-            }
-            let game = guess.take().unwrap_or_else(|| node.game.clone());
-            let mut next = match after(node, edge.action, game, tools) {
-                Ok(next) => next,
-                Err(ended) => {
-                    // A game in which nobody can ever move counts as an equal share.
-                    let (outcome, seats) = (ended.outcome(), ended.seats());
-                    self.back_up(|seat| outcome.map_or(0.0, |end| reward(end.score(seat), seats)));
-                    return false;
-                }
-            };
-            let sibling = |&index: &u32| self.nodes[index as usize].sibling;
-            let known = std::iter::successors(edge.child, sibling).find(|&index| {
-                let other = &self.nodes[index as usize];
-                (other.seat, &other.view, &other.moves) == (next.seat, &next.view, &next.moves)
-            });
-            let Some(known) = known else {
-                let edge = &mut self.edges[chosen];
-                edge.is_certain = !may_hide && !next.game.info().has_chance;
-                next.sibling = edge.child.replace(self.nodes.len() as u32);
-                self.nodes.push(next);
-                return true;
-            };
-            (at, guess) = (known as usize, may_hide.then_some(next.game));
-        }
-    }
-
-    fn back_up(&mut self, value_for: impl Fn(usize) -> f32) {
-        for (index, seat) in self.path.drain(..) {
-            let edge = &mut self.edges[index];
-            edge.visits += 1;
-            edge.value += (value_for(seat) - edge.value) / edge.visits as f32;
-        }
-    }
-
-    /// Gives the last node its edges, and backs up its value.
-    fn expand(&mut self, mask: &[i8], priors: &[f32], value: f32) {
-        let legal = || (0..mask.len()).filter(|&action| mask[action] != 0);
-        let total: f32 = legal().map(|action| priors[action]).sum();
-        let first = self.edges.len();
-        self.edges.extend(legal().map(|action| Edge {
-            action: action as u32,
-            prior: match total {
-                0.0 => 1.0 / legal().count() as f32,
-                _ => priors[action] / total,
-            },
-            visits: 0,
-            value,
-            child: None,
-            is_certain: false,
-        }));
-        let node = self.nodes.last_mut().expect("a tree has a root");
-        (node.edges, node.visits) = (first..self.edges.len(), 1);
-        let (mover, others) = (node.seat, node.game.seats() as f32 - 1.0);
-        self.back_up(|seat| {
-            if seat == mover {
-                value
-            } else {
-                -value / others
-            }
-        });
-    }
-}
-
-/// The turn in a position, or else the game if nobody is to move.
-fn node_at(
-    position: Settled,
-    actions: Vec<u32>,
-    encoder: &Encoder,
-) -> std::result::Result<Node, Position> {
-    let moves = position.pack(position.moves());
-    let game = position.into_game();
-    let (Phase::Move(seat), false) = (game.phase(), moves.is_empty()) else {
-        return Err(game);
-    };
-    let view = encoder.view(&*game, seat);
-    Ok(Node {
-        view: view.expect("the seat to move has a view"),
-        game,
-        seat,
-        moves,
-        actions,
-        edges: 0..0,
-        visits: 0,
-        sibling: None,
-    })
-}
-
-/// The turn that follows an action, with the dice rolled.
-fn after(
-    node: &Node,
-    action: u32,
-    mut game: Position,
-    tools: &mut Tools,
-) -> std::result::Result<Node, Position> {
-    let step = tools.encoder.act(&node.turn(), action.into());
-    let mut actions = Vec::new();
-    match step.expect("an edge is a legal action") {
-        Step::More => actions = [&node.actions[..], &[action]].concat(),
-        Step::Move(index) => {
-            let size = game.move_size();
-            game.play(Move::from_bytes(&node.moves[index * size..][..size]));
-        }
-    }
-    let position = Settled::new(game, Some(&mut tools.rng));
-    node_at(position, actions, &tools.encoder)
-}
 
 /// The searches of several states of one game. Their roots wait for the network first.
 pub struct Search {
     trees: Vec<Tree>,
-    tools: Tools,
-    /// The trees whose last node waits for the network.
+    forest: Forest,
+    /// The trees whose leaf waits for the network.
     waiting: Vec<usize>,
     /// A row for each of those.
     masks: Vec<i8>,
@@ -217,8 +21,8 @@ impl Search {
     /// Each state comes with the actions already taken in its turn.
     pub fn new(roots: &[(State, Vec<i64>)], exploration: f32, seed: u64) -> Result<Self> {
         let (first, _) = roots.first().ok_or(Error::value("`states` is empty"))?;
-        let encoder = first.encoder().clone();
-        let tree = |(state, actions): &(State, Vec<i64>)| {
+        let mut forest = Forest::new(first.position(), first.encoder().clone(), exploration, seed);
+        let mut tree = |(state, actions): &(State, Vec<i64>)| {
             if !state.has_the_rules_of(first) {
                 return Err(Error::value(
                     "its game or its options differ from the first's",
@@ -227,13 +31,9 @@ impl Search {
             if state.with_turn(state.mover()?, actions, |_, done| done.is_some())? {
                 return Err(Error::value("its actions complete a move; play it first"));
             }
-            let actions = actions.iter().map(|&action| action as u32).collect();
-            let position = Settled::new(Position::clone(state.position()), None);
-            let root = node_at(position, actions, &encoder);
-            Ok(Tree {
-                nodes: vec![root.map_err(|_| Error::value("no seat has a move"))?],
-                ..Tree::default()
-            })
+            let actions: Vec<_> = actions.iter().map(|&action| action as u32).collect();
+            let tree = forest.plant(Position::clone(state.position()), &actions);
+            tree.ok_or_else(|| Error::value("no seat has a move"))
         };
         let trees = roots.iter().enumerate().map(|(index, root)| {
             in_game(|| tree(root)).map_err(|error| match error {
@@ -243,11 +43,7 @@ impl Search {
         });
         let mut search = Self {
             trees: trees.collect::<Result<_>>()?,
-            tools: Tools {
-                encoder,
-                exploration,
-                rng: Rng::from_number(seed),
-            },
+            forest,
             waiting: (0..roots.len()).collect(),
             masks: Vec::new(),
         };
@@ -257,7 +53,7 @@ impl Search {
 
     /// The game's encoding.
     pub fn encoder(&self) -> &Encoder {
-        &self.tools.encoder
+        &self.forest.encoder
     }
 
     /// The number of states.
@@ -270,15 +66,15 @@ impl Search {
         &self.masks
     }
 
-    fn leaves(&self) -> impl Iterator<Item = &Node> {
-        (self.waiting.iter()).filter_map(|&index| self.trees[index].nodes.last())
+    fn leaves(&self) -> impl Iterator<Item = Turn<'_>> {
+        (self.waiting.iter()).map(|&index| self.forest.leaf(&self.trees[index]))
     }
 
     fn write_masks(&mut self) {
         let count = self.encoder().action_count();
         let mut masks = vec![0; self.waiting.len() * count];
         for (leaf, row) in self.leaves().zip(masks.chunks_exact_mut(count)) {
-            self.encoder().mask(&leaf.turn(), row);
+            self.encoder().mask(&leaf, row);
         }
         self.masks = masks;
     }
@@ -287,7 +83,7 @@ impl Search {
     pub fn observe(&self, rows: &mut [f32]) {
         let rows = rows.chunks_exact_mut(self.encoder().observation_size());
         for (leaf, row) in self.leaves().zip(rows) {
-            self.encoder().observe(&leaf.turn(), row);
+            self.encoder().observe(&leaf, row);
         }
     }
 
@@ -298,7 +94,7 @@ impl Search {
         assert_eq!(values.len(), self.waiting.len());
         let rows = self.masks.chunks_exact(count).zip(priors.chunks(count));
         for ((index, (mask, priors)), &value) in self.waiting.drain(..).zip(rows).zip(values) {
-            self.trees[index].expand(mask, priors, value);
+            (self.forest).expand(&mut self.trees[index], mask, priors, value);
         }
         self.masks.clear();
     }
@@ -308,7 +104,7 @@ impl Search {
         assert!(self.waiting.is_empty());
         in_game(|| {
             let indices = 0..self.trees.len();
-            let waiting = indices.filter(|&index| self.trees[index].simulate(&mut self.tools));
+            let waiting = indices.filter(|&index| self.forest.simulate(&mut self.trees[index]));
             self.waiting.extend(waiting);
             self.write_masks();
             Ok(())
@@ -319,10 +115,7 @@ impl Search {
     pub fn write_shares(&self, rows: &mut [f32]) {
         let rows = rows.chunks_exact_mut(self.encoder().action_count());
         for (tree, row) in self.trees.iter().zip(rows) {
-            let root = &tree.nodes[0];
-            for edge in &tree.edges[root.edges.clone()] {
-                row[edge.action as usize] = edge.visits as f32 / (root.visits - 1) as f32;
-            }
+            self.forest.write_shares(tree, row);
         }
     }
 }

@@ -45,27 +45,39 @@ impl Deref for Settled {
     }
 }
 
-impl Settled {
-    /// Makes every forced pass, and rolls the dice if they are given.
-    pub fn new(mut game: Position, mut dice: Option<&mut Rng>) -> Self {
-        let mut moves = Vec::new();
-        for _ in 0..MAX_STEPS_WITHOUT_MOVE {
-            match (game.phase(), dice.as_deref_mut()) {
-                (Phase::Chance(_), Some(dice)) => {
-                    let chance = game.sample_chance(dice);
-                    game.resolve(chance);
+/// Makes every forced pass, and rolls the dice if they are given. `has_moves` is asked at each turn.
+pub fn settle(
+    game: &mut Position,
+    mut dice: Option<&mut Rng>,
+    mut has_moves: impl FnMut(&Position) -> bool,
+) {
+    for _ in 0..MAX_STEPS_WITHOUT_MOVE {
+        match (game.phase(), dice.as_deref_mut()) {
+            (Phase::Chance(_), Some(dice)) => {
+                let chance = game.sample_chance(dice);
+                game.resolve(chance);
+                if !matches!(game.phase(), Phase::Move(_)) {
+                    continue;
                 }
-                (Phase::Chance(_), None) | (Phase::Over, _) => break,
-                (Phase::Move(_), _) => {}
             }
-            if let Phase::Move(_) = game.phase() {
-                moves = game.moves();
-                if !moves.is_empty() {
-                    break;
-                }
-                game.pass();
-            }
+            (Phase::Chance(_), None) | (Phase::Over, _) => break,
+            (Phase::Move(_), _) => {}
         }
+        if has_moves(game) {
+            break;
+        }
+        game.pass();
+    }
+}
+
+impl Settled {
+    /// After it has been [settled](settle).
+    pub fn new(mut game: Position, dice: Option<&mut Rng>) -> Self {
+        let mut moves = Vec::new();
+        settle(&mut game, dice, |game| {
+            moves = game.moves();
+            !moves.is_empty()
+        });
         Self { game, moves }
     }
 
@@ -76,11 +88,6 @@ impl Settled {
             Phase::Chance(dice_seat) => Some(self.game.chance_taker(dice_seat)),
             Phase::Over => None,
         }
-    }
-
-    /// The position alone.
-    pub fn into_game(self) -> Position {
-        self.game
     }
 
     /// The legal moves.
