@@ -59,6 +59,10 @@ def test_pettingzoo_accepts(game):
 @pytest.mark.filterwarnings("error")
 def test_gymnasium_accepts(game):
     check_env(arena.gym_env(game))
+    # Its check that a step repeats draws an action before the reset, so that may be illegal.
+    repeatable = arena.gym_env(game, on_illegal="lose")
+    repeatable.spec.nondeterministic = False
+    check_env(repeatable)
 
 
 def test_pettingzoo_gives_every_seat_its_reward():

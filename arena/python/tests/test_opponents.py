@@ -1,5 +1,8 @@
 """Self-play, and bots that are classes, objects or functions."""
 
+import copy
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -143,3 +146,24 @@ def test_each_game_draws_one_opponent_from_a_list_and_keeps_it():
 def test_a_wrong_opponent_is_an_error(opponent, error, words):
     with pytest.raises(error, match=words):
         arena.gym_env("connect-four", opponent, seat=1).reset()
+
+
+def test_a_folder_that_arena_train_made_is_an_opponent_and_a_bot_to_ask():
+    command = (
+        "-m arena train --game connect-four --set columns=5 --games 600 --threads 1 --out pupil"
+    )
+    subprocess.run([sys.executable, *command.split()], check=True, capture_output=True)
+    env = arena.vector_env("connect-four", 100, "pupil:nodes=1", columns=5)
+    env.reset(seed=1)
+    env.action_space.seed(1)
+    rewards = np.concatenate([env.step(env.action_space.sample())[1] for _ in range(30)])
+    assert (rewards < 0).sum() > 8 * (rewards > 0).sum()
+    assert copy.deepcopy(env).step(env.action_masks().argmax(axis=1))[0].any()
+
+    state, pupil = arena.State("connect-four", columns=5), arena.Bot("pupil")
+    for move in "12121":
+        state.play(move)
+    assert pupil.choose(state).text == "1"
+    assert pupil.win_chances(state)[1:] == [0, 0, 0, 0]
+    with pytest.raises(arena.BotError, match="it has learned connect-four columns=5"):
+        arena.gym_env("connect-four", "pupil")

@@ -1,5 +1,7 @@
 """Stable-Baselines3, by the commands of the manual. `scripts/test-python --torch` runs these."""
 
+import copy
+import pickle
 import re
 import subprocess
 import sys
@@ -59,3 +61,21 @@ def test_a_game_that_ends_starts_anew_in_the_same_step():
     assert infos[1]["episode"]["l"] == 1
     with pytest.raises(ValueError, match="not legal.*on_illegal"):
         env.step(np.array([0, 0]))
+
+
+def test_a_copy_goes_on_as_the_original_does():
+    def trace(env, steps):
+        seen = []
+        for _ in range(steps):
+            observations, _, _, infos = env.step(env.action_masks().argmax(axis=1))
+            seen.append([observations.tolist(), [i["episode"]["l"] for i in infos if i]])
+        return seen
+
+    env = arena.sb3_env("connect-four", 3)
+    env.seed(1)
+    env.reset()
+    trace(env, 2)
+    copies = [copy.copy(env), copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    expected = trace(env, 30)
+    assert any(lengths for _, lengths in expected)
+    assert all(trace(each, 30) == expected for each in copies)

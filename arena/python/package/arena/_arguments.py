@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import numbers
 
 import numpy as np
@@ -28,17 +27,8 @@ def real(name: str, value: object, low: float, high: float, what: str) -> float 
     return float(value)
 
 
-def is_called_by(module: str) -> bool:
-    """Whether a function of that module has led to this call."""
-    frame = inspect.currentframe()
-    while frame and frame.f_globals.get("__name__") != module:
-        frame = frame.f_back
-    return frame is not None
-
-
 def refuse_options(options: object) -> None:
-    # PettingZoo's own checker passes a made-up option, and fails an environment that refuses it.
-    if options and not is_called_by("pettingzoo.test.api_test"):
+    if options:
         raise ValueError(
             f"`reset` takes no options, such as {options!r:.80}; give the seat and the game's "
             "options when you make the environment"

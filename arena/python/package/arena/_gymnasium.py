@@ -19,7 +19,6 @@ from ._arguments import (
     RENDER_MODES,
     checked_actions,
     checked_render_mode,
-    is_called_by,
     refuse_options,
     render,
     whole,
@@ -108,13 +107,7 @@ class GymEnv(Copyable, gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._over:
             raise RuntimeError("the game is over; call `reset` before `step`")
-        try:
-            self._games.step(checked_actions(action, ()))
-        except ValueError:
-            # Gymnasium's own checker draws an action, resets the environment, and then plays it.
-            if not is_called_by("gymnasium.utils.env_checker"):
-                raise
-            self._games.step(checked_actions(self.action_masks().argmax(), ()))
+        self._games.step(checked_actions(action, ()))
         reward, terminated, truncated = (each[0] for each in self._games.native.outcomes())
         self._over = bool(terminated or truncated)
         observation, info = self._observe()
@@ -236,6 +229,8 @@ def gym_env(
     arguments.update(on_illegal=on_illegal, sandbox=sandbox, render_mode=render_mode, **options)
     name = re.sub(r"[^\w.-]", "_", os.path.basename(game))
     env.spec = EnvSpec(f"arena/{name}-v{env.encoding_version}", "arena:gym_env", kwargs=arguments)
+    # An opponent may go by a clock, or by a randomness of its own.
+    env.spec.nondeterministic = opponent is not None
     return env
 
 

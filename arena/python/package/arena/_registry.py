@@ -23,7 +23,12 @@ def register() -> None:
         name = f"arena/{game}-v{State(game, 0).encoding_version}"
         if name not in registration.registry:
             registration.register(
-                name, "arena:gym_env", vector_entry_point="arena:vector_env", kwargs={"game": game}
+                name,
+                "arena:gym_env",
+                vector_entry_point="arena:vector_env",
+                kwargs={"game": game},
+                # As `gym_env` says of any environment with an opponent.
+                nondeterministic=True,
             )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from typing import TYPE_CHECKING, Any, Iterable, Union
 
@@ -90,6 +91,17 @@ class Sb3Env(VecEnv):  # type: ignore[misc]
         self._games.close()
 
 
+class MonitoredEnv(VecMonitor):  # type: ignore[misc]
+    """Adds each episode's figures to its last `info`. Unlike its base, it can be copied."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = {key: value for key, value in vars(self).items() if key != "class_attributes"}
+        return type(self), (self.venv,), fields
+
+    def __copy__(self) -> Any:
+        return copy.deepcopy(self)
+
+
 def sb3_env(
     game: str | os.PathLike[str],
     num_envs: int,
@@ -108,4 +120,4 @@ def sb3_env(
             "For self-play, give a function that calls your model."
         )
     settings = Settings(game, num_envs, opponent, seat, opening_moves, on_illegal, sandbox, options)
-    return VecMonitor(Sb3Env(Games(settings)))
+    return MonitoredEnv(Sb3Env(Games(settings)))
