@@ -46,7 +46,12 @@ GROUPS: dict[str, list[Callable[[], None]]] = {
     "strength": [strength.house, strength.gnubg, strength.quoridor, strength.solver],
     "review": [review.dice_luck, review.tile_luck, review.ranking],
     "proofs": [proofs.connect_four, proofs.proved_review, proofs.othello_ending, proofs.searcher],
-    "learning": [learning.learn_connect_four, learning.learn_others, learning.learn_python],
+    "learning": [
+        learning.learn_connect_four,
+        learning.learn_others,
+        learning.learn_ur,
+        learning.learn_python,
+    ],
     "tuning": [tuning.optimum, tuning.tuning_cost, tuning.python_tuning_cost],
 }
 
@@ -65,9 +70,11 @@ def main() -> None:
     names = parser.parse_args().names or ["speed", "scale"]
     for name in set(names) - set(choices):
         parser.error(f"there is no benchmark `{name}`; there are {', '.join(choices)}")
-    for name in names:
-        for benchmark in choices[name]:
-            benchmark()
+    chosen = [benchmark for name in names for benchmark in choices[name]]
+    if any(benchmark in GROUPS["package"] for benchmark in chosen):
+        package.install()
+    for benchmark in chosen:
+        benchmark()
     shutil.rmtree(RUN, ignore_errors=True)
 
 

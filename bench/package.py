@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+import importlib
 import math
+import os
 import random
 import statistics
+import subprocess
 import sys
 import time
 from typing import Any, Callable
 
-from measure import ROOT, ROUNDS, show
+from measure import ARENA, ROOT, ROUNDS, SCRATCH, show
+from proofs import BASELINE, baseline_source
 
 SECONDS = 0.5
 NUM_ENVS = 1024
 DEPTH = 7
 SEARCHES, SIMULATIONS, EXPLORATION = 256, 100, 2.5
 OPEN_SPIEL_NAMES = {"oware-abapa": "oware", "backgammon": "backgammon"}
+PIP_INSTALL = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+
+
+def install() -> None:
+    """Builds the package for this Python."""
+    environment = {**os.environ, "ARENA_COMMAND": str(ARENA)}
+    subprocess.run([*PIP_INSTALL, str(ROOT)], env=environment, check=True)
+    importlib.invalidate_caches()
 
 
 def rates(*trials: Callable[[], int]) -> list[float]:
@@ -76,11 +88,23 @@ def vector_env() -> None:
 
 
 def self_play() -> None:
-    """The agent's steps in self-play, beside its steps against `builtin:random`."""
+    """The agent's steps in self-play, beside the last release's against `builtin:random`."""
+    baseline = SCRATCH / f"baseline-{BASELINE}/package"
+    if not baseline.exists():
+        words = ["--no-deps", "--target", str(baseline), str(baseline_source())]
+        subprocess.run([*PIP_INSTALL, *words], check=True)
+
+    def rate(game: str, opponent: str | None, folder: object = "") -> float:
+        source = f"from package import *; print(*rates(our_steps({game!r}, {opponent!r})))"
+        paths = os.pathsep.join([str(ROOT / "bench"), str(folder)])
+        command, environment = [sys.executable, "-c", source], {**os.environ, "PYTHONPATH": paths}
+        return float(subprocess.check_output(command, env=environment))
+
     for game in ["connect-four", "oware-abapa", "ur"]:
-        alone, against = rates(our_steps(game, None), our_steps(game))
+        alone, against = rate(game, None), rate(game, "builtin:random", baseline)
         basis = f"{alone:,.0f} and {against:,.0f} steps a second"
-        show(f"self-play in {game}, to builtin:random", alone / against, "times", basis, least=1)
+        title = f"self-play in {game}, to builtin:random of {BASELINE}"
+        show(title, alone / against, "times", basis, least=1)
 
 
 class Node:

@@ -8,6 +8,7 @@ import random
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 from measure import ARENA, RELEASE, ROOT, RUN, SCRATCH, cost, plugin, show, tournament
 from strength import duel
@@ -86,13 +87,19 @@ def othello_ending(games: int = 20) -> None:
         show(f"Othello, 20 empty squares: {what}", mean, "CPU-s", basis, most=most)
 
 
-def baseline_negamax() -> str:
+def baseline_source() -> Path:
     source = SCRATCH / f"source-{BASELINE}"
+    if not source.exists():
+        files = subprocess.check_output(["git", "archive", BASELINE], cwd=ROOT)
+        source.mkdir(parents=True)
+        subprocess.run(["tar", "-x"], input=files, cwd=source, check=True)
+    return source
+
+
+def baseline_negamax() -> str:
     library = SCRATCH / f"baseline-{BASELINE}/baseline.so"
     if not library.exists():
-        source.mkdir(parents=True, exist_ok=True)
-        files = subprocess.check_output(["git", "archive", BASELINE], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=files, cwd=source, check=True)
+        source = baseline_source()
         build = [
             "cargo",
             "build",
