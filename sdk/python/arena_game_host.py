@@ -10,6 +10,7 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import pickle
 import random
 import signal
 import sys
@@ -27,6 +28,8 @@ from arena_game import (
     BrokenRule,
     Live,
     Rules,
+    clone,
+    has,
     load_class,
     plain,
     points_of,
@@ -38,11 +41,13 @@ from arena_system import every_second
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any, Callable, NoReturn
+    from typing import Any, Callable, Iterator, NoReturn
 
 # A game that takes this long over one step is taken to hang. Loading it may import large libraries.
 STEP_SECONDS, LOAD_SECONDS = 10, 120
 MAX_MESSAGE = 15_000
+# With more moves, trying them all for a win costs more than it saves.
+MAX_TRIED_MOVES = 64
 # The kinds of summary.
 OVER, TURN, ROUND, EVEN_CHANCE, WEIGHTED_CHANCE = range(5)
 
@@ -222,14 +227,16 @@ class Host:
             turn["actions"] = [arrays.action(text) for text, _ in listed]
         return turn
 
-    def ask_arrays(self, live: Live, options: str) -> tuple[Any, list[Any]]:
-        """The summary, and for each seat that moves its observation and each move's action."""
+    def ask_arrays(self, live: Live, options: str, finds_win: bool) -> tuple[Any, list[Any]]:
+        """The summary, and for each mover its observation, its moves' actions and a winning move."""
         arrays = arena_game_arrays.of(self.rules_with(options), self.watch)
         self.watch(live)
-        return self.ask_summary(live), [
-            (arrays.observe(live.game, seat), [arrays.action(str(m)) for m in live.moves(seat)])
-            for seat in live.movers()
-        ]
+        win = winning_move(live) if finds_win else None
+        turns = []
+        for seat in live.movers():
+            actions = [arrays.action(str(move)) for move in live.moves(seat)]
+            turns.append((arrays.observe(live.game, seat), actions, win))
+        return self.ask_summary(live), turns
 
     def ask_array_sizes(self, options: str) -> list[int] | None:
         return arena_game_arrays.of(self.rules_with(options), self.watch).sizes()
@@ -271,6 +278,27 @@ class Host:
 
     def ask_transcripts(self, options: str, games: int) -> list[list[str]]:
         return arena_game_check.transcripts(self.rules_with(options), games, self.watch)
+
+
+def winning_move(live: Live) -> int | None:
+    """The place of a move that wins at once, if one seat is to move and has few."""
+    if live.scores is None and type(live.who) is int and len(live.legal) <= MAX_TRIED_MOVES:
+        for place, after in enumerate(clones(live.game, len(live.legal))):
+            after.play(live.legal[place])
+            scores = after.scores()
+            if scores is not None and winners_of(scores, live.seats) == 1 << live.who:
+                return place
+    return None
+
+
+def clones(game: Any, count: int) -> Iterator[Any]:
+    """As `clone` would make them, but the game is pickled only once."""
+    if not has(game, "copy"):
+        try:
+            return map(pickle.loads, [pickle.dumps(game, pickle.HIGHEST_PROTOCOL)] * count)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            pass
+    return map(clone, [game] * count)
 
 
 def parameters(game_class: Any) -> list[inspect.Parameter]:

@@ -61,7 +61,8 @@ pub struct Features {
 
 impl Features {
     /// `None` if the traits are not this game's.
-    pub fn new(observer: Observer, seats: usize, traits: Traits) -> Option<Self> {
+    pub fn new(mut observer: Observer, seats: usize, traits: Traits) -> Option<Self> {
+        observer.finds_wins = traits.is_sudden;
         let times = if observer.is_bytes { VALUES_A_BYTE } else { 1 };
         if traits.scales.len() != observer.encoder.observation_size() * times {
             return None;

@@ -49,6 +49,7 @@ impl DerefMut for Weights {
 
 /// A decision, and what the network should have said of it.
 pub struct Lesson {
+    pub seat: usize,
     pub levels: Box<[u8]>,
     /// Each move's index, beside each action that it takes.
     pub actions: Box<[(u32, u32)]>,
@@ -113,8 +114,22 @@ impl Model {
     fn shape_of(features: &Features) -> Shape<FIRST, SECOND> {
         Shape {
             inputs: features.input_count(),
-            outputs: features.seats + features.observer.encoder.action_count(),
+            outputs: Self::first_share(features, features.seats - 1)
+                + features.seats
+                + features.observer.encoder.action_count(),
         }
+    }
+
+    /// The output of the mover's own share. A game's own encoding is from the mover's side. Any other
+    /// need not be, and then one board means the opposite to another mover, so each has its outputs.
+    #[inline(always)]
+    fn first_share(features: &Features, mover: usize) -> usize {
+        usize::from(features.observer.encoder.version() == 0) * mover * features.seats
+    }
+
+    #[inline(always)]
+    fn first_action(&self) -> usize {
+        self.shape.outputs - self.features.observer.encoder.action_count()
     }
 
     pub fn random(features: Features, rng: &mut Rng) -> Self {
@@ -177,7 +192,7 @@ impl Model {
                 let changes = (self.features).changes(rows, |place| place, &mut room.changes);
                 network.feed(&mut activity, inputs(changes));
                 let actions = room.sight.actions.iter().copied();
-                self.read(&network, &activity, actions, &mut room.said);
+                self.read(&network, &activity, seat, actions, &mut room.said);
                 if !base.is_set {
                     base.levels.clone_from(&room.levels);
                     (base.is_set, base.activity) = (true, activity);
@@ -200,12 +215,22 @@ impl Model {
                 network.feed(&mut activity, inputs(set));
                 let actions = (lesson.actions.iter())
                     .map(|&(legal, action)| (legal, mirror.actions[action as usize]));
-                self.read(&network, &activity, actions.clone(), &mut room.said);
+                self.read(
+                    &network,
+                    &activity,
+                    lesson.seat,
+                    actions.clone(),
+                    &mut room.said,
+                );
 
                 let error = |index: usize| room.said[index] - lesson.targets[index];
-                let of_seats = (0..seats).map(|seat| (seat, error(seat)));
+                let first = Self::first_share(&self.features, lesson.seat);
+                let of_seats = (0..seats).map(|seat| (first + seat, error(seat)));
                 let of_actions = actions.map(|(legal, action)| {
-                    (seats + action as usize, error(seats + legal as usize))
+                    (
+                        self.first_action() + action as usize,
+                        error(seats + legal as usize),
+                    )
                 });
                 let errors = of_seats.chain(of_actions);
                 network.backward(&activity, inputs(set), errors, gradient);
@@ -218,16 +243,18 @@ impl Model {
         &self,
         network: &Network<FIRST, SECOND>,
         activity: &Activity<FIRST, SECOND>,
+        mover: usize,
         actions: impl Iterator<Item = (u32, u32)>,
         said: &mut [f32],
     ) {
         let (shares, moves) = said.split_at_mut(self.features.seats);
         for (seat, share) in shares.iter_mut().enumerate() {
-            *share = network.output(activity, seat);
+            *share = network.output(activity, Self::first_share(&self.features, mover) + seat);
         }
         moves.fill(0.0);
         for (legal, action) in actions {
-            moves[legal as usize] += network.output(activity, shares.len() + action as usize);
+            moves[legal as usize] +=
+                network.output(activity, self.first_action() + action as usize);
         }
         softmax(shares);
         softmax(moves);

@@ -60,6 +60,7 @@ pub fn play_game(start: &Position, model: &Model, tree: &mut Tree, rng: &mut Rng
         });
         let room = tree.look_at_root(model);
         lessons.push(Lesson {
+            seat,
             levels: room.levels[..].into(),
             actions: room.sight.actions[..].into(),
             targets: targets.into(),

@@ -1,8 +1,8 @@
 //! Asks a game what the seat to move sees, as the arrays of its encoding.
 
 use arena_encoding::{Encoder, Turn};
-use arena_game_loader::PythonGame;
-use game_api::position::{Move, State};
+use arena_game_loader::{Arrays, PythonGame};
+use game_api::position::{Move, Position, State};
 
 use crate::error::Error;
 
@@ -23,6 +23,8 @@ pub struct Observer {
     /// Whether the observation is no more than the bytes of the view.
     pub is_bytes: bool,
     pub is_python: bool,
+    /// Whether it looks for a move that wins at once.
+    pub finds_wins: bool,
     view_size: usize,
     move_size: usize,
 }
@@ -42,6 +44,7 @@ impl Observer {
         Ok(Self {
             is_bytes: encoder.version() == 0 && python.is_none(),
             is_python: python.is_some(),
+            finds_wins: true,
             view_size: start.info().view_size,
             move_size: start.move_size(),
             encoder,
@@ -52,15 +55,41 @@ impl Observer {
     #[inline]
     pub fn prepare(&self, game: &dyn State) {
         if self.is_python {
-            game.downcast().map(PythonGame::arrays);
+            self.arrays(game);
         }
+    }
+
+    fn arrays<'a>(&self, game: &'a dyn State) -> Option<&'a Arrays> {
+        game.downcast::<PythonGame>()?.arrays(self.finds_wins)
+    }
+
+    /// The index of one of the mover's moves that wins at once. `trial` is room to work in.
+    #[inline]
+    pub fn winning_move(
+        &self,
+        game: &Position,
+        seat: usize,
+        moves: &[Move],
+        trial: &mut Option<Position>,
+    ) -> Option<usize> {
+        if !self.finds_wins || !game.may_end_soon() {
+            return None;
+        }
+        if self.is_python {
+            return self.arrays(&**game)?.winning_move;
+        }
+        let trial = trial.get_or_insert_with(|| game.clone());
+        moves.iter().position(|&legal| {
+            trial.clone_from(game);
+            trial.play(legal);
+            (trial.outcome()).is_some_and(|end| end.winner() == Some(seat))
+        })
     }
 
     /// The seat to move has these moves.
     pub fn look(&self, game: &dyn State, seat: usize, moves: &[Move], sight: &mut Sight) {
         if self.is_python {
-            let arrays = game.downcast().and_then(PythonGame::arrays);
-            let arrays = arrays.expect("a seat is to move");
+            let arrays = self.arrays(game).expect("a seat is to move");
             sight.observation.clone_from(&arrays.observation);
             sight.actions.clear();
             (sight.actions).extend((0..).zip(arrays.actions.iter().copied()));

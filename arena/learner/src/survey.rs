@@ -57,11 +57,8 @@ pub fn survey(start: &Position, observer: Observer) -> Result<(Features, Vec<Sym
                         let guess = |rng: &mut Rng| game.guess(&game.view(), seat, &[], rng);
                         is_open = !guess_once(&guess, &mut rng).1;
                     }
-                    let wins = |&legal| {
-                        let outcome = game.after(legal).outcome();
-                        outcome.is_some_and(|end| end.winner() == Some(seat))
-                    };
-                    wins_in_hand += usize::from(!observer.is_python && moves.iter().any(wins));
+                    let win = observer.winning_move(&game, seat, &moves, &mut None);
+                    wins_in_hand += usize::from(win.is_some());
                     (decisions, actions) = (decisions + 1, actions + sight.actions.len());
                 }
                 match rng.pick(&moves) {

@@ -106,8 +106,8 @@ impl PythonGame {
 
     /// What a network gets of the turn, if a seat is to move. The phase comes with the same answer,
     /// and the positions that follow are made from a copy of this one, as a search needs.
-    pub fn arrays(&self) -> Option<&Arrays> {
-        self.node.arrays().get(self.chosen.len())
+    pub fn arrays(&self, finds_win: bool) -> Option<&Arrays> {
+        self.node.arrays(finds_win).get(self.chosen.len())
     }
 
     /// A figure for each legal move, of which the highest is the best.

@@ -151,17 +151,10 @@ impl Tree {
         seat: usize,
         count: usize,
     ) -> Option<usize> {
-        let game = &self.games[at];
         // Where something is hidden, the move might win in this guess alone.
-        if !model.features.traits.is_sudden || !self.guesses.is_empty() || !game.may_end_soon() {
-            return None;
-        }
-        let trial = self.trial.get_or_insert_with(|| game.clone());
-        self.moves[..count].iter().position(|&legal| {
-            trial.clone_from(game);
-            trial.play(legal);
-            (trial.outcome()).is_some_and(|end| end.winner() == Some(seat))
-        })
+        self.guesses.is_empty().then_some(())?;
+        let (game, moves) = (&self.games[at], &self.moves[..count]);
+        (model.features.observer).winning_move(game, seat, moves, &mut self.trial)
     }
 
     /// Asks the network about the next game, whose moves are the first `count` of `moves`.

@@ -72,6 +72,8 @@ pub struct Arrays {
     pub observation: Vec<f32>,
     /// The action of each legal move.
     pub actions: Vec<u32>,
+    /// The place of a move that wins at once, if the first to ask wanted one and it was found.
+    pub winning_move: Option<usize>,
 }
 
 /// A game that is made from a view: that view as JSON, its seat, and the seed of what it hides.
@@ -261,9 +263,9 @@ impl Node {
         (self.summary).get_or_init(|| Summary::read(self.ask("summary", NOTHING)))
     }
 
-    pub fn arrays(&self) -> &[Arrays] {
+    pub fn arrays(&self, finds_win: bool) -> &[Arrays] {
         self.arrays.get_or_init(|| {
-            let (summary, arrays) = self.ask("arrays", [&self.variant.key]);
+            let (summary, arrays) = self.ask("arrays", (&self.variant.key, finds_win));
             self.summary.get_or_init(|| Summary::read(summary));
             arrays
         })
