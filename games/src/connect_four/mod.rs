@@ -223,7 +223,7 @@ impl Game for ConnectFour {
         count
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, legal: Move) {
         let fills_column = self.height(legal.column) + 1 == u32::from(self.rows);
         let discs = self.discs[self.mover()] | self.landing(legal);
@@ -233,7 +233,7 @@ impl Game for ConnectFour {
         self.played += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn view(&self) -> View {
         let [first, second] = self.discs.map(u128::to_le_bytes);
         let mut cells = [[0; MAX_ROWS]; MAX_COLUMNS];

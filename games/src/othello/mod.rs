@@ -118,6 +118,16 @@ impl Othello {
 /// Black has e4 and d5, and White d4 and e5.
 const START: [u64; 2] = [1 << 28 | 1 << 35, 1 << 27 | 1 << 36];
 
+/// By the bit of its square.
+static MOVES: [Move; 64] = {
+    let (mut moves, mut square) = ([Move { row: 0, column: 0 }; 64], 0);
+    while square < 64 {
+        (moves[square as usize].row, moves[square as usize].column) = (square / 8, square % 8);
+        square += 1;
+    }
+    moves
+};
+
 impl Game for Othello {
     const NAME: &'static str = "othello";
     const SUMMARY: &'static str = "Othello: enclose discs to turn them over, and end with more";
@@ -161,15 +171,15 @@ impl Game for Othello {
 
     #[inline]
     fn write_moves(&self, out: &mut [Move]) -> usize {
-        let (mut left, mut count) = (self.legal, 0);
-        while left != 0 {
-            let square = left.trailing_zeros() as u8;
-            let (row, column) = (square / 8, square % 8);
-            out[count] = Move { row, column };
-            count += 1;
+        let mut left = self.legal;
+        for (count, written) in out.iter_mut().enumerate() {
+            if left == 0 {
+                return count;
+            }
+            *written = MOVES[left.trailing_zeros() as usize];
             left &= left - 1;
         }
-        count
+        out.len()
     }
 
     #[inline]

@@ -70,7 +70,7 @@ impl LoadedBot {
 
     fn hosted(host: Host, shape: Shape, limits: Limits) -> io::Result<Self> {
         Ok(Self {
-            seat: Box::new(LocalSeat(host)),
+            seat: Box::new(LocalSeat::new(host)),
             pages: Page::private_pair(shape)?,
             allowance: None,
             limits,

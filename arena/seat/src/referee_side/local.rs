@@ -1,7 +1,7 @@
 //! A seat in the referee's own process: the fastest, and with no guard at all.
 
 use std::sync::atomic::AtomicU32;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arena_core::limits::clock_nanoseconds;
 use cpu_time::ThreadTime;
@@ -10,25 +10,41 @@ use super::seat::{Batch, Seat, SeatError};
 use crate::bot_side::host::Host;
 use crate::wire::Abilities;
 
-pub struct LocalSeat(pub Host);
+/// The CPU clock takes a system call to read, which would be a tenth of the quickest bots' time. So
+/// once so many batches in a row have each taken less than this, the wall clock stands in for it.
+const QUICK: (Duration, u32) = (Duration::from_micros(50), 64);
+
+pub struct LocalSeat {
+    host: Host,
+    quick_batches: u32,
+}
+
+impl LocalSeat {
+    pub fn new(host: Host) -> Self {
+        Self {
+            host,
+            quick_batches: 0,
+        }
+    }
+}
 
 impl Seat for LocalSeat {
     fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError> {
-        let (started, running) = (ThreadTime::now(), AtomicU32::new(0));
-        let time_left = clock_nanoseconds(batch.time_left);
-        match self
-            .0
-            .serve(batch.page.requests(), time_left, &running, answers)
-        {
-            Ok(_) => Ok(started.elapsed()),
-            Err(fault) => {
-                let request = running.into_inner() as usize;
-                Err(SeatError::Fault { request, fault })
-            }
+        let needs_cpu = self.quick_batches < QUICK.1 || batch.time_left.is_some();
+        let (cpu, wall) = (needs_cpu.then(ThreadTime::now), Instant::now());
+        let (time_left, running) = (clock_nanoseconds(batch.time_left), AtomicU32::new(0));
+        let served = (self.host).serve(batch.page.requests(), time_left, &running, answers);
+        let passed = wall.elapsed();
+        if let Err(fault) = served {
+            let request = running.into_inner() as usize;
+            return Err(SeatError::Fault { request, fault });
         }
+        self.quick_batches = u32::from(passed < QUICK.0) * self.quick_batches.saturating_add(1);
+        // After such a streak, a longer time is nearly always a wait for a core.
+        Ok(cpu.map_or(passed.min(QUICK.0), |cpu| cpu.elapsed()))
     }
 
     fn abilities(&self) -> Abilities {
-        self.0.abilities()
+        self.host.abilities()
     }
 }
