@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tty
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,6 +36,8 @@ def type_in_cmd(line: str, answers: dict[str, str]) -> str:
     """Runs a line at a terminal. Each answer is typed once its prompt shows, and then removed."""
     print(f"> {line}", flush=True)
     terminal, its_end = pty.openpty()
+    # Or a key that is typed before Wine reads it would be translated.
+    tty.setraw(its_end)
     command = ["wine", "cmd", "/c", line]
     child = subprocess.Popen(command, stdin=its_end, stdout=its_end, stderr=its_end)
     os.close(its_end)

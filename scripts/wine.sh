@@ -40,3 +40,4 @@ __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long count) {
 }
 SOURCE
 fi
+[ -e "$home/python/Lib/site-packages/pip" ] || wine python -m ensurepip | cat

@@ -17,9 +17,9 @@ impl Consent {
         let named = env::var_os("XDG_CONFIG_HOME").filter(|value| !value.is_empty());
         let settings = named.map(PathBuf::from);
         let settings = settings.or_else(|| Some(env::home_dir()?.join(".config")))?;
-        Some(settings.join(match self {
-            Self::NoSandbox => "arena/allow-no-sandbox",
-            Self::NoLock => "arena/allow-no-lock",
+        Some(settings.join("arena").join(match self {
+            Self::NoSandbox => "allow-no-sandbox",
+            Self::NoLock => "allow-no-lock",
         }))
     }
 
