@@ -10,6 +10,7 @@ import json
 import os
 import pty
 import re
+import select
 import shutil
 import subprocess
 import sys
@@ -40,16 +41,14 @@ def type_in_cmd(line: str, answers: dict[str, str]) -> str:
     tty.setraw(its_end)
     command = ["wine", "cmd", "/c", line]
     child = subprocess.Popen(command, stdin=its_end, stdout=its_end, stderr=its_end)
-    os.close(its_end)
     shown = b""
-    with open(terminal, "r+b", buffering=0) as file:
-        try:
-            while piece := file.read(4096):
-                shown += piece
-                for prompt in [prompt for prompt in answers if prompt.encode() in shown]:
-                    file.write(f"{answers.pop(prompt)}\r".encode())
-        except OSError:
-            pass  # Linux says so that the terminal has closed.
+    # Wine's own services may keep the terminal open after the command has ended.
+    while (has_output := select.select([terminal], [], [], 0.2)[0]) or child.poll() is None:
+        shown += os.read(terminal, 4096) if has_output else b""
+        for prompt in [prompt for prompt in answers if prompt.encode() in shown]:
+            os.write(terminal, f"{answers.pop(prompt)}\r".encode())
+    os.close(its_end)
+    os.close(terminal)
     text = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", " ", shown.decode(errors="replace"))
     if child.wait():
         sys.exit(f"that failed:\n{text}")
