@@ -20,10 +20,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE_SITE = "https://example.edu/contest"
-# A game in Python, and bots that draw random numbers and search, beside the plain ones.
+# The second has bots that search and draw random numbers. `mcts` is left out of games with dice.
 RUNS = [
     "builtin:simple builtin:random builtin:heuristic --games 200",
-    "builtin:mcts:nodes=50 drawer.py --games 4",
+    "builtin:mcts:nodes=50 builtin:simple drawer.py --games 2",
 ]
 DRAWER = """import random
 
