@@ -93,7 +93,8 @@ def compare_games(windows: Path, linux: Path) -> None:
         for number, run in enumerate(RUNS):
             bots = run.replace("builtin:heuristic", "") if game == "own.py" else run
             folders = [Path(f"runs/{game}-{number}-{system}") for system in ("windows", "linux")]
-            for program, folder in zip([["wine", windows], [linux]], folders):
+            programs = [["wine", str(windows)], [str(linux)]]
+            for program, folder in zip(programs, folders):
                 output(*program, "run", *bots.split(), "--game", game, "--seed", 7, "--out", folder)
             for file in ("games.csv", "moves.bin"):
                 one, other = ((folder / file).read_bytes() for folder in folders)
