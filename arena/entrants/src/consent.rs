@@ -37,7 +37,11 @@ impl Consent {
     /// How the user gives it, as the end of a message.
     pub fn how_to_give(self) -> String {
         match self.file() {
-            Some(file) => format!("create the empty file {}", file.display()),
+            Some(file) => {
+                // So that the file is all that is missing.
+                let _ = file.parent().map(fs::create_dir_all);
+                format!("create the empty file {}", file.display())
+            }
             None => "set HOME, so that the arena can keep a setting".to_owned(),
         }
     }

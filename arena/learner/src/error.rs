@@ -10,7 +10,9 @@ pub enum Error {
     #[error("cannot learn this game: {0}")]
     Unlearnable(String),
     /// The network was made for another game, or for other options.
-    #[error("it has learned {learned}, and not {wanted}; train one for that, in another folder")]
+    #[error(
+        "it has learned {learned}, and not {wanted}; give its game and options with --game and --set, or train another in a new folder"
+    )]
     OtherGame {
         /// The game in the file.
         learned: String,
