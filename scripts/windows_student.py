@@ -31,6 +31,19 @@ class Bot:
     def choose(self, turn):
         return random.choice(turn.moves)
 """
+TRAINER = """import arena
+
+class First:
+    def choose(self, turn):
+        return turn.moves[0]
+
+for game in ("connect-four", "own.py"):
+    env = arena.vector_env(game, 4, "drawer.py")
+    _, info = env.reset(seed=1)
+    for _ in range(50):
+        info = env.step(info["action_mask"].argmax(axis=1))[-1]
+arena.run([First, "drawer.py"], game="ur", games=4, out="from-python")
+"""
 
 
 def type_in_cmd(line: str, answers: dict[str, str]) -> str:
@@ -104,6 +117,14 @@ def compare_games(windows: Path, linux: Path) -> None:
         print(f"{game}: the same bytes on both systems", flush=True)
 
 
+def train_in_a_virtual_environment() -> None:
+    """Its python.exe only starts the real one, which must still reach the arena."""
+    Path("trainer.py").write_text(TRAINER)
+    output("wine", "python", "-m", "venv", "--system-site-packages", "--without-pip", "venv")
+    output("wine", "venv/Scripts/python.exe", "trainer.py")
+    assert Path("from-python/games.csv").read_text().count("normal") == 4
+
+
 def main(wheels: Path, windows: Path, linux: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="étudiant ") as scratch:
         os.chdir(scratch)
@@ -112,6 +133,7 @@ def main(wheels: Path, windows: Path, linux: Path) -> None:
             shutil.copy(wheel, ".")
         follow_the_page(linux)
         compare_games(windows, linux)
+        train_in_a_virtual_environment()
 
 
 if __name__ == "__main__":

@@ -180,6 +180,11 @@ impl From<&mut Command> for Ran {
     }
 }
 
+/// On Windows, a path in the output may have either kind of slash.
+fn holds(output: &str, text: &str) -> bool {
+    output.contains(text) || cfg!(windows) && output.replace('\\', "/").contains(text)
+}
+
 impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
@@ -195,14 +200,14 @@ impl Ran {
     /// Asserts that standard output holds this text.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no `{text}` in {self:#?}");
+        assert!(holds(&self.stdout, text), "no `{text}` in {self:#?}");
         self
     }
 
     /// Asserts that standard error holds this text.
     #[track_caller]
     pub fn warns(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no `{text}` in {self:#?}");
+        assert!(holds(&self.stderr, text), "no `{text}` in {self:#?}");
         self
     }
 

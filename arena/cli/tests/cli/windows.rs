@@ -77,10 +77,10 @@ fn a_path_may_have_a_drive_options_spaces_and_accents() {
 fn a_command_keeps_its_backslashes() {
     let dir = Scratch::new();
     dir.write("my team/bot.py", PROGRAM);
-    dir.duel(
-        r#"exec:python "my team\bot.py""#,
-        "--game ur --games 2 --strict",
-    )
+    let bot = r#"'exec:python "my team\bot.py"'"#;
+    dir.arena(&format!(
+        "run {bot} builtin:random --game ur --games 2 --strict"
+    ))
     .ok();
 }
 

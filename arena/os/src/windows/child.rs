@@ -43,8 +43,12 @@ pub fn lower_priority(command: &mut Command) {
 
 pub fn let_adopt_orphans(_: &mut Command) {}
 
-/// From now on, every child of this process dies with it.
+/// This holds for every later child too.
 pub fn die_with_parent(_: &mut Command) {
+    end_children_with_this_process();
+}
+
+pub(super) fn end_children_with_this_process() {
     static DONE: Once = Once::new();
     DONE.call_once(|| _ = Job::killed_on_close().and_then(Job::enter));
 }

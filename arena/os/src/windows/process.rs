@@ -147,8 +147,10 @@ pub fn flush_c_output() {
 
 pub unsafe fn return_large_blocks() {}
 
-/// The first thread has only one or two.
+/// The first thread has only one or two MiB.
 pub fn on_full_stack(main: fn() -> ExitCode) -> ExitCode {
+    // A seat joins its own job only once it has started, and the arena may be killed before then.
+    super::child::end_children_with_this_process();
     let builder = thread::Builder::new().name("main".into());
     let thread = builder.stack_size(8 << 20).spawn(main);
     let thread = thread.expect("a new process can start a thread");
