@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ._record import Record
 
 __all__ = [
+    "PROGRAM_SUFFIX",
     "VERSION",
     "BotError",
     "Chance",
@@ -15,6 +16,7 @@ __all__ = [
     "Move",
     "Search",
     "State",
+    "become_program",
     "call",
     "games",
     "pick_legal",
