@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
@@ -188,6 +188,6 @@ pub fn save(path: &Path, model: &Model, history: &History) -> Result<(), Error> 
         file.sync_all()
     });
     written
-        .and_then(|()| fs::rename(&draft, path))
+        .and_then(|()| arena_os::rename_over(&draft, path))
         .map_err(Error::at(path))
 }

@@ -236,7 +236,7 @@ pub fn export_npz(
     let draft = drafts.path().join("draft");
     let put = || {
         table.write(&File::create(&draft)?)?;
-        anyhow::Ok(fs::rename(&draft, path)?)
+        anyhow::Ok(arena_os::rename_over(&draft, path)?)
     };
     put().with_context(cannot)?;
     let note = (forfeits > 0).then(|| format!("Forfeited games are left out: {forfeits}."));

@@ -143,7 +143,7 @@ impl Export {
             let put = || {
                 seal(&mut File::options().read(true).write(true).open(&draft)?)?;
                 let copy = occupant.keep(&file.path)?;
-                fs::rename(&draft, &file.path).map(|()| copy)
+                arena_os::rename_over(&draft, &file.path).map(|()| copy)
             };
             let copy = put().with_context(|| format!("cannot write {shown}"))?;
             let note = |copy: PathBuf| format!("The older {shown} is kept as {}.", copy.display());
