@@ -206,7 +206,9 @@ fn a_team_has_only_so_many_trials_and_games_an_hour() {
 #[test]
 fn a_version_is_called_worse_when_it_is_and_not_when_it_plays_alike() {
     let mut site = Site::of_game("kalah --set pits=4", &["Red"]);
-    set_comparison_games(&site, 60);
+    // The league draws its own deals. At this many, the loss of 30 points is over five standard
+    // errors clear of what cannot be told.
+    set_comparison_games(&site, 240);
     site.serve();
     site.pause();
     let greedy = "class Bot:\n    def choose(self, turn):
@@ -220,6 +222,7 @@ fn a_version_is_called_worse_when_it_is_and_not_when_it_plays_alike() {
     };
     assert!(!page(greedy).text.contains("Is it better?"));
     page(&greedy.replace("max", "min")).says("It is worse than version 1.");
+    site.set("comparison_games = 240", "comparison_games = 20");
     let alike = page(&format!("# The same.\n{}", greedy.replace("max", "min")));
     alike.says("It is too close to tell whether it is better than version 2.");
 }
