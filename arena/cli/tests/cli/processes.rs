@@ -140,8 +140,9 @@ fn a_program_is_charged_for_a_child_that_it_waits_on() {
 
 #[test]
 fn a_program_is_charged_for_children_that_have_gone() {
-    let twenty = "[(child(lambda: think(0.01)), os.wait()) for _ in range(20)]";
-    let dir = play_program(twenty, "--game-time 150ms");
+    // The meter looks for children only now and then, so the last few may go uncounted.
+    let many = "[(child(lambda: think(0.01)), os.wait()) for _ in range(40)]";
+    let dir = play_program(many, "--game-time 150ms");
     assert_eq!(dir.rows("run/games.csv")[0]["end"], "timeout");
 }
 
