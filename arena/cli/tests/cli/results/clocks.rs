@@ -69,7 +69,8 @@ fn a_bot_may_have_its_own_clock_and_an_increment_tops_it_up() {
 ";
     dir.write("teller.py", teller);
     let bots = "teller.py:name=usual teller.py:name=own,move-time=2s,game-time=300s+20s";
-    let run = format!("run {bots} --game kalah --games 2 --out run --strict");
+    // After some openings, the game ends before a bot has had two moves.
+    let run = format!("run {bots} --game kalah --games 2 --seed 1 --out run --strict");
     dir.arena(&format!("{run} --game-time 100s+10s")).ok();
     assert_eq!(
         dir.text("run/logs/usual.log"),
