@@ -101,7 +101,9 @@ fn the_teacher_adds_text_handouts_and_a_starter() {
 #[test]
 fn every_link_of_the_rules_works_for_a_game_of_the_teachers_own() {
     let games = with_games(&["pig"]);
-    let mut site = Site::of_game(&games.path("pig.so").display().to_string(), &["Red"]);
+    // A 1 ends a turn without a choice, so a bot can reach a near goal before the person has had one.
+    let game = format!("{} --set goal=200", games.path("pig.so").display());
+    let mut site = Site::of_game(&game, &["Red"]);
     site.serve();
     let page = site
         .get("/rules", "")
