@@ -233,7 +233,7 @@ pub fn play_final(
             id: wanted.id,
             before: (wanted.seconds, began),
         };
-        playing.play_out(!estimate.goes_on)?;
+        playing.play_out()?;
     }
     let finished = finals::get(&db, wanted.id)?;
     FinalResult::of(

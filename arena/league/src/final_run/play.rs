@@ -57,9 +57,10 @@ impl Playing<'_> {
         Ok((stored, state))
     }
 
-    pub fn play_out(&self, is_new: bool) -> Result<()> {
+    pub fn play_out(&self) -> Result<()> {
         let (mut stored, mut state) = self.stored()?;
-        if is_new {
+        // Until it has planned a run it is new, even if it was cut short just after it was stored.
+        if state.runs.is_empty() && self.before.0 == 0.0 {
             state.situation.spent = 0.0;
         }
         loop {

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use arena_league::store::{teams, versions};
+use arena_league::store::{finals, teams, versions};
 use serde_json::Value;
 
 use super::marks::{imported, marks};
@@ -181,7 +181,13 @@ fn a_final_that_is_cancelled_or_killed_goes_on_with_the_same_seed() {
     let seed =
         serde_json::from_str::<Value>(&site.dir.text("league/final/1/run.json")).unwrap()["seed"]
             .clone();
-    let mut playing = start();
+    let league = open(&site);
+    let seconds = || {
+        let latest = finals::latest(&league.db().unwrap()).unwrap();
+        latest.unwrap().seconds
+    };
+    let (before, mut playing) = (seconds(), start());
+    eventually("more play", || (seconds() > before + 1.0).then_some(()));
     playing.kill().unwrap();
     playing.wait().unwrap();
     assert_eq!(marks(&site)[0]["basis"], "live");
