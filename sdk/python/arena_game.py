@@ -26,6 +26,8 @@ MAX_OUTCOMES = 65_535
 MAX_STEPS = 100_000
 # The step of a seat that has no legal move.
 PASS = -1
+# The types that JSON holds as they are.
+SIMPLE = frozenset([type(None), bool, int, str])
 
 
 class BrokenRule(Exception):
@@ -147,8 +149,10 @@ def view_of(game: Any, seat: int) -> Any:
 
 
 def plain(value: Any) -> Any:
-    if value is None or type(value) in (bool, int, str):
+    if type(value) in SIMPLE:
         return value
+    if type(value) is list:
+        return [item if type(item) in SIMPLE else plain(item) for item in value]
     if isinstance(value, float):
         return value if abs(value) < float("inf") else str(value)
     if isinstance(value, dict):

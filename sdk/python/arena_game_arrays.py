@@ -57,14 +57,16 @@ class Arrays:
             values = flat(plain(game.observation(seat)))
         else:
             cells = [cell for row in grid(game, seat) or [] for cell in row]
-            values = [0.0] * (len(self.planes) * len(cells) + self.seats)
-            values[seat - self.seats] = 1.0
-            for place, cell in enumerate(cells):
-                if cell not in self.planes:
-                    raise BrokenRule(
-                        f"random play never showed the cell `{cell}`; add `observation`"
-                    )
-                values[self.planes[cell] * len(cells) + place] = 1.0
+            # Whole numbers are the quicker to write as JSON.
+            values = [0] * (len(self.planes) * len(cells) + self.seats)
+            values[seat - self.seats] = 1
+            planes, count = self.planes, len(cells)
+            try:
+                for place, cell in enumerate(cells):
+                    values[planes[cell] * count + place] = 1
+            except KeyError:
+                cause = f"random play never showed the cell `{cell}`; add `observation`"
+                raise BrokenRule(cause) from None
         if self.size not in (0, len(values)):
             raise BrokenRule(f"an observation has {len(values)} values, and the first {self.size}")
         return values

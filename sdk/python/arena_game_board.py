@@ -46,7 +46,7 @@ def grid(game: Any, viewer: int | None) -> list[list[str]] | None:
         is_shown = viewer is None or not has(game, "view")
         rows = plain(getattr(game, "board", None)) if is_shown else None
     is_grid = isinstance(rows, list) and all(isinstance(row, (list, str)) for row in rows)
-    if is_grid and len({len(row) for row in rows}) == 1 and 0 < len(rows[0]) * len(rows):
+    if is_grid and len(set(map(len, rows))) == 1 and 0 < len(rows[0]) * len(rows):
         # A list of single letters is a flat list of cells, unless a method gave it as rows.
         if len(rows[0]) * len(rows) <= MAX_CELLS and (has(game, "board") or len(rows[0]) > 1):
             return [["" if cell is None else str(cell).strip() for cell in row] for row in rows]
