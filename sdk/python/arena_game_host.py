@@ -2,7 +2,8 @@
 
 A request is a line of JSON: the games to forget, a question with its arguments, and the games that
 it is about. Each of those is its number, its origin if it is new, and the steps to take first. The
-reply has an answer for each. arena/game-loader/src/python/host.rs is the other end.
+reply is the CPU time since the last one, and an answer for each game.
+arena/game-loader/src/python/host.rs is the other end.
 """
 
 from __future__ import annotations
@@ -67,11 +68,13 @@ class Host:
     def serve(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         every_second(self.tick)
-        self.reply("null")
+        self.reply("[0,null]")
+        read, charged = json.JSONDecoder().raw_decode, time.process_time()
+        write = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
         for line in self.requests:
             self.seconds, self.in_hand = 0, None
             try:
-                forgotten, question, arguments, games = json.loads(line)
+                forgotten, question, arguments, games = read(line.decode())[0]
                 for number in forgotten:
                     del self.games[number]
                 ask = getattr(self, f"ask_{question}")
@@ -79,7 +82,8 @@ class Host:
                     answers = ask(*arguments)
                 else:
                     answers = [ask(self.reach(*game), *arguments) for game in games]
-                reply = json.dumps(answers, separators=(",", ":"), allow_nan=False)
+                before, charged = charged, time.process_time()
+                reply = write((charged - before, answers))
             except BaseException as error:
                 self.fail(error)
             self.seconds = None
@@ -240,9 +244,6 @@ class Host:
 
     def ask_array_sizes(self, options: str) -> list[int] | None:
         return arena_game_arrays.of(self.rules_with(options), self.watch).sizes()
-
-    def ask_cpu_time(self) -> float:
-        return time.process_time()
 
     def ask_outcome(self, live: Live, index: int) -> tuple[str, list[int]]:
         """The text of a roll or draw, and the seats that see it."""

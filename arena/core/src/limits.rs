@@ -121,7 +121,7 @@ impl Allowance {
     }
 }
 
-/// What a bot has spent: CPU time in a child, elapsed time in this process.
+/// The CPU time that a bot has spent.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct ThinkTime {
     pub time: Duration,

@@ -9,6 +9,7 @@
 //! ```
 
 mod any_game;
+mod clock;
 mod conformance;
 mod failure;
 mod file;
@@ -19,6 +20,7 @@ mod trust;
 mod types;
 
 pub use any_game::{AnyGame, UnknownGame, is_path};
+pub use clock::thread_cpu_time;
 pub use conformance::{Conformance, check};
 pub use failure::{catch_failure, fail};
 pub use file::{GameFile, LoadError, is_python};

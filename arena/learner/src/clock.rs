@@ -1,36 +1,25 @@
-//! CPU time, with that of the process in which a game in Python is played.
+//! Measures the CPU time of one thread.
 
 use std::time::{Duration, Instant};
 
-use arena_game_loader::PythonGame;
-use cpu_time::ThreadTime;
-use game_api::position::State;
+use arena_game_loader::thread_cpu_time;
 
-/// Counts what the thread that made it spends on a game.
-pub struct Stopwatch {
-    python: Option<PythonGame>,
-    began: Duration,
-}
+/// Counts what the thread that made it spends.
+pub struct Stopwatch(Duration);
 
 impl Stopwatch {
-    pub fn start(game: &dyn State) -> Self {
-        let mut watch = Self {
-            python: game.downcast().cloned(),
-            began: Duration::ZERO,
-        };
-        watch.lap();
-        watch
+    pub fn start() -> Self {
+        Self(thread_cpu_time())
     }
 
     pub fn elapsed(&self) -> Duration {
-        let elsewhere = self.python.as_ref().map(PythonGame::cpu_time);
-        (ThreadTime::now().as_duration() + elsewhere.unwrap_or_default()).saturating_sub(self.began)
+        thread_cpu_time() - self.0
     }
 
     /// Gives the time so far, and starts again from 0.
     pub fn lap(&mut self) -> Duration {
         let elapsed = self.elapsed();
-        self.began += elapsed;
+        self.0 += elapsed;
         elapsed
     }
 }
@@ -44,10 +33,10 @@ pub struct Timer {
 }
 
 impl Timer {
-    pub fn start(game: &dyn State, allowed: Duration) -> Self {
+    pub fn start(allowed: Duration) -> Self {
         Self {
             earliest: Instant::now() + allowed,
-            watch: Stopwatch::start(game),
+            watch: Stopwatch::start(),
             allowed,
         }
     }

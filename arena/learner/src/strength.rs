@@ -80,7 +80,7 @@ impl Match<'_> {
 
     /// The learner's score, unless the game outlasts the limit, and the CPU time.
     fn play_game(&self, index: u64, limit: Option<Duration>) -> (Option<f64>, Duration) {
-        let (watch, seats) = (Stopwatch::start(&**self.start), self.start.seats() as u64);
+        let (watch, seats) = (Stopwatch::start(), self.start.seats() as u64);
         let own_seat = (index % seats) as usize;
         let mut dice = Rng::from_number(self.seed.wrapping_add(index / seats));
         let mut rng = Rng::from_number(dice.bits(32).into());

@@ -266,7 +266,7 @@ impl<'a> Worker<'a> {
         is_pause: &(dyn Fn(&Progress) -> bool + Sync),
         tell: &(dyn Fn(Event) + Sync),
     ) {
-        let (_alarm, mut watch) = (Alarm(shared), Stopwatch::start(&**plan.start));
+        let (_alarm, mut watch) = (Alarm(shared), Stopwatch::start());
         let (mut tree, mut progress) = (Tree::default(), lock(shared).progress);
         let reuse = if plan.start.has_long_views() {
             PYTHON_REUSE

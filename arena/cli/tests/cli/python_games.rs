@@ -164,6 +164,20 @@ for line in sys.stdin:
 "#;
 
 #[test]
+fn a_house_bot_is_charged_for_its_search_in_the_games_process() {
+    let dir = examples();
+    let line = "run mcts random --game four_in_a_row.py --games 2 --seed 1 --move-time 20ms";
+    dir.arena(&format!("{line} --out r")).ok();
+    let stats = dir.arena("stats r --json").json();
+    let think = |bot: &str| {
+        let mut rows = stats["standings"].as_array().unwrap().iter();
+        rows.find(|row| row["bot"] == bot).unwrap()["think_ms"].as_f64()
+    };
+    // It searches until that process has used three quarters of the clock, and so for no less.
+    assert!(think("mcts") > Some(10.0), "{stats:#}");
+}
+
+#[test]
 fn a_python_bot_searches_on_the_games_class_and_a_program_gets_json() {
     let dir = examples();
     dir.write("searcher.py", SEARCHER);

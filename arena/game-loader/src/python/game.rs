@@ -99,11 +99,6 @@ impl PythonGame {
         self.variant().traits.can_guess
     }
 
-    /// The CPU time so far of the process that holds this thread's games.
-    pub fn cpu_time(&self) -> std::time::Duration {
-        std::time::Duration::from_secs_f64(self.script().ask("cpu_time", NOTHING))
-    }
-
     /// What a network gets of the turn, if a seat is to move. The phase comes with the same answer,
     /// and the positions that follow are made from a copy of this one, as a search needs.
     pub fn arrays(&self, finds_win: bool) -> Option<&Arrays> {

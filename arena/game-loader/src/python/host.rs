@@ -13,6 +13,7 @@ use arena_os::{Interpreter, OwnedFd, Socket};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::clock;
 use crate::file::GameFile;
 
 /// The process writes a line each second, unless it is stuck where Python cannot interrupt it.
@@ -150,7 +151,11 @@ impl Host {
             let unreadable = |error| format!("gave an answer that cannot be read: {error}");
             match reply.strip_prefix(b"!") {
                 Some(failure) => Err(serde_json::from_slice(failure).map_err(unreadable)?),
-                None => serde_json::from_slice(&reply).map_err(unreadable),
+                None => {
+                    let (seconds, answer) = serde_json::from_slice(&reply).map_err(unreadable)?;
+                    clock::charge(Duration::from_secs_f64(seconds));
+                    Ok(answer)
+                }
             }
         });
         reply.inspect_err(|_| self.has_failed.store(true, Relaxed))

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::time::{Duration, Instant};
 
 use arena_core::limits::clock_nanoseconds;
-use cpu_time::ThreadTime;
+use arena_game_loader::thread_cpu_time;
 
 use super::seat::{Batch, Seat, SeatError};
 use crate::bot_side::host::Host;
@@ -31,7 +31,7 @@ impl LocalSeat {
 impl Seat for LocalSeat {
     fn answer(&mut self, batch: &Batch, answers: &mut [u32]) -> Result<Duration, SeatError> {
         let needs_cpu = self.quick_batches < QUICK.1 || batch.time_left.is_some();
-        let (cpu, wall) = (needs_cpu.then(ThreadTime::now), Instant::now());
+        let (cpu, wall) = (needs_cpu.then(thread_cpu_time), Instant::now());
         let (time_left, running) = (clock_nanoseconds(batch.time_left), AtomicU32::new(0));
         let served = (self.host).serve(batch.page.requests(), time_left, &running, answers);
         let passed = wall.elapsed();
@@ -41,7 +41,7 @@ impl Seat for LocalSeat {
         }
         self.quick_batches = u32::from(passed < QUICK.0) * self.quick_batches.saturating_add(1);
         // After such a streak, a longer time is nearly always a wait for a core.
-        Ok(cpu.map_or(passed.min(QUICK.0), |cpu| cpu.elapsed()))
+        Ok(cpu.map_or(passed.min(QUICK.0), |cpu| thread_cpu_time() - cpu))
     }
 
     fn abilities(&self) -> Abilities {
