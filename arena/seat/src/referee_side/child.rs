@@ -12,15 +12,16 @@ use arena_os::{self as os, AsFd};
 use super::debugger::Debugger;
 use super::log::{Log, Tail};
 use super::meter::UsageMeter;
+use super::overdraft::Overdraft;
 use super::seat::{Batch, Seat, SeatError};
 use super::starter::{Process, Starter};
-use super::watchdog::Watchdog;
+use super::watchdog::{Watchdog, took_over};
 use crate::sandbox::Confinement;
 use crate::sandbox::environment::JAVA_NOTICE;
 use crate::wire::config::SeatConfig;
 use crate::wire::job::Job;
 use crate::wire::reply::{Call, DONE, SharedReply};
-use crate::wire::{Abilities, Page, Purpose};
+use crate::wire::{Abilities, Page, Purpose, Request};
 
 /// A bot whose batches take less than this, so many times in a row, has no use for a second core.
 const QUICK: (Duration, u32) = (Duration::from_millis(1), 32);
@@ -38,6 +39,7 @@ pub struct ChildSeat {
     output: Option<PipeReader>,
     reply: SharedReply,
     meter: UsageMeter,
+    overdraft: Overdraft,
     log: Arc<Log>,
     tail: Tail,
     stop: Arc<AtomicBool>,
@@ -88,6 +90,7 @@ impl ChildSeat {
             output: Some(started.output),
             reply,
             meter,
+            overdraft: Overdraft::new(os::CLOCK_ERROR),
             log,
             tail: Tail::default(),
             stop,
@@ -148,6 +151,22 @@ impl ChildSeat {
         Err(SeatError::Fault {
             request: watchdog.late_request().unwrap_or(running) as usize,
             fault: self.explain(fault),
+        })
+    }
+
+    /// What a batch that took `spent` costs on the game's clock.
+    fn charge(&mut self, batch: &Batch, spent: Duration) -> Result<Duration, SeatError> {
+        let Some(left) = batch.time_left else {
+            return Ok(spent);
+        };
+        if !matches!(batch.page.requests().get(0), Request::Choose(_)) {
+            self.overdraft.clear();
+            return Ok(spent);
+        }
+        let charged = self.overdraft.charge(spent, left);
+        charged.ok_or_else(|| SeatError::Fault {
+            request: 0,
+            fault: self.explain(took_over(left)),
         })
     }
 
@@ -237,7 +256,8 @@ impl Seat for ChildSeat {
 
         // If the child is gone or deaf, the wait finds out how.
         let _ = self.calls.write(bytemuck::bytes_of(&call));
-        let mut spent = self.wait(batch.page.count(), batch.allowance);
+        let spent = self.wait(batch.page.count(), batch.allowance);
+        let mut spent = spent.and_then(|spent| self.charge(batch, spent));
         if let Err(SeatError::Fault { fault, .. }) = &mut spent
             && fault.kind == FaultKind::Timeout
             && batch.time_left == Some(batch.allowance)

@@ -10,6 +10,7 @@ pub mod launch;
 mod local;
 pub mod log;
 mod meter;
+mod overdraft;
 mod own_folder;
 pub mod seat;
 mod starter;

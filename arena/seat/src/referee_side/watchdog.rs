@@ -17,6 +17,11 @@ const SLEEP_MARGINS: [Duration; 2] = [Duration::from_millis(100), Duration::from
 const RUNAWAY_GROWTH: (u64, Duration) = (256 << 10, Duration::from_millis(20));
 const RUNAWAY_WAIT: Duration = Duration::from_secs(20);
 
+pub fn took_over(allowance: Duration) -> Fault {
+    let message = format!("took over {allowance:?} of CPU time");
+    Fault::new(FaultKind::Timeout, message)
+}
+
 /// The watch over one batch.
 pub struct Watchdog {
     requests: u32,
@@ -67,8 +72,7 @@ impl Watchdog {
         if meter.has_reserved_most() {
             return meter.out_of_memory();
         }
-        let message = format!("took over {:?} of CPU time", self.allowance);
-        Fault::new(FaultKind::Timeout, message)
+        took_over(self.allowance)
     }
 
     /// The request that passed its allowance, once one has. Later ones may have begun since.
@@ -144,7 +148,7 @@ impl Watchdog {
         match self.requests {
             _ if self.late_request().is_some() => Err(self.late(meter)),
             1 if self.is_over(spent) => Err(self.late(meter)),
-            1 => Ok(spent.min(self.allowance)),
+            1 => Ok(spent),
             // A batch that slept for long may hide a move that did, so it too must look slow.
             _ => Ok(spent.max(self.all_asleep)),
         }
