@@ -320,7 +320,9 @@ impl Found {
 
     /// `named` is the folder or zip that the user named. Also gives the source to build, if any.
     fn submission(named: &Path, submission: Submission, is_whole: bool) -> (Self, Option<PathBuf>) {
-        let Submission { owner, path, files } = submission;
+        let Submission {
+            owner, path, files, ..
+        } = submission;
         // A learned bot is one file, so a report beside it makes no new build.
         let own = files
             .as_ref()

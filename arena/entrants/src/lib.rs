@@ -34,7 +34,7 @@ pub use build::{
     Profile, Project, build_all, buildable_folders, compile_confined, install, is_buildable,
     library_of,
 };
-pub use class::{Submission, SubmissionFiles, find_entry, list_export};
+pub use class::{Attempt, Submission, SubmissionFiles, find_entry, list_export};
 pub use command_line::{CommandLine, Protocol};
 pub use consent::Consent;
 pub use file_set::{ChangeDetector, EnteredFiles, FileSet, files_in};

@@ -53,6 +53,14 @@ pub fn key(name: &str) -> String {
     name.trim_end_matches('.').to_lowercase()
 }
 
+/// A student's key as it is compared. A spreadsheet drops the zeros at the start of a number.
+pub fn student_key(text: &str) -> String {
+    match text.parse::<u128>() {
+        Ok(number) => number.to_string(),
+        Err(_) => text.to_lowercase(),
+    }
+}
+
 /// A name's words in lower case, without accents or punctuation, as course systems spell them.
 pub fn plain_words(name: &str) -> Vec<String> {
     let mut plain = String::new();

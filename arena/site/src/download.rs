@@ -1,13 +1,18 @@
 //! A file for the browser to save.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::thread;
 
+use arena_league::league::UPLOADS;
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::mpsc;
 
 use crate::visit::Visit;
+
+/// Without this at its start, Excel misreads the accents in a CSV file.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A file's name and content.
 pub struct Download(String, Body);
@@ -17,6 +22,14 @@ impl Download {
     pub fn new(name: &str, content: impl Into<Body>) -> Self {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.+".contains(c);
         Self(name.replace(|c| !is_plain(c), "_"), content.into())
+    }
+
+    /// The file that the league has stored under a hash.
+    pub fn of_upload(visit: Visit, name: &str, hash: &str) -> anyhow::Result<Self> {
+        let mut file = File::open(visit.league().path(UPLOADS).join(hash))?;
+        Ok(Self::streamed(visit, name, move |_, out| {
+            Ok(io::copy(&mut file, out).map(drop)?)
+        }))
     }
 
     /// Content of any size, which is sent as it is written. An error breaks the connection, so

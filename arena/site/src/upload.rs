@@ -1,10 +1,6 @@
 //! One upload: its receipt, its verdict and its results.
 
-use std::fs::File;
-use std::io;
-
 use anyhow::bail;
-use arena_league::league::UPLOADS;
 use arena_league::lineup::{self, Player};
 use arena_league::receive::ensure_open;
 use arena_league::refusal::Refusal;
@@ -123,12 +119,7 @@ pub async fn file(visit: Visit, Path(id): Path<i64>) -> Result<Download> {
         if version.file_name.is_empty() {
             bail!(Refusal::not_found("this bot was not uploaded as a file"));
         }
-        let mut file = File::open(visit.league().path(UPLOADS).join(&version.hash))?;
-        Ok(Download::streamed(
-            visit,
-            &version.file_name,
-            move |_, out| Ok(io::copy(&mut file, out).map(drop)?),
-        ))
+        Download::of_upload(visit, &version.file_name, &version.hash)
     })
     .await
 }

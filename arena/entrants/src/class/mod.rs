@@ -13,7 +13,7 @@ use std::path::{self, Path, PathBuf};
 pub use entry::find_entry;
 pub use open::SubmissionFiles;
 pub(crate) use scratch::Scratch;
-pub use submission::Submission;
+pub use submission::{Attempt, Submission};
 
 use crate::Source;
 use crate::archive::ZipLimits;
@@ -76,6 +76,7 @@ pub fn list_export(
             owner: stem_of(file),
             files: copy_alone(file, &contents.files, scratch),
             path: file.clone(),
+            earlier: Vec::new(),
         });
     }
     let mut submissions = contents.submissions;
@@ -132,6 +133,7 @@ pub(crate) fn read(path: &Path, scratch: Scratch) -> Result<Contents, String> {
         owner: tag.map_or(owner, |tag| tag.owner),
         path: path.into(),
         files: open::open(&folder, scratch),
+        earlier: Vec::new(),
     };
     Ok(Contents {
         files: Vec::new(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::open::{SubmissionFiles, open};
 use super::scratch::Scratch;
+use crate::archive::ZipLimits;
 use crate::file_set::same_python_bot;
 use crate::files::{has_extension, is_archive, is_clutter, name_of, stem_of};
 use crate::owner::Tag;
@@ -21,6 +22,27 @@ pub struct Submission {
     pub path: PathBuf,
     /// An error gives the cause and the remedy, and no local path.
     pub files: Result<SubmissionFiles, String>,
+    /// The attempts before that last one, the latest first.
+    pub earlier: Vec<Attempt>,
+}
+
+/// One of a student's attempts, which is not yet opened.
+#[derive(Debug)]
+pub struct Attempt {
+    /// As in its [`Tag`].
+    pub when: String,
+    paths: Vec<PathBuf>,
+}
+
+impl Attempt {
+    /// Finds its bot. `folder` and `limits` are as for [`list_export`](super::list_export).
+    pub fn open(&self, folder: &Path, limits: ZipLimits) -> Result<SubmissionFiles, String> {
+        let parts = self
+            .paths
+            .iter()
+            .map(|path| (&**path, Tag::parse(&name_of(path))));
+        files_of(&parts.collect::<Vec<_>>(), Scratch { folder, limits })
+    }
 }
 
 /// The tag of each path that a course system named.
@@ -55,7 +77,12 @@ pub fn by_owner(paths: &[PathBuf], scratch: Scratch) -> Vec<Submission> {
     let submissions = students.into_iter().map(|((owner, id), mut parts)| {
         let attempt = |tag: &Option<Tag>| tag.as_ref().map(|tag| tag.attempt.clone());
         let last_attempt = parts.iter().map(|(_, tag)| attempt(tag)).max();
-        parts.retain(|(_, tag)| Some(attempt(tag)) == last_attempt);
+        let mut earlier = BTreeMap::<_, Vec<_>>::new();
+        for (path, tag) in parts.extract_if(.., |(_, tag)| Some(attempt(tag)) != last_attempt) {
+            let when = attempt(&tag).unwrap_or_default();
+            earlier.entry(when).or_default().push(path.to_owned());
+        }
+        let earlier = earlier.into_iter().rev();
         let has_namesake = owners.iter().filter(|other| **other == owner).count() > 1;
         Submission {
             owner: if has_namesake && !id.is_empty() {
@@ -65,6 +92,9 @@ pub fn by_owner(paths: &[PathBuf], scratch: Scratch) -> Vec<Submission> {
             },
             path: parts[0].0.to_owned(),
             files: files_of(&parts, scratch),
+            earlier: earlier
+                .map(|(when, paths)| Attempt { when, paths })
+                .collect(),
         }
     });
     submissions.collect()

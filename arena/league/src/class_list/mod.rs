@@ -1,23 +1,23 @@
 //! A class list: a CSV file with a row for each student or team.
 
 mod columns;
+mod groups;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_sheet::Sheet;
 use arena_sheet::cell::is_missing;
+use serde::Deserialize;
 
 use crate::names;
 use crate::store::students::{Key, Person};
 use columns::{Columns, Field, count_known};
+use groups::{WhichGroups, groups};
 
 /// The most bytes of a class list.
 pub const MAX_BYTES: u64 = 5 << 20;
 const MAX_MEMBERS: usize = 100;
-/// What course systems write for a student who is in no group, without case or punctuation.
-const NO_GROUP: &str = "nogroup nogroups noteam notinagroup defaultgroup unassigned keinegruppe \
-    keinegruppen singrupo nohaygrupos aucungroupe";
 
 /// A team of a class list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,12 +48,15 @@ impl ClassList {
 }
 
 /// The staff's answers to what a list leaves open. Each is empty until it is given.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Answers {
     /// The heading of the teams' column, or `none`.
     pub team_column: String,
     /// What the names of the groups that are teams start with. Commas part several.
     pub teams_like: String,
+    /// The same for the groups that are no teams.
+    pub not_teams: String,
 }
 
 /// Each row's line and cells.
@@ -106,17 +109,12 @@ pub fn read_class_list(bytes: &[u8], answers: &Answers) -> Result<ClassList> {
         MAX_BYTES >> 20
     );
     let (columns, rows) = read_rows(bytes, &answers.team_column)?;
-    let starts: Vec<String> = answers
-        .teams_like
-        .split(',')
-        .map(names::key)
-        .filter(|s| !s.is_empty())
-        .collect();
-    ensure_groups_are_teams(&columns, &rows, &starts)?;
+    let which = WhichGroups::of(answers);
+    which.ensure_clear(rows.iter().map(|(_, cells)| groups(&columns, cells)))?;
     let mut reader = Reader::default();
     reader.list.has_teams = columns.team.is_some();
     for (line, cells) in &rows {
-        let team = team_of(groups(&columns, cells), &starts);
+        let team = which.team_of(groups(&columns, cells));
         let added = team.and_then(|team| reader.add(*line, team, people(&columns, cells)?));
         added.with_context(|| format!("line {line}"))?;
     }
@@ -125,52 +123,6 @@ pub fn read_class_list(bytes: &[u8], answers: &Answers) -> Result<ClassList> {
         "it has headings but no students"
     );
     Ok(reader.list)
-}
-
-fn groups<'a>(columns: &Columns, cells: &'a [String]) -> Vec<&'a str> {
-    let cell = columns.team.map_or("", |column| &cells[column]);
-    let groups = cell
-        .split(|c| c == ',' && columns.lists_groups())
-        .map(str::trim);
-    let is_none = |group: &str| {
-        let plain = names::plain_words(group).concat();
-        is_missing(group.as_bytes()) || NO_GROUP.split(' ').any(|none| none == plain)
-    };
-    groups.filter(|group| !is_none(group)).collect()
-}
-
-fn is_team(group: &str, starts: &[String]) -> bool {
-    starts.is_empty()
-        || starts
-            .iter()
-            .any(|start| names::key(group).starts_with(start))
-}
-
-fn ensure_groups_are_teams(columns: &Columns, rows: &Rows, starts: &[String]) -> Result<()> {
-    let each = || rows.iter().map(|(_, cells)| groups(columns, cells));
-    let all: BTreeSet<&str> = each().flatten().collect();
-    let listed = all.iter().take(30).map(|group| format!("`{group}`"));
-    let listed = listed.collect::<Vec<_>>().join(", ");
-    if starts.is_empty() {
-        ensure!(
-            each().all(|groups| groups.len() < 2),
-            "students are in several groups, so which of the groups are teams? There are {listed}; say what the teams' names start with (--teams-like)"
-        );
-    } else {
-        ensure!(
-            all.iter().any(|group| is_team(group, starts)),
-            "no group's name starts like that; there are {listed}"
-        );
-    }
-    Ok(())
-}
-
-fn team_of<'a>(mut groups: Vec<&'a str>, starts: &[String]) -> Result<Option<&'a str>> {
-    groups.retain(|group| is_team(group, starts));
-    if let [one, other, ..] = groups[..] {
-        bail!("the student is in two teams, `{one}` and `{other}`");
-    }
-    Ok(groups.pop())
 }
 
 /// The students whom a cell names. `Lee, Ann` is one.
@@ -258,6 +210,14 @@ fn person(values: &BTreeMap<Field, &str>) -> Person {
     person
 }
 
+/// Canvas adds the first two to every class, and the third ends a list copied from Markdown. A
+/// spreadsheet may end in a line such as `Total: 13`.
+fn is_nobody(name: &str) -> bool {
+    let mut words = names::plain_words(name);
+    words.retain(|word| word.parse::<u32>().is_err() && word != "students");
+    matches!(name, "Points Possible" | "Student, Test" | "```") || words == ["total"]
+}
+
 #[derive(Default)]
 struct Reader {
     list: ClassList,
@@ -269,8 +229,6 @@ struct Reader {
 
 impl Reader {
     fn add(&mut self, line: u64, team: Option<&str>, mut people: Vec<Person>) -> Result<()> {
-        // Canvas adds the first two to every class, and the last ends a list copied from Markdown.
-        let is_nobody = |name: &str| matches!(name, "Points Possible" | "Student, Test" | "```");
         let listed = people.len();
         people.retain(|person| !is_nobody(&person.name));
         if people.is_empty() && (listed > 0 || team.is_none_or(is_nobody)) {
@@ -351,6 +309,18 @@ mod tests {
     use super::*;
 
     fn answered(text: &str, team_column: &str, teams_like: &str) -> String {
+        let (team_column, teams_like) = (team_column.into(), teams_like.into());
+        shown(
+            text,
+            &Answers {
+                team_column,
+                teams_like,
+                ..Answers::default()
+            },
+        )
+    }
+
+    fn shown(text: &str, answers: &Answers) -> String {
         let show = |team: &ListedTeam| {
             let names: Vec<_> = team.members.iter().map(Person::full_label).collect();
             format!(
@@ -359,14 +329,7 @@ mod tests {
                 names.join(" + ")
             )
         };
-        let (team_column, teams_like) = (team_column.into(), teams_like.into());
-        match read_class_list(
-            text.as_bytes(),
-            &Answers {
-                team_column,
-                teams_like,
-            },
-        ) {
+        match read_class_list(text.as_bytes(), answers) {
             Ok(list) => list.teams.iter().map(show).collect::<Vec<_>>().join("; "),
             Err(error) => format!("{error:#}"),
         }
@@ -423,6 +386,18 @@ mod tests {
         assert!(read(moodle).contains("which of the groups are teams?"));
         assert_eq!(answered(moodle, "", "team"), "Team A: A + B; -: C; -: D");
         assert!(answered(moodle, "", "Squad").contains("no group's name"));
+        let named_freely = "Name,Groups\nA,\"Lab 1, Owls\"\nB,\"Foxes, Lab 2\"\nC,Lab 1";
+        let not_teams = "lab".to_owned();
+        assert_eq!(
+            shown(
+                named_freely,
+                &Answers {
+                    not_teams,
+                    ..Answers::default()
+                }
+            ),
+            "Owls: A; Foxes: B; -: C"
+        );
         let labs = "Name,Lab group\nA,1\nB,1";
         assert!(read(labs).contains("It could be `Lab group`"));
         assert_eq!(answered(labs, "lab group", ""), "1: A + B");
@@ -437,6 +412,7 @@ mod tests {
             "Students\n\nGroup\tFirst name\tSurname\rRed\tZoe\u{308}\tA\rBlue\tB\tB\rRed\tC\tC",
             "sep=;\nName;Surname;Team name\nZoë;A;Red\nB;B;Blue\nName;Surname;Team name\nC;C;Red",
             "```csv\nteam,name\nRed,Zoë A\nBlue,B B\nＲｅｄ.,C C\n```\n",
+            "Team;Name\nRed;Zoë A\nBlue;B B\nRed;C C\nTotal: 3;\n;Total students: 3",
             "team, name\n\"Red\", \"Zoë A\"\nBlue, B B\nRed, C C\nRed, C C\n",
         ] {
             assert_eq!(read(text), "Red: Zoë A + C C; Blue: B B", "{text}");

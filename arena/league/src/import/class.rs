@@ -98,14 +98,14 @@ impl Class {
 
     /// Whether any student or team goes by this name or key.
     pub(super) fn knows(&self, name: &str) -> bool {
-        self.by_key.contains_key(&name.to_lowercase())
+        self.by_key.contains_key(&names::student_key(name))
             || self.by_name.contains_key(&plain_words(name).concat())
             || !self.teams_named(name).is_empty()
     }
 
     /// Whether this is a user name on GitHub or a team, for which Classroom names a repository.
     pub(super) fn is_on_github(&self, name: &str) -> bool {
-        let sharing = self.students_in(&self.by_key, &name.to_lowercase());
+        let sharing = self.students_in(&self.by_key, &names::student_key(name));
         sharing.iter().any(|student| {
             student
                 .person
@@ -114,12 +114,20 @@ impl Class {
         }) || !self.teams_named(name).is_empty()
     }
 
+    fn with_team(&self, student: &Student) -> String {
+        let team = self.teams.iter().find(|team| team.id == student.team);
+        let team = team.map_or("", |team| &team.name);
+        format!("{} of {team}", student.person.full_label())
+    }
+
     /// The teams that one of a sender's names could stand for, each with how to name it.
     fn candidates(&self, sender: &Sender, name: &str) -> Vec<(i64, String)> {
-        let mut students = self.students_in(&self.by_key, &name.to_lowercase());
+        let mut students = self.students_in(&self.by_key, &names::student_key(name));
         // A column `id` may only number the rows, and a team may be called `3`.
         let is_row_number = |s: &&Student| {
-            s.person.key(&[Key::Id]) == name && name.len() < 4 && name.parse::<u32>().is_ok()
+            names::student_key(s.person.key(&[Key::Id])) == names::student_key(name)
+                && name.len() < 4
+                && name.parse::<u32>().is_ok()
         };
         students.retain(|student| !is_row_number(student) || self.teams_named(name).is_empty());
         if students.is_empty() {
@@ -137,7 +145,7 @@ impl Class {
         }
         let mut found: Vec<_> = students
             .iter()
-            .map(|s| (s.team, s.person.full_label()))
+            .map(|s| (s.team, self.with_team(s)))
             .collect();
         for team in self.teams_named(name) {
             // A team of one keeps its student's name when that student moves on.
@@ -168,7 +176,7 @@ impl Class {
             return Err("students of different teams handed it in together".to_owned());
         }
         if let Some(id) = &sender.canvas_id {
-            let sharing = self.students_in(&self.by_key, id);
+            let sharing = self.students_in(&self.by_key, &names::student_key(id));
             if let Some(student) = sharing.iter().find(|s| s.person.key(&[Key::Canvas]) == id) {
                 return Ok(Some(student.team));
             }

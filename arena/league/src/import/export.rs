@@ -19,6 +19,8 @@ use crate::refusal::Refusal;
 use crate::settings::Settings;
 
 const GRADESCOPE: &str = "submission_metadata.yml";
+/// The most earlier attempts of one student that are entered, as each costs a check.
+const MAX_FALLBACKS: usize = 3;
 /// Names that an export or a bot's folder has, and no student.
 const NOBODY: &str = "export download submissions submission handins files bot agent src source code main \
     defaultgroup studenttest teststudent";
@@ -137,10 +139,29 @@ pub fn read(
             .names
             .extend(classroom.filter(|name| class.is_on_github(name)));
         sender.take_metadata(&metadata[&*submission.owner]);
+        let opened = submission.earlier.iter().filter_map(|attempt| {
+            let files = attempt.open(&scratch.path("export"), limits).ok()?;
+            // Without a date its number stands in, which puts it below every other hand-in.
+            let time = date_of(&attempt.when, settings).or(attempt.when.parse().ok())?;
+            Some((files.root, time))
+        });
+        sender.fallbacks.extend(opened.take(MAX_FALLBACKS));
+        sender.fallbacks.reverse();
         senders.push(sender);
     }
     senders.sort_by(|one, other| one.label.cmp(&other.label));
     Ok((senders, ignored(&submissions, &top)))
+}
+
+fn date_of(attempt: &str, settings: &Settings) -> Option<i64> {
+    let local = DateTime::strptime("%Y-%m-%d-%H-%M-%S", attempt).ok()?;
+    Some(
+        local
+            .to_zoned(settings.zone())
+            .ok()?
+            .timestamp()
+            .as_second(),
+    )
 }
 
 /// The tag that gave a submission its owner.
@@ -231,14 +252,14 @@ impl Sender {
             is_named: !is_nobody(&label),
             date: None,
             files: files.map_err(Clone::clone),
+            attempts: submission.earlier.len() + 1,
+            fallbacks: Vec::new(),
             label,
         }
     }
 
     fn take_tag(&mut self, tag: &Tag, assignment: usize, settings: &Settings, class: &Class) {
-        let local = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &tag.attempt);
-        let date = local.and_then(|local| local.to_zoned(settings.zone()));
-        self.date = date.ok().map(|date| date.timestamp().as_second());
+        self.date = date_of(&tag.attempt, settings);
         if tag.system == System::Blackboard {
             self.label = names::tidy(&tag.id[assignment..]);
             self.names = endings(&tag.id, assignment, '_').collect();

@@ -14,7 +14,7 @@ use anyhow::Result;
 use rusqlite::Connection;
 use serde::Serialize;
 
-use crate::league::{League, Scratch, UPLOADS, ensure_sandbox};
+use crate::league::{League, UPLOADS, ensure_sandbox};
 use crate::receive::{Package, hash_contents};
 use crate::refusal::Refusal;
 use crate::store::students::Student;
@@ -49,6 +49,31 @@ pub struct Imported {
     pub effect: Option<Effect>,
     /// The number by which the staff assign it, if it is unmatched.
     pub unmatched: Option<i64>,
+    /// How many attempts the export has, of which this is the last.
+    pub attempts: usize,
+    /// How many of the earlier ones were entered too.
+    #[serde(skip)]
+    fallbacks: usize,
+}
+
+impl Imported {
+    /// What the staff should know of it, beside its reason.
+    pub fn notes(&self) -> Vec<String> {
+        let Self {
+            attempts,
+            fallbacks,
+            ..
+        } = self;
+        let rest = match (fallbacks, &self.team) {
+            (0, Some(_)) => "no earlier one holds a bot".to_owned(),
+            (0, None) => "import again once it is assigned, to enter the earlier ones".to_owned(),
+            _ => format!("the league also takes {fallbacks} before it, in case it cannot play"),
+        };
+        let of_attempts =
+            (*attempts > 1).then(|| format!("it is the last of {attempts} attempts; {rest}"));
+        let of_effect = self.effect.and_then(Effect::note).map(String::from);
+        of_effect.into_iter().chain(of_attempts).collect()
+    }
 }
 
 /// What an import did, or would do.
@@ -80,19 +105,14 @@ impl Import {
     }
 }
 
-/// A submission's files as an upload, or the reason why they are none.
+/// A folder of a student's as an upload, by way of `file`, or the reason why it is none.
 fn pack(
     league: &League,
-    scratch: &Scratch,
-    index: usize,
-    sender: &Sender,
+    root: &Path,
+    file: &Path,
+    student: &str,
 ) -> Result<Result<Package, String>> {
-    let root = match &sender.files {
-        Ok(root) => root,
-        Err(cause) => return Ok(Err(cause.clone())),
-    };
-    let file = scratch.path(&index.to_string());
-    if let Err(error) = files::zip_folder(root, "", File::create(&file)?) {
+    if let Err(error) = files::zip_folder(root, "", File::create(file)?) {
         let is_ours = crate::refusal::is_full_disk(&error);
         return if is_ours {
             Err(error)
@@ -100,7 +120,7 @@ fn pack(
             Ok(Err(format!("{error:#}")))
         };
     }
-    match Package::inspect(league, &file, &file_name(&sender.label)) {
+    match Package::inspect(league, file, &file_name(student)) {
         Ok(package) => Ok(Ok(package)),
         Err(error) => Ok(Err(error.downcast::<Refusal>()?.message)),
     }
@@ -119,13 +139,26 @@ pub fn import(league: &League, who: &str, path: &Path, is_dry_run: bool) -> Resu
     league.reload_settings();
     let (scratch, class) = (league.scratch()?, Class::of(&*league.db()?)?);
     let (senders, ignored) = export::read(path, &scratch, &league.settings(), &class)?;
-    let mut packages = Vec::new();
-    for (index, sender) in senders.iter().enumerate() {
-        let package = pack(league, &scratch, index, sender)?;
+    let mut count = 0;
+    let mut packed = |root: &Path, student: &str| {
+        count += 1;
+        let package = pack(league, root, &scratch.path(&count.to_string()), student)?;
         if let Some(package) = package.as_ref().ok().filter(|_| !is_dry_run) {
             package.keep(league)?;
         }
-        packages.push(package);
+        anyhow::Ok(package)
+    };
+    let mut packages = Vec::new();
+    for sender in &senders {
+        let mut fallbacks = Vec::new();
+        for (root, time) in &sender.fallbacks {
+            fallbacks.extend(packed(root, &sender.label)?.map(|package| (package, *time)));
+        }
+        let package = match &sender.files {
+            Ok(root) => packed(root, &sender.label)?,
+            Err(cause) => Err(cause.clone()),
+        };
+        packages.push((package, fallbacks));
     }
     for team in class.teams() {
         hash_contents(league, team.id)?;
@@ -135,20 +168,24 @@ pub fn import(league: &League, who: &str, path: &Path, is_dry_run: bool) -> Resu
     let db = db.transaction()?;
     // Teams that this import adds are for one student each, so no other student is matched to them.
     let class = Class::of(&db)?;
-    let (mut submissions, mut by_team) = (Vec::new(), BTreeMap::<i64, Vec<_>>::new());
-    for (index, (sender, package)) in senders.iter().zip(&packages).enumerate() {
-        let (result, team) = place(&db, &class, sender, package)?;
-        if let (Some(team), Ok(package)) = (team, package) {
-            by_team
-                .entry(team)
-                .or_default()
-                .push((index, (package, sender.date)));
+    let (mut submissions, mut by_team) = (Vec::new(), BTreeMap::<i64, (Vec<_>, Vec<_>)>::new());
+    for (index, (sender, (package, fallbacks))) in senders.iter().zip(&packages).enumerate() {
+        let (mut result, team) = place(&db, &class, sender, package)?;
+        if let Some(team) = team.filter(|_| package.is_ok() || !fallbacks.is_empty()) {
+            let (held, earlier) = by_team.entry(team).or_default();
+            held.extend(
+                package
+                    .iter()
+                    .map(|package| (index, (package, sender.date))),
+            );
+            earlier.extend(fallbacks.iter().map(|(package, time)| (package, *time)));
+            result.fallbacks = fallbacks.len();
         }
         submissions.push(result);
     }
-    for (team, held) in by_team {
+    for (team, (held, earlier)) in by_team {
         let (indices, held): (Vec<usize>, Vec<_>) = held.into_iter().unzip();
-        let entered = order::enter(&db, &league.settings(), team, &held, true)?;
+        let entered = order::enter(&db, &league.settings(), team, &held, &earlier, true)?;
         for (index, (version, effect)) in indices.into_iter().zip(entered) {
             let result = &mut submissions[index];
             (result.id, result.effect) = (Some(version.id), Some(effect));
@@ -185,6 +222,7 @@ fn place(
     let mut result = Imported {
         student: sender.label.clone(),
         state: "refused",
+        attempts: sender.attempts,
         reason: package.as_ref().err().cloned(),
         ..Imported::default()
     };
@@ -285,6 +323,7 @@ pub fn assign(league: &League, who: &str, id: i64, owner: &Owner) -> Result<()> 
             &league.settings(),
             team,
             &[(&package, found.date)],
+            &[],
             false,
         )?;
         unmatched::remember(db, &found.sender, student, team)?;

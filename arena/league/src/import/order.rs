@@ -31,13 +31,13 @@ pub enum Effect {
 
 impl Effect {
     /// What the staff should know of it, if anything.
-    pub fn note(self) -> &'static str {
-        match self {
-            Self::New => "",
+    pub(super) fn note(self) -> Option<&'static str> {
+        Some(match self {
+            Self::New => return None,
             Self::Unchanged => "it was imported before",
             Self::Older => "the team has a later hand-in",
             Self::Undecided => "another hand-in of the team may be later, so the staff must choose",
-        }
+        })
     }
 }
 
@@ -76,12 +76,13 @@ fn kinds(fresh: &[Held], latest: Option<HandIn>, doubt: i64) -> Vec<Kind> {
 }
 
 /// Enters a team's hand-ins, each with its date. They are all that an export holds of the team's,
-/// or else an addition to what the last one held.
+/// or else an addition to what the last one held. `fallbacks` are earlier attempts, with their times.
 pub fn enter(
     db: &Connection,
     settings: &Settings,
     team: i64,
     packages: &[(&Package, Option<i64>)],
+    fallbacks: &[(&Package, i64)],
     is_whole_export: bool,
 ) -> Result<Vec<(Version, Effect)>> {
     let deadline = settings.deadline_with(teams::get(db, team)?.extension);
@@ -94,9 +95,15 @@ pub fn enter(
     };
     let (now, mut versions, mut held) = (time::now(), Vec::new(), Vec::new());
     let (before, earlier) = (latest()?, hand_ins::last_imported(db, team)?);
+    let version_of = |package: &Package| {
+        let twin = package.twin(db, team)?;
+        twin.map_or_else(|| package.add_version(db, team, now, true), Ok)
+    };
+    for &(package, time) in fallbacks {
+        hand_ins::add(db, version_of(package)?.id, Kind::Dated(time), now)?;
+    }
     for (package, date) in packages {
-        let version = package.twin(db, team)?;
-        let version = version.map_or_else(|| package.add_version(db, team, now, true), Ok)?;
+        let version = version_of(package)?;
         held.push((version.id, *date));
         versions.push(version);
     }

@@ -19,4 +19,8 @@ pub struct Sender {
     pub date: Option<i64>,
     /// The folder of its files, or why it has none that can play.
     pub files: Result<PathBuf, String>,
+    /// How many attempts the export has, of which that is the last.
+    pub attempts: usize,
+    /// The folder and the time of each attempt that may play if the last cannot, the earliest first.
+    pub fallbacks: Vec<(PathBuf, i64)>,
 }

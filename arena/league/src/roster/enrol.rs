@@ -76,6 +76,7 @@ pub fn enrol(league: &League, who: &str, list: &ClassList, is_dry_run: bool) -> 
             enrolled.teams.push(AddedTeam::new(&team, token));
         }
     }
+    ensure_none_doubled(&db, &known, &listed)?;
     let new = enrolled
         .teams
         .iter()
@@ -94,6 +95,30 @@ pub fn enrol(league: &League, who: &str, list: &ClassList, is_dry_run: bool) -> 
         db.commit()?;
     }
     Ok(enrolled)
+}
+
+/// A new student who has the name of one whom the list leaves out may be that student with another
+/// key, and would then be marked twice. `listed` has the ids of the list's students.
+fn ensure_none_doubled(db: &Connection, known: &[Student], listed: &HashSet<i64>) -> Result<()> {
+    let (now, name) = (students::list(db)?, |of: &Student| {
+        names::sorted_words(&of.person.name)
+    });
+    let known: HashSet<i64> = known.iter().map(|student| student.id).collect();
+    let left_out = now.iter().filter(|student| !listed.contains(&student.id));
+    let left_out: HashMap<_, _> = left_out.map(|student| (name(student), student)).collect();
+    let is_new =
+        |student: &&Student| !known.contains(&student.id) && !student.person.name.is_empty();
+    for new in now.iter().filter(is_new) {
+        if let Some(other) = left_out.get(&name(new)) {
+            bail!(Refusal::conflict(format!(
+                "is {} the same student as {} of {}? Their keys differ. If so, correct the list or first remove that student; if not, list them both",
+                new.person.full_label(),
+                other.person.full_label(),
+                teams::get(db, other.team)?.name
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// For each listed student, the records of that student: by a key, or by a name that nobody shares.
@@ -178,10 +203,7 @@ fn recognise<'a>(
 fn update(db: &Connection, listed: &Person, records: &[&Student], team: i64) -> Result<i64> {
     let mut person = Person::default();
     for each in records.iter().map(|record| &record.person).chain([listed]) {
-        person.keys.extend(each.keys.clone());
-        if !each.name.is_empty() {
-            person.name.clone_from(&each.name);
-        }
+        person.update(each);
     }
     for repeat in records.iter().skip(1) {
         students::remove(db, repeat.id)?;

@@ -72,7 +72,7 @@ pub fn find_student(db: &Connection, text: &str) -> Result<Student> {
     found.retain(|Student { person, .. }| {
         person
             .telling_keys()
-            .any(|(_, key)| key == text.to_lowercase())
+            .any(|(_, key)| key == names::student_key(&text))
             || person.full_label() == text
             || !person.name.is_empty()
                 && names::sorted_words(&person.name) == names::sorted_words(&text)

@@ -76,17 +76,30 @@ impl Person {
         }
     }
 
-    /// The keys that tell students apart, in lower case.
+    /// The keys that tell students apart, as they are compared.
     pub(crate) fn telling_keys(&self) -> impl Iterator<Item = (Key, String)> {
         let keys = self.keys.iter().filter(|(kind, _)| **kind != Key::Section);
-        keys.map(|(kind, value)| (*kind, value.to_lowercase()))
+        keys.map(|(kind, value)| (*kind, names::student_key(value)))
+    }
+
+    /// Adds what a later list says. A key that has only lost its zeros stays as it was.
+    pub(crate) fn update(&mut self, later: &Self) {
+        for (kind, value) in &later.keys {
+            let own = self.keys.entry(*kind).or_default();
+            if own.len() <= value.len() || names::student_key(own) != names::student_key(value) {
+                own.clone_from(value);
+            }
+        }
+        if !later.name.is_empty() {
+            self.name.clone_from(&later.name);
+        }
     }
 
     /// Whether the two differ in a key that both have.
     pub(crate) fn contradicts(&self, other: &Self) -> bool {
         let differs = |(kind, own): (Key, String)| {
             let theirs = other.keys.get(&kind);
-            kind != Key::Id && theirs.is_some_and(|theirs| theirs.to_lowercase() != own)
+            kind != Key::Id && theirs.is_some_and(|theirs| names::student_key(theirs) != own)
         };
         self.telling_keys().any(differs)
     }

@@ -46,7 +46,8 @@ pub fn waiting(db: &Connection) -> Result<Vec<Unmatched>> {
     select(db, "NOT dropped", [])
 }
 
-pub(crate) fn get(db: &Connection, id: i64) -> Result<Unmatched> {
+/// The one with this number.
+pub fn get(db: &Connection, id: i64) -> Result<Unmatched> {
     let found = select(db, "id = ?", [id])?.pop();
     Ok(found.ok_or(Refusal::not_found(
         "no hand-in with this number is unmatched",

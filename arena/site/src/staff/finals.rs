@@ -27,6 +27,8 @@ struct FinalPage<'a> {
     estimate: Option<Result<Estimate, String>>,
     open_until: Option<i64>,
     result: Option<FinalResult>,
+    /// The teams that have no marks from that result.
+    unmarked: Vec<String>,
     /// Why the server last failed to play it.
     failure: Option<String>,
 }
@@ -59,13 +61,23 @@ pub async fn page(visit: Visit) -> Page {
             Some(Ok(estimate)) => Some(estimate.obstacle.clone().map_or(Ok(estimate), Err)),
             Some(Err(error)) => Some(Err(error.downcast::<Refusal>()?.message)),
         };
+        let (result, mut unmarked) = (result(&visit)?, Vec::new());
+        if result.is_some() {
+            let teams = super::marks::all_marks(&visit)?.teams.into_iter();
+            unmarked.extend(
+                teams
+                    .filter(|line| line.marks().0.is_none())
+                    .map(|line| line.team.name),
+            );
+        }
         render(&FinalPage {
             frame: Frame::new(&visit, "The final"),
             is_playing,
             latest: finals::latest(&db)?,
             estimate,
             open_until: open_until(&db, &league.settings())?,
-            result: result(&visit)?,
+            result,
+            unmarked,
             failure: visit.site().final_failure.lock().unwrap().clone(),
         })
     })

@@ -10,6 +10,7 @@ use arena_league::league::Scratch;
 use arena_league::refusal::Refusal;
 use arena_league::roster::{Enrolled, enrol};
 use arena_league::secret;
+use arena_league::store::unmatched;
 use askama::Template;
 use axum::Form;
 use axum::extract::{Path, Query};
@@ -18,6 +19,7 @@ use serde::Deserialize;
 
 use super::tokens::{Done, once};
 use super::{refresh_and_go, who};
+use crate::download::Download;
 use crate::error::{Result, blocking};
 use crate::page::{Frame, Page, render};
 use crate::sent_file::SentFile;
@@ -51,28 +53,14 @@ pub async fn take_export(visit: Visit, file: SentFile) -> Result<Redirect> {
     blocking(move || keep(&visit, &file, "import")).await
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Answered {
-    team_column: String,
-    teams_like: String,
-}
-
 fn take_list(
     visit: &Visit,
     key: &str,
-    answered: &Answered,
+    answered: &Answers,
     is_dry_run: bool,
 ) -> anyhow::Result<Enrolled> {
     let (file, _held) = kept(visit, key)?;
-    let (team_column, teams_like) = (answered.team_column.clone(), answered.teams_like.clone());
-    let list = read_class_list(
-        &fs::read(file)?,
-        &Answers {
-            team_column,
-            teams_like,
-        },
-    );
+    let list = read_class_list(&fs::read(file)?, answered);
     let list = list.map_err(|error| Refusal::unusable(format!("{error:#}")))?;
     enrol(visit.league(), who(visit), &list, is_dry_run)
 }
@@ -81,7 +69,7 @@ fn take_list(
 #[template(path = "staff/class_list.html")]
 struct ClassListPage<'a> {
     frame: Frame<'a>,
-    answered: Answered,
+    answered: Answers,
     /// What it would do, or why it cannot be used.
     enrolled: Result<Enrolled, String>,
 }
@@ -89,7 +77,7 @@ struct ClassListPage<'a> {
 pub async fn preview_class_list(
     visit: Visit,
     Path(key): Path<String>,
-    Query(answered): Query<Answered>,
+    Query(answered): Query<Answers>,
 ) -> Page {
     blocking(move || {
         kept(&visit, &key)?;
@@ -109,7 +97,7 @@ pub async fn preview_class_list(
 pub async fn add_class_list(
     visit: Visit,
     Path(key): Path<String>,
-    Form(answered): Form<Answered>,
+    Form(answered): Form<Answers>,
 ) -> Result<Redirect> {
     blocking(move || {
         once(&visit, &key, || {
@@ -177,6 +165,15 @@ pub async fn assign(visit: Visit, Form(form): Form<Assignment>) -> Result<Redire
         };
         import::assign(visit.league(), who(&visit), form.id, &owner)?;
         refresh_and_go(&visit, "staff/teams")
+    })
+    .await
+}
+
+/// The files of an unmatched hand-in, which may tell whose it is.
+pub async fn unmatched_file(visit: Visit, Path(id): Path<i64>) -> Result<Download> {
+    blocking(move || {
+        let found = unmatched::get(&*visit.db()?, id)?;
+        Download::of_upload(visit, &format!("hand-in-{id}.zip"), &found.hash)
     })
     .await
 }

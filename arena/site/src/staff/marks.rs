@@ -15,7 +15,7 @@ use axum::extract::Path;
 use axum::response::Redirect;
 
 use super::Memory;
-use crate::download::Download;
+use crate::download::{BYTE_ORDER_MARK, Download};
 use crate::error::{Result, blocking};
 use crate::page::{Frame, Page, render};
 use crate::visit::Visit;
@@ -78,7 +78,7 @@ impl MarksPage<'_> {
     }
 }
 
-fn all_marks(visit: &Visit) -> anyhow::Result<Marks> {
+pub fn all_marks(visit: &Visit) -> anyhow::Result<Marks> {
     let (league, standings) = (visit.league(), &visit.site().standings);
     league.reload_settings();
     standings.refresh(league)?;
@@ -108,7 +108,10 @@ fn small_file(visit: &Visit, name: &str) -> anyhow::Result<Download> {
     let mut bytes = Vec::new();
     match name {
         "marks.csv" => all_marks(visit)?.write_csv(&mut bytes)?,
-        "students.csv" => all_marks(visit)?.write_students_csv(&mut bytes)?,
+        "students.csv" => {
+            bytes.extend(BYTE_ORDER_MARK);
+            all_marks(visit)?.write_students_csv(&mut bytes)?;
+        }
         "canvas.csv" => bytes = all_marks(visit)?.for_gradebook(Gradebook::Canvas)?,
         "moodle.csv" => bytes = all_marks(visit)?.for_gradebook(Gradebook::Moodle)?,
         "blackboard.csv" => bytes = all_marks(visit)?.for_gradebook(Gradebook::Blackboard)?,

@@ -51,6 +51,7 @@ pub fn routes() -> Vec<Route> {
         get("/staff/import/{key}", Staff, imports::preview_export).slow(true),
         form("/staff/import/{key}", Staff, imports::enter_export),
         form("/staff/assign", Staff, imports::assign),
+        get("/staff/unmatched/{index}", Staff, imports::unmatched_file),
 
         get("/staff/final", Staff, finals::page).slow(true),
         form("/staff/final", Staff, finals::start),

@@ -4,7 +4,7 @@ use arena_league::refusal::Refusal;
 use arena_league::{edit_settings, time};
 use askama::Template;
 use axum::Form;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 use super::{refresh_and_go, who};
@@ -26,35 +26,35 @@ struct SettingsPage<'a> {
     edit: Edit,
     /// Why the edit was not saved.
     problem: Option<String>,
+    deadline: Deadline,
+    /// Why that deadline was not saved.
+    deadline_problem: Option<String>,
 }
 
-impl SettingsPage<'_> {
-    fn deadline(&self) -> String {
-        self.frame.local_time(&self.frame.settings.deadline())
-    }
-
-    /// The deadline's zone. With no deadline there is none, so that the staff must say which.
-    fn zone(&self) -> String {
-        let zone = self.frame.settings.zone();
-        self.frame
-            .settings
-            .deadline()
-            .map(|deadline| time::format(deadline, &zone, "%:Q"))
-            .unwrap_or_default()
+impl<'a> SettingsPage<'a> {
+    /// With the settings as they are stored.
+    fn new(visit: &'a Visit) -> anyhow::Result<Self> {
+        visit.league().reload_settings();
+        let (text, edited) = edit_settings::read(visit.league())?;
+        let frame = Frame::new(visit, "Settings");
+        let (deadline, zone) = (frame.settings.deadline(), frame.settings.zone());
+        // With no deadline there is no zone, so that the staff must say which.
+        let zone = deadline.map(|deadline| time::format(deadline, &zone, "%:Q"));
+        Ok(Self {
+            edit: Edit { text, edited },
+            problem: None,
+            deadline: Deadline {
+                time: frame.local_time(&deadline),
+                zone: zone.unwrap_or_default(),
+            },
+            deadline_problem: None,
+            frame,
+        })
     }
 }
 
 pub async fn page(visit: Visit) -> Page {
-    blocking(move || {
-        visit.league().reload_settings();
-        let (text, edited) = edit_settings::read(visit.league())?;
-        render(&SettingsPage {
-            frame: Frame::new(&visit, "Settings"),
-            edit: Edit { text, edited },
-            problem: None,
-        })
-    })
-    .await
+    blocking(move || render(&SettingsPage::new(&visit)?)).await
 }
 
 pub async fn save(visit: Visit, Form(edit): Form<Edit>) -> Result<Response> {
@@ -66,9 +66,9 @@ pub async fn save(visit: Visit, Form(edit): Form<Edit>) -> Result<Response> {
         // The page comes back with the edit, so that nothing typed is lost.
         let problem = Some(error.downcast::<Refusal>()?.message);
         Ok(render(&SettingsPage {
-            frame: Frame::new(&visit, "Settings"),
             edit,
             problem,
+            ..SettingsPage::new(&visit)?
         })?
         .into_response())
     })
@@ -81,10 +81,20 @@ pub struct Deadline {
     zone: String,
 }
 
-pub async fn set_deadline(visit: Visit, Form(form): Form<Deadline>) -> Result<Redirect> {
+pub async fn set_deadline(visit: Visit, Form(deadline): Form<Deadline>) -> Result<Response> {
     blocking(move || {
-        edit_settings::set_deadline(visit.league(), who(&visit), &form.time, &form.zone)?;
-        refresh_and_go(&visit, "staff/settings")
+        let Deadline { time, zone } = &deadline;
+        let Err(error) = edit_settings::set_deadline(visit.league(), who(&visit), time, zone)
+        else {
+            return Ok(refresh_and_go(&visit, "staff/settings")?.into_response());
+        };
+        let deadline_problem = Some(error.downcast::<Refusal>()?.message);
+        let page = SettingsPage {
+            deadline,
+            deadline_problem,
+            ..SettingsPage::new(&visit)?
+        };
+        Ok(render(&page)?.into_response())
     })
     .await
 }

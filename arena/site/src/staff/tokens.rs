@@ -16,6 +16,7 @@ use axum::response::Redirect;
 use serde::Deserialize;
 
 use super::who;
+use crate::download::BYTE_ORDER_MARK;
 use crate::error::{Result, blocking};
 use crate::page::{Frame, Page, render};
 use crate::visit::Visit;
@@ -99,7 +100,7 @@ pub async fn page(visit: Visit, Path(key): Path<String>) -> Page {
             .filter(|done| done.is_for(&visit));
         let gone = "these tokens are no longer kept; the page of teams gives out new ones";
         let done = done.ok_or(Refusal::not_found(gone))?;
-        let (mut import, mut csv) = (done.import.clone(), Vec::new());
+        let (mut import, mut csv) = (done.import.clone(), BYTE_ORDER_MARK.to_vec());
         import
             .iter_mut()
             .try_for_each(|import| import.update(visit.league()))?;

@@ -33,6 +33,9 @@ pub enum Command {
         /// What the names of the groups that are teams start with
         #[arg(long, value_name = "TEXT", requires = "from")]
         teams_like: Option<String>,
+        /// What the names of the groups that are no teams start with
+        #[arg(long, value_name = "TEXT", requires = "from")]
+        not_teams: Option<String>,
         /// Show what it would do, and change nothing
         #[arg(long)]
         dry_run: bool,
@@ -132,21 +135,15 @@ pub fn run(command: Command, json: bool) -> Result<()> {
             from,
             team_column,
             teams_like,
+            not_teams,
             dry_run,
         } => {
-            let (team_column, teams_like) = (
-                team_column.unwrap_or_default(),
-                teams_like.unwrap_or_default(),
-            );
-            let list = from.map(|path| {
-                read(
-                    &path,
-                    &Answers {
-                        team_column,
-                        teams_like,
-                    },
-                )
-            });
+            let answers = Answers {
+                team_column: team_column.unwrap_or_default(),
+                teams_like: teams_like.unwrap_or_default(),
+                not_teams: not_teams.unwrap_or_default(),
+            };
+            let list = from.map(|path| read(&path, &answers));
             return add(
                 &dir,
                 &teams,
@@ -367,10 +364,12 @@ fn enter(dir: &Path, export: &Path, is_dry_run: bool, json: bool) -> Result<()> 
             (None, None) => String::new(),
         };
         println!("{}{team}: {}", result.student, result.state);
-        let reason = result.reason.iter().flat_map(|reason| reason.lines());
-        for line in reason
-            .chain(result.effect.map(Effect::note))
-            .filter(|line| !line.is_empty())
+        let notes = result.notes();
+        for line in result
+            .reason
+            .iter()
+            .chain(&notes)
+            .flat_map(|text| text.lines())
         {
             println!("    {}", printable(line));
         }

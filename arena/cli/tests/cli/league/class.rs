@@ -67,6 +67,44 @@ fn a_student_who_changes_teams_is_in_one_and_keeps_every_key() {
 }
 
 #[test]
+fn a_number_that_lost_its_zeros_in_a_spreadsheet_is_the_same_student_s() {
+    let site = Site::new(&[]);
+    listed(
+        &site,
+        "team,name,student number,email\nRed,Ann Lee,00101,ann@x\n",
+    )
+    .ok();
+    listed(&site, "name,ID number,email\nAnn Lee,101,ann@x\n").ok();
+    let marks = site.dir.arena("league marks league --by student");
+    marks.prints("Ann Lee,ann@x,00101,Red");
+    listed(&site, "Username,Student ID\nalee,0101\n").ok();
+    assert_eq!(class(&site), ["Ann Lee in Red"]);
+}
+
+#[test]
+fn a_known_name_with_another_key_is_asked_about_and_never_doubled() {
+    let site = Site::new(&[]);
+    listed(&site, "team,name,email\nRed,Ann Lee,ann@x\n").ok();
+    for list in [
+        "name,email\nAnn Lee,a.lee@x\n",
+        "team,name,email\nBlue,Ann Lee,a.lee@x\n",
+    ] {
+        listed(&site, list)
+            .exits(2)
+            .warns("is Ann Lee (a.lee@x) the same student as Ann Lee (ann@x) of Red?");
+        assert_eq!(class(&site), ["Ann Lee in Red"]);
+    }
+    listed(&site, "team,name,email\nRed,Ann Lee,a.lee@x\n").ok();
+    assert_eq!(class(&site), ["Ann Lee in Red"]);
+    listed(
+        &site,
+        "team,name,email\nRed,Ann Lee,a.lee@x\nBlue,Ann Lee,other@x\n",
+    )
+    .ok();
+    assert_eq!(class(&site), ["Ann Lee in Blue", "Ann Lee in Red"]);
+}
+
+#[test]
 fn teams_are_renamed_merged_and_deleted_and_the_log_says_so() {
     let site = Site::new(&[]);
     listed(&site, "team,name\nRed,Ann\nBlue,Ben\nGreen,Cy\nGreen,Di\n").ok();

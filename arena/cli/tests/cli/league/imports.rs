@@ -87,6 +87,59 @@ fn of_two_team_mates_the_later_plays_or_else_the_staff_choose_once() {
 }
 
 #[test]
+fn the_last_attempt_that_can_play_does_however_often_the_export_is_imported() {
+    let broken = "broken\nclass Bot\n";
+    let blackboard = |day, file| format!("HW_1_bo_kim_attempt_2025-02-0{day}-09-00-00_{file}");
+    let autolab = |number, file| format!("bo@example.edu_{number}_{file}");
+    let layouts: [&dyn Fn(u32, &'static str) -> String; 2] = [&blackboard, &autolab];
+    for name in layouts {
+        for (last, state) in [("bot.py", "rejected"), ("essay.pdf", "refused")] {
+            let site = class();
+            site.dir
+                .write("mail.csv", "username,email\nbo_kim,bo@example.edu\n");
+            site.dir.arena("league add league --from mail.csv").ok();
+            let names = [name(1, "bot.py"), name(2, "bot.py"), name(3, last)];
+            let files = [
+                (&*names[0], "first"),
+                (&*names[1], "second"),
+                (&*names[2], broken),
+            ];
+            for _ in 0..2 {
+                let found = import(&site, &files);
+                assert_eq!(
+                    (&found[0]["state"], &found[0]["attempts"], found.len()),
+                    (&state.into(), &3.into(), 1)
+                );
+                assert_eq!(playing(&site).unwrap(), "second", "{names:?}");
+            }
+            let mended = name(4, "bot.py");
+            import(&site, &[files[0], files[1], files[2], (&mended, "mended")]);
+            assert_eq!(playing(&site).unwrap(), "mended");
+        }
+    }
+}
+
+#[test]
+fn of_two_namesakes_the_staff_see_the_teams_and_the_files() {
+    let mut site = Site::new(&[]);
+    site.dir.write(
+        "class.csv",
+        "team,name,email\nRed,Bo Kim,a@x\nBlue,Bo Kim,b@x\n",
+    );
+    site.add("--from class.csv");
+    let found = import(
+        &site,
+        &[("Bo Kim_7_assignsubmission_file/bot.py", "Red's own")],
+    );
+    site.serve();
+    let path = format!("/staff/unmatched/{}", found[0]["unmatched"]);
+    site.get("/staff/teams", &site.staff)
+        .says("Bo Kim (a@x) of Red")
+        .says(&path);
+    site.get(&path, &site.staff).is(200).says("bot.py");
+}
+
+#[test]
 fn an_import_displaces_a_team_s_own_upload_only_if_it_is_known_to_be_later() {
     let mut site = class();
     site.serve();

@@ -55,8 +55,9 @@ fn the_site_sets_the_deadline_but_names_no_file_and_forgets_a_mended_slip() {
         &site.staff,
         "time=2020-06-30T23:59&zone=",
     )
-    .is(400)
-    .says("no zone");
+    .is(200)
+    .says("no zone")
+    .says("value=\"2020-06-30T23:59\"");
     site.post(
         "/staff/deadline",
         &site.staff,

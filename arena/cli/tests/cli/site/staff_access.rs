@@ -36,6 +36,7 @@ pub const ROUTES: &[(&str, &str, &str, [u16; 4])] = &[
     ("GET", "/staff/import/{key}", "", staff(404)),
     ("POST", "/staff/import/{key}", "", staff(404)),
     ("POST", "/staff/assign", "id=9&drop=true", staff(404)),
+    ("GET", "/staff/unmatched/{index}", "", staff(404)),
     ("POST", "/staff/students", "student=9&out=true", staff(404)),
     ("POST", "/teams/{team}/rename", "name=Secret-team", STAFF_FORM),
     ("POST", "/teams/{team}/merge", "name=Nobody", staff(404)),
