@@ -73,4 +73,4 @@ def learn_python() -> None:
     """Ten minutes of the example grid game in Python, against `mcts` at equal time."""
     game = str(ROOT / "examples/games/four_in_a_row.py")
     bots = [trained("python", game, 10), "builtin:mcts"]
-    duel("10 min v mcts", bots, game, 200, 65, "--move-time", "30ms")
+    duel("10 min v mcts", bots, game, 400, 65, "--move-time", "30ms")

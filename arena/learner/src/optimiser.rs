@@ -8,6 +8,8 @@ use crate::model::{Model, Weights};
 const KEPT: [f32; 2] = [0.9, 0.99];
 /// Pulls the weights towards 0.
 const DECAY: f32 = 0.02;
+/// A game in Python has few lessons, which the network would otherwise learn by heart.
+const PYTHON_DECAY: f32 = 0.1;
 /// The later layers have many inputs that all move together, so they take this part of the rate.
 const LATER_LAYERS: f32 = 0.5;
 /// The rate rises over this many steps, while the running means know too little.
@@ -18,6 +20,7 @@ pub struct Optimiser {
     means: Weights,
     squares: Weights,
     steps: u32,
+    decay: f32,
     /// How many of the weights are the first layer's.
     first_layer: usize,
 }
@@ -30,6 +33,11 @@ impl Optimiser {
             squares: Weights::zeroed(weights.len()),
             weights,
             steps: 0,
+            decay: if model.features.observer.is_python {
+                PYTHON_DECAY
+            } else {
+                DECAY
+            },
             first_layer: model.first_layer_len(),
         }
     }
@@ -40,7 +48,7 @@ impl Optimiser {
         const FLOOR: f32 = 1e-8;
         self.steps = (self.steps + 1).min(WARM_UP_STEPS);
         let rate = rate * self.steps as f32 / WARM_UP_STEPS as f32;
-        let first = (0..self.first_layer, rate);
+        let (first, decay) = ((0..self.first_layer, rate), self.decay);
         let later = (self.first_layer..self.weights.len(), LATER_LAYERS * rate);
         for (part, rate) in [first, later] {
             let means = self.means[part.clone()].iter_mut();
@@ -54,7 +62,7 @@ impl Optimiser {
                         *mean = flushed(KEPT[0] * *mean + (1.0 - KEPT[0]) * *slope);
                         *square = KEPT[1] * *square + (1.0 - KEPT[1]) * (*slope * *slope + FLOOR);
                         *weight =
-                            flushed(*weight - rate * (*mean / square.sqrt() + DECAY * *weight));
+                            flushed(*weight - rate * (*mean / square.sqrt() + decay * *weight));
                         *slope = 0.0;
                     }
                 },

@@ -11,12 +11,15 @@ use crate::tree::{Aim, Effort, Tree};
 
 /// For each move. The tree of the last move adds to them.
 const SIMULATIONS: u64 = 24;
-/// A game opens with up to this many random moves.
-const MAX_OPENING_MOVES: usize = 8;
+/// A game in Python can afford few positions, and gains most from playing many games with them.
+/// Unless luck calls for more, it has one simulation for each legal move, and at least these.
+const FEWEST_SIMULATIONS: u64 = 6;
+/// A game opens with up to this many random moves, so that it learns positions which good play avoids.
+const MAX_OPENING_MOVES: usize = 16;
 /// How often a move is drawn by its support in the search, where it would be the best one.
 const DRAWN_MOVES: f64 = 0.25;
 /// How much of what the later searches found goes into a decision's target, at each move back.
-const LAMBDA: f32 = 0.85;
+const LAMBDA: f32 = 0.9;
 
 /// What a decision's target needs from the rest of its game. The lists are by seat.
 struct Turn {
@@ -32,14 +35,30 @@ fn from_mover(mover: usize, seats: usize) -> impl Iterator<Item = usize> {
     (mover..seats).chain(0..mover)
 }
 
+/// An opening that ends the game is drawn again.
+fn random_opening(start: &Position, rng: &mut Rng) -> Table {
+    loop {
+        let mut table = Table::new(start);
+        table.play_at_random(rng.below(MAX_OPENING_MOVES + 1), rng);
+        if table.game.outcome().is_none() {
+            return table;
+        }
+    }
+}
+
 /// Plays one game, and gives a lesson for each decision.
 pub fn play_game(start: &Position, model: &Model, tree: &mut Tree, rng: &mut Rng) -> Vec<Lesson> {
-    let (mut table, seats) = (Table::new(start), start.seats());
-    table.play_at_random(rng.below(MAX_OPENING_MOVES + 1), rng);
+    let (mut table, seats) = (random_opening(start, rng), start.seats());
+    let is_sparing = model.features.observer.is_python
+        && model.features.traits.is_open
+        && !start.info().has_chance;
 
     let (mut lessons, mut turns, mut is_rooted) = (Vec::new(), Vec::new(), false);
-    while let Some((seat, _)) = table.next_decision(rng) {
-        let effort = Effort::of(SIMULATIONS);
+    while let Some((seat, moves)) = table.next_decision(rng) {
+        let effort = Effort::of(match is_sparing {
+            true => (moves.len() as u64).clamp(FEWEST_SIMULATIONS, SIMULATIONS),
+            false => SIMULATIONS,
+        });
         match is_rooted {
             true => tree.search_on(model, effort, rng),
             false => tree.search(model, &table.guesser(seat), Aim::Learn, effort, rng),

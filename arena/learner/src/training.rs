@@ -27,7 +27,7 @@ use crate::tree::Tree;
 
 /// The lessons in one step, and how often each is studied on average.
 const BATCH: usize = 512;
-const REUSE: usize = 6;
+const REUSE: usize = 8;
 /// A game in Python makes a lesson a hundred times dearer, and studying it no dearer.
 const PYTHON_REUSE: usize = 24;
 /// The size of a step falls evenly from the first to the second.

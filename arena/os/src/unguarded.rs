@@ -50,3 +50,11 @@ impl CorePin {
 
     pub fn release(&self, _: Pid) {}
 }
+
+pub enum SharedCore {}
+
+impl SharedCore {
+    pub fn with(_: &std::process::Child) -> Option<Self> {
+        None
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arena_os::SharedCore;
 use game_api::position::{Bits, Move, Playable, Position, State};
 use games::{
     Chance, Ending, GameInfo, MoveError, OptionError, Options, Outcome, Phase, Picture,
@@ -97,6 +98,11 @@ impl PythonGame {
     /// Whether a game can be made from a view, which a search needs.
     pub fn can_guess(&self) -> bool {
         self.variant().traits.can_guess
+    }
+
+    /// Makes many short questions a third cheaper or more, for as long as the result is held.
+    pub fn share_core(&self) -> Option<SharedCore> {
+        self.script().host().share_core()
     }
 
     /// What a network gets of the turn, if a seat is to move. The phase comes with the same answer,

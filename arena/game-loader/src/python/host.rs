@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use arena_os::{Interpreter, OwnedFd, Socket};
+use arena_os::{Interpreter, OwnedFd, SharedCore, Socket};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -159,6 +159,10 @@ impl Host {
             }
         });
         reply.inspect_err(|_| self.has_failed.store(true, Relaxed))
+    }
+
+    pub fn share_core(&self) -> Option<SharedCore> {
+        SharedCore::with(&lock(&self.process).child)
     }
 
     /// The number for a game that the next request makes.

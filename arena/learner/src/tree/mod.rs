@@ -9,6 +9,7 @@ mod result;
 
 use std::hint::select_unpredictable;
 
+use arena_game_loader::PythonGame;
 use game_api::position::{Move, Position};
 use games::{Random, Rng};
 
@@ -176,6 +177,8 @@ impl Tree {
     }
 
     fn grow(&mut self, model: &Model, guess: Guess, aim: Aim, mut effort: Effort, rng: &mut Rng) {
+        let python = self.games[self.root].downcast::<PythonGame>();
+        let _core = python.and_then(PythonGame::share_core);
         self.salt = rng.bits(32);
         // A search to learn is too short to afford that.
         (self.rolls_all, self.evaluations) = (aim != Aim::Learn, 0);

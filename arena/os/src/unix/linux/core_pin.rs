@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::process::Child;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, ThreadId};
 
@@ -83,5 +84,23 @@ impl Drop for CorePin {
     fn drop(&mut self) {
         self.release(self.task);
         taken_cores().remove(&self.core);
+    }
+}
+
+/// Holds this thread and a child that it takes turns with to one core, until it is dropped.
+pub struct SharedCore(Arc<CorePin>, Pid);
+
+impl SharedCore {
+    /// `None` if the thread's core is not free.
+    pub fn with(child: &Child) -> Option<Self> {
+        let (pin, child) = (CorePin::for_this_thread()?, Pid::from_child(child));
+        pin.hold(child);
+        Some(Self(pin, child))
+    }
+}
+
+impl Drop for SharedCore {
+    fn drop(&mut self) {
+        self.0.release(self.1);
     }
 }

@@ -15,7 +15,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::io::Errno;
 
 pub use confine::{confine, limit_resources, missing_guards};
-pub use core_pin::CorePin;
+pub use core_pin::{CorePin, SharedCore};
 pub use exit_status::{forget_refused_memory, install_exit_handlers, was_refused_memory};
 pub use filter::refuse_common_calls;
 pub(super) use lifetime::{adopt_orphans, become_fork_server, become_seat};
