@@ -9,6 +9,7 @@ mod lanes;
 mod live_game;
 mod news;
 mod rounds;
+mod seat_state;
 mod table;
 
 use std::time::Duration;
@@ -19,18 +20,17 @@ use arena_core::limits::ThinkTime;
 use arena_core::record::GameRecord;
 use arena_core::rules::Rules;
 use arena_game_loader::specialise;
-use arena_seat::wire::{Abilities, Page, Request, Shape};
-use arena_seat::{Batch, LoadedBot, MAX_LIVE_GAMES, Seat, SeatError, SeatHome};
+use arena_seat::wire::{Page, Request, Shape};
+use arena_seat::{LoadedBot, MAX_LIVE_GAMES, SeatError};
 use game_api::position::Playable;
 
 pub use batch_size::BatchSize;
 pub use live_game::Onlooker;
 
 use chosen::ChosenMoves;
-use clock::Clock;
 use lanes::Lanes;
 use live_game::Stage;
-use news::Reporter;
+use seat_state::SeatState;
 use table::Table;
 
 /// What the referee is asked to play, and whom it tells.
@@ -418,80 +418,6 @@ impl<G: Playable> RefereeOf<G> {
             game.write_record(&mut self.record);
             queue.finished(game.deal, &self.record);
             self.table.remove(slot);
-        }
-    }
-}
-
-/// A [`Participant`] during play.
-struct SeatState<'a> {
-    seat: Box<dyn Seat>,
-    home: SeatHome,
-    abilities: Abilities,
-    reporter: Option<Reporter>,
-    /// The page that the seat has last been sent.
-    sent: Page,
-    /// By request on that page.
-    answers: Vec<u32>,
-    is_local: bool,
-    has_failed: bool,
-    clock: Clock,
-    batch_size: &'a mut BatchSize,
-    thinking: &'a mut ThinkTime,
-}
-
-impl<'a> SeatState<'a> {
-    /// Also gives the page to fill first.
-    fn new(place: Participant<'a>, seat: usize) -> (Self, Page) {
-        let (is_local, abilities) = (
-            place.loaded_bot.is_local(),
-            place.loaded_bot.seat.abilities(),
-        );
-        let [mut filling, mut sent] = place.loaded_bot.pages;
-        (filling.abilities, sent.abilities) = (abilities, abilities);
-        let state = Self {
-            home: place.loaded_bot.home,
-            abilities,
-            reporter: Reporter::new(seat, abilities),
-            seat: place.loaded_bot.seat,
-            sent,
-            answers: vec![0; MAX_LIVE_GAMES],
-            is_local,
-            has_failed: false,
-            clock: Clock::new(place.loaded_bot.limits, place.loaded_bot.allowance),
-            batch_size: place.batch_size,
-            thinking: place.thinking,
-        };
-        (state, filling)
-    }
-
-    /// Sends the seat its batch, and gives the CPU time that the answers took.
-    #[inline]
-    fn send(&mut self) -> Result<Duration, SeatError> {
-        let count = self.sent.count();
-        let only = (count == 1).then(|| self.sent.requests().get(0));
-        let batch = Batch {
-            page: &self.sent,
-            allowance: self
-                .clock
-                .allowance(only.as_ref(), self.abilities.takes_arrays),
-            time_left: self.clock.time_left(),
-        };
-        self.seat.answer(&batch, &mut self.answers[..count])
-    }
-
-    /// Lets the bot's launcher use the seat again. `filling` is its other page.
-    fn release(self, filling: Page) {
-        self.home.take_back(self.seat, [filling, self.sent]);
-    }
-
-    fn wanted_games(&self) -> usize {
-        match self.clock.time_left() {
-            // A batch's time cannot be split between its games.
-            Some(_) => 1,
-            None => self
-                .batch_size
-                .games()
-                .min(self.abilities.games_at_once(self.sent.shape())),
         }
     }
 }
