@@ -123,7 +123,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name, and gives its exit status.
 pub fn main() -> ExitCode {
-    arena_os::on_full_stack(run_command)
+    arena_os::run_main(run_command)
 }
 
 fn run_command() -> ExitCode {

@@ -355,6 +355,12 @@ fn game_time_adds_up_over_a_game_and_starts_afresh_in_the_next() {
 }
 
 #[test]
+fn short_moves_use_up_the_game_time_even_on_a_coarse_clock() {
+    let (fault, clock) = ("think,amount=10", "--game-time 50ms");
+    forfeits_at(&[("moves", 256)], fault, clock, "timeout", "game time");
+}
+
+#[test]
 fn the_memory_limit_is_on_the_peak() {
     let spike = "fault=spike,amount=32,one_in=6";
     only_forfeit(&play(spike, "--memory 24M"), "memory");

@@ -77,7 +77,8 @@ pub unsafe fn return_large_blocks() {
     }
 }
 
-/// Runs the program's main function on a stack of 8 MiB, which the first thread has here.
-pub fn on_full_stack(main: fn() -> ExitCode) -> ExitCode {
+/// Runs the program's main function on a stack of 8 MiB, and so that no seat outlives it. Here
+/// neither needs any work.
+pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
     main()
 }

@@ -148,7 +148,7 @@ pub fn flush_c_output() {
 pub unsafe fn return_large_blocks() {}
 
 /// The first thread has only one or two MiB.
-pub fn on_full_stack(main: fn() -> ExitCode) -> ExitCode {
+pub fn run_main(main: fn() -> ExitCode) -> ExitCode {
     // A seat joins its own job only once it has started, and the arena may be killed before then.
     super::child::end_children_with_this_process();
     let builder = thread::Builder::new().name("main".into());
