@@ -140,7 +140,7 @@ fn a_program_is_charged_for_a_child_that_it_waits_on() {
 
 #[test]
 fn a_program_is_charged_for_children_that_have_gone() {
-    // The meter looks for children only now and then, so the last few may go uncounted.
+    // The system counts their time in steps of 10 ms, so the last one or two may go uncounted.
     let many = "[(child(lambda: think(0.01)), os.wait()) for _ in range(40)]";
     let dir = play_program(many, "--game-time 150ms");
     assert_eq!(dir.rows("run/games.csv")[0]["end"], "timeout");

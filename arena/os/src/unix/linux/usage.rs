@@ -131,6 +131,8 @@ pub struct Usage {
     /// they were last seen to have used, and what their parents were told.
     departed: Duration,
     reaped: Duration,
+    /// When that was last read.
+    last_reaped: Instant,
 }
 
 impl Usage {
@@ -143,6 +145,7 @@ impl Usage {
             next_search: starts_processes.then(Instant::now),
             departed: Duration::ZERO,
             reaped: Duration::ZERO,
+            last_reaped: Instant::now(),
         }
     }
 
@@ -155,8 +158,6 @@ impl Usage {
                 self.processes.push(Process::new(id));
             }
         }
-        let reaped = self.processes.iter().map(Process::reaped_cpu).sum();
-        self.reaped = self.reaped.max(reaped);
         // On a busy machine, a search may seem long only because it had to wait for a core.
         let pause = (SEARCH_SHARE * began.elapsed()).clamp(SEARCH_PERIOD, 10 * SEARCH_PERIOD);
         self.next_search = Some(began + pause);
@@ -164,8 +165,16 @@ impl Usage {
 
     /// The CPU time of all the processes so far. This also finds the new ones.
     pub fn cpu(&mut self) -> Duration {
-        if self.next_search.is_some_and(|due| due <= Instant::now()) {
-            self.search();
+        if let Some(due) = self.next_search {
+            let now = Instant::now();
+            if due <= now {
+                self.search();
+            }
+            // This is cheap, and if it waited for a search, one move's time would fall on the next.
+            if due <= now || self.last_reaped + SEARCH_PERIOD <= now {
+                let reaped = self.processes.iter().map(Process::reaped_cpu).sum();
+                (self.reaped, self.last_reaped) = (self.reaped.max(reaped), now);
+            }
         }
         let gone = self
             .processes
