@@ -150,7 +150,7 @@ def test_a_wrong_opponent_is_an_error(opponent, error, words):
 
 def test_a_folder_that_arena_train_made_is_an_opponent_and_a_bot_to_ask():
     command = (
-        "-m arena train --game connect-four --set columns=5 --games 600 --threads 1 --out pupil"
+        "-m arena train --game connect-four --set columns=5 --games 3000 --threads 1 --out pupil"
     )
     subprocess.run([sys.executable, *command.split()], check=True, capture_output=True)
     env = arena.vector_env("connect-four", 100, "pupil:nodes=1", columns=5)
