@@ -65,7 +65,7 @@ impl LearnedBot {
         let times = if aim == Aim::Judge { JUDGING_EFFORT } else { 1 };
         // Sums in `f32` stay exact enough up to here.
         let simulations = (self.nodes.unwrap_or(usual) * times).min(1 << 20);
-        let timer = time.map(|time| Timer::start(time));
+        let timer = time.map(Timer::start);
         let effort = Effort { simulations, timer };
         self.tree.search(&self.model, turn.guess, aim, effort, rng);
     }
