@@ -356,7 +356,7 @@ fn game_time_adds_up_over_a_game_and_starts_afresh_in_the_next() {
 
 #[test]
 fn short_moves_use_up_the_game_time_even_on_a_coarse_clock() {
-    let (fault, clock) = ("think,amount=10", "--game-time 50ms");
+    let (fault, clock) = ("think,amount=20", "--game-time 25ms");
     forfeits_at(&[("moves", 256)], fault, clock, "timeout", "game time");
 }
 

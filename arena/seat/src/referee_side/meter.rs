@@ -45,6 +45,7 @@ pub struct UsageMeter {
     /// to the next.
     pub cpu_at_last_batch: Duration,
     cpu_at_memory_check: Duration,
+    last_memory_check: Instant,
     /// The bytes that the processes' own figures count more than once, as last measured.
     shared_bytes: u64,
     sharing_check: Throttle,
@@ -63,6 +64,7 @@ impl UsageMeter {
             memory_at_load: 0,
             cpu_at_last_batch: Duration::ZERO,
             cpu_at_memory_check: Duration::ZERO,
+            last_memory_check: Instant::now(),
             shared_bytes: 0,
             sharing_check: Throttle(Instant::now()),
             temp_folder: process.temp_folder.clone(),
@@ -115,10 +117,15 @@ impl UsageMeter {
     pub fn check_if_due(&mut self, cpu: Duration) -> Result<(), Fault> {
         let processes = self.usage.processes().len();
         let period = MEMORY_PERIOD * processes.min(MAX_MEMORY_PERIODS) as u32;
-        if cpu.saturating_sub(self.cpu_at_memory_check) < period {
+        // A coarse CPU clock may show no time at all for a whole game.
+        let worked = match os::CLOCK_ERROR.is_zero() {
+            true => cpu.saturating_sub(self.cpu_at_memory_check),
+            false => self.last_memory_check.elapsed(),
+        };
+        if worked < period {
             return Ok(());
         }
-        self.cpu_at_memory_check = cpu;
+        (self.cpu_at_memory_check, self.last_memory_check) = (cpu, Instant::now());
         self.check()
     }
 
