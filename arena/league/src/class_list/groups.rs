@@ -69,6 +69,13 @@ impl WhichGroups {
         Ok(())
     }
 
+    /// Names the groups that are not taken, as the start of a name may fit a team by chance.
+    pub fn note<'a>(&self, groups: impl Iterator<Item = &'a str>) -> Option<String> {
+        let others: BTreeSet<&str> = groups.filter(|group| !self.is_team(group)).collect();
+        let listed = Vec::from_iter(others).join("`, `");
+        (!listed.is_empty()).then(|| format!("these groups are taken to be no teams: `{listed}`"))
+    }
+
     pub fn team_of<'a>(&self, mut groups: Vec<&'a str>) -> Result<Option<&'a str>> {
         groups.retain(|group| self.is_team(group));
         if let [one, other, ..] = groups[..] {

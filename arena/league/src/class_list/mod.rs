@@ -35,7 +35,7 @@ pub struct ClassList {
     pub teams: Vec<ListedTeam>,
     /// Whether it has a column of teams. Without one, it moves nobody.
     pub has_teams: bool,
-    /// Each row that was not taken, with the reason.
+    /// Each row or group that was not taken, with the reason.
     pub skipped: Vec<String>,
 }
 
@@ -110,9 +110,11 @@ pub fn read_class_list(bytes: &[u8], answers: &Answers) -> Result<ClassList> {
     );
     let (columns, rows) = read_rows(bytes, &answers.team_column)?;
     let which = WhichGroups::of(answers);
-    which.ensure_clear(rows.iter().map(|(_, cells)| groups(&columns, cells)))?;
+    let by_row = rows.iter().map(|(_, cells)| groups(&columns, cells));
+    which.ensure_clear(by_row.clone())?;
     let mut reader = Reader::default();
     reader.list.has_teams = columns.team.is_some();
+    reader.list.skipped.extend(which.note(by_row.flatten()));
     for (line, cells) in &rows {
         let team = which.team_of(groups(&columns, cells));
         let added = team.and_then(|team| reader.add(*line, team, people(&columns, cells)?));

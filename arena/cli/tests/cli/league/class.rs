@@ -105,6 +105,23 @@ fn a_known_name_with_another_key_is_asked_about_and_never_doubled() {
 }
 
 #[test]
+fn the_groups_that_are_left_out_as_no_teams_are_named() {
+    let site = Site::new(&[]);
+    site.dir.write(
+        "class.csv",
+        "Name,Groups\nAnn,\"Lab 1, Owls\"\nBen,\"Lab 2, Labradors\"\n",
+    );
+    let add = |rest: &str| {
+        site.dir
+            .arena(&format!("league add league --from class.csv {rest}"))
+            .ok()
+    };
+    add("--not-teams Lab --dry-run").warns("no teams: `Lab 1`, `Lab 2`, `Labradors`");
+    add("--not-teams 'Lab 1, Lab 2'");
+    assert_eq!(class(&site), ["Ben in Labradors", "Ann in Owls"]);
+}
+
+#[test]
 fn teams_are_renamed_merged_and_deleted_and_the_log_says_so() {
     let site = Site::new(&[]);
     listed(&site, "team,name\nRed,Ann\nBlue,Ben\nGreen,Cy\nGreen,Di\n").ok();
